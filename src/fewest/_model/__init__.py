@@ -1,0 +1,1 @@
+"""Puzzles, moves, positions and results in plain Python: the reference semantics."""

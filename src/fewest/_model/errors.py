@@ -1,0 +1,63 @@
+"""The errors that fewest raises, and helpers that word them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class FewestError(Exception):
+    """The base of every error that fewest raises."""
+
+
+class InputError(FewestError):
+    """Bad input: its cause and, where known, the file and line."""
+
+    def __init__(self, cause: str, *, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.file = file
+        self.line = line
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.file, self.line and f"line {self.line}"]))
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+class OutOfBudgetError(FewestError):
+    """Memory or time ran out, or the user interrupted."""
+
+
+@contextmanager
+def located(*, file: str | None = None, line: int | None = None, part: str | None = None) -> Iterator[None]:
+    """Give the input errors raised inside a place, unless they have one."""
+    try:
+        yield
+    except InputError as error:
+        if error.file is None:
+            error.file, error.line = file, error.line or line
+            if part:
+                error.cause = f"{part}: {error.cause}"
+        raise
+
+
+def quoted(text: object) -> str:
+    """Users' text as a message shows it: short, with control characters escaped."""
+    shown = str(text)
+    return repr(shown if len(shown) <= 60 else shown[:57] + "...")
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a mistyped name, which offers the nearest known one."""
+    import difflib
+
+    names = list(dict.fromkeys(known))
+    by_lower = {choice.lower(): choice for choice in names}
+    nearest = difflib.get_close_matches(str(name)[:100].lower(), by_lower, n=1)
+    if nearest:
+        hint = f"; did you mean {quoted(by_lower[nearest[0]])}?"
+    elif names:
+        hint = f"; expected one of: {' '.join(names[:20])}{' ...' * (len(names) > 20)}"
+    else:
+        hint = ""
+    return InputError(f"unknown {kind} {quoted(name)}{hint}")

@@ -1,0 +1,27 @@
+"""The stated limits on input, and checks of the numbers that users give."""
+
+from __future__ import annotations
+
+from numbers import Integral
+
+from .errors import InputError, quoted
+
+MAX_FILE_BYTES = 16 << 20
+MAX_NESTING = 64
+MAX_SITES = 16_384
+MAX_SYMBOLS = 4_096
+MAX_RULES = 200_000
+MAX_RULE_PARTS = 4_000_000  # sites tested or changed, summed over all rules
+MAX_SCRAMBLE_MOVES = 100_000
+
+
+def within_limit(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise InputError(f"too many {things}: the limit is {limit:,}")
+
+
+def whole_number(value: object, what: str, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        kind = "a positive whole number" if least == 1 else f"a whole number, {least} or more"
+        raise InputError(f"{what} must be {kind}, not {quoted(value)}")
+    return int(value)

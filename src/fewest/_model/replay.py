@@ -1,0 +1,72 @@
+"""Replaying named moves, to check a solution or to make a scramble."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from .errors import quoted
+from .limits import MAX_SCRAMBLE_MOVES, within_limit
+from .puzzle import Question
+from .result import Replay
+
+
+class _Walk(NamedTuple):
+    """One reading of the words so far. There can be several, since moves may share a name."""
+
+    state: Any
+    shown: Any
+    cost: int = 0
+    move: str = ""
+    before: _Walk | None = None
+
+
+def replay(question: Question, moves: str | Sequence[str]) -> tuple[Replay, Any]:
+    """The verdict on the moves, and the last state that they legally reach."""
+    words = question.read_moves(moves if isinstance(moves, str) else " ".join(map(str, moves)))
+    within_limit(len(words), 10 * MAX_SCRAMBLE_MOVES, "moves")
+    first = _Walk(question.start, question.show(question.start))
+    if question.forbids(question.start):
+        return _verdict(first, "illegal", "the start is a forbidden position")
+
+    walks = {0: {first.state: first}}  # by words used, then by state
+    while (used := min(walks)) < len(words):
+        stuck = walks.pop(used)
+        for walk in stuck.values():
+            _extend(question, walk, words, used, walks)
+        if not walks:
+            walk = next(iter(stuck.values()))
+            return _verdict(
+                walk, "illegal", f"move {len(_chain(walk))}, {quoted(words[used])}, is not legal there"
+            )
+
+    best = min(walks[used].values(), key=lambda walk: (not question.is_goal(walk.state), walk.cost))
+    if question.is_goal(best.state):
+        return _verdict(best, "solved", None)
+    return _verdict(best, "unfinished", "the moves are legal but do not end on a goal")
+
+
+def _extend(
+    question: Question, walk: _Walk, words: list[str], used: int, walks: dict[int, dict[Any, _Walk]]
+) -> None:
+    for step in question.steps(walk.state):
+        move, shown = question.follow(walk.shown, step)
+        spelling = move.split()
+        if spelling and words[used : used + len(spelling)] == spelling:
+            rivals = walks.setdefault(used + len(spelling), {})
+            if step.state not in rivals or walk.cost + step.cost < rivals[step.state].cost:
+                rivals[step.state] = _Walk(step.state, shown, walk.cost + step.cost, move, walk)
+
+
+def _chain(last: _Walk) -> list[_Walk]:
+    chain = [last]
+    while (before := chain[-1].before) is not None:
+        chain.append(before)
+    return chain[::-1]
+
+
+def _verdict(last: _Walk, status: Any, reason: str | None) -> tuple[Replay, Any]:
+    chain = _chain(last)
+    moves, path = [walk.move for walk in chain[1:]], [walk.shown for walk in chain]
+    verdict = Replay(status=status, length=len(moves), cost=last.cost, moves=moves, path=path, reason=reason)
+    return verdict, last.state
