@@ -1,0 +1,1 @@
+"""Pictures of positions, solutions and distance tables: SVG, a web page, plots and the terminal."""

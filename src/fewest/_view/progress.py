@@ -1,0 +1,62 @@
+"""One line on standard error that shows how a long search is going."""
+
+from __future__ import annotations
+
+import os
+import sys
+from time import monotonic
+from typing import TYPE_CHECKING, Self
+
+from .wording import abbreviated, counted
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_FIRST_SECONDS = 1.0
+_REDRAW_SECONDS = 0.1
+_PLAIN_SECONDS = 10.0
+
+
+class Progress:
+    """Redraws its line on a terminal and erases it on exit; elsewhere it writes a plain line now and then."""
+
+    def __init__(self) -> None:
+        on_terminal = sys.stderr is not None and sys.stderr.isatty()
+        self._plain = not on_terminal or bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+        self._console: Console | None = None
+        self._started = monotonic()
+        self._due = self._started + (_PLAIN_SECONDS if self._plain else _FIRST_SECONDS)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._console is not None:
+            self._redraw("")
+
+    def update(self, depth: int, positions: int, memory_bytes: int) -> None:
+        now = monotonic()
+        if now < self._due:
+            return
+        self._due = now + (_PLAIN_SECONDS if self._plain else _REDRAW_SECONDS)
+        rate = abbreviated(round(positions / (now - self._started)))
+        line = f"depth {depth}: {counted(positions, 'position')}, {rate}/s, {_memory(memory_bytes)}"
+        if not self._plain:
+            self._redraw(line)
+        elif sys.stderr is not None:
+            print(line, file=sys.stderr, flush=True)
+
+    def _redraw(self, line: str) -> None:
+        """The cursor stays visible, so a killed search leaves the terminal as it was."""
+        from rich.console import Console
+        from rich.control import Control
+        from rich.segment import ControlType
+
+        console = self._console = self._console or Console(stderr=True)
+        with console:  # one write, so the line does not flicker
+            console.control(Control(ControlType.CARRIAGE_RETURN, (ControlType.ERASE_IN_LINE, 2)))
+            console.out(line[: console.width - 1], end="", style="dim", highlight=False)
+
+
+def _memory(size: int) -> str:
+    return f"{size / 2**30:.1f} GiB" if size >= 2**30 else f"{size / 2**20:.0f} MiB"

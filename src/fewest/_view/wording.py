@@ -1,0 +1,54 @@
+"""Users' text made safe to show, and the phrases that several pictures share."""
+
+from __future__ import annotations
+
+import html
+import unicodedata
+from collections.abc import Sequence
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which would break XML or command a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def escaped(text: str) -> str:
+    """Text for an element or an attribute of SVG or HTML."""
+    return html.escape(printable(text))
+
+
+def width_of(text: str) -> int:
+    """The width in narrow characters."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
+
+
+def shortened(text: str, width: int) -> str:
+    text = printable(text)
+    if width_of(text) <= width:
+        return text
+    text = text[:width]
+    while width_of(text) >= width:
+        text = text[:-1]
+    return text + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def abbreviated(number: float) -> str:
+    """Three figures at most, as in 39.9M."""
+    for suffix in ("", "k", "M", "G", "T", "P"):
+        if number < 999.5:
+            return f"{number:.3g}{suffix}"
+        number /= 1000
+    return f"{number:.3g}E"
+
+
+def captions(moves: Sequence[str]) -> list[str]:
+    """One for each position of a path."""
+    return ["start", *(f"{number}. {move}" for number, move in enumerate(moves, 1))]
