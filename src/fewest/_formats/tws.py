@@ -1,0 +1,137 @@
+"""twsearch's puzzle definitions (`.tws`), and its scrambles (`.scr`) as their positions."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from .._model.errors import InputError, located, quoted, unknown
+from .._model.limits import MAX_RULES, within_limit
+from .._model.notation import SiteText
+from .._model.puzzle import Puzzle
+from .pieces import Arrangement, Layout, turned
+from .scrambles import split_scrambles
+from .turns import Turns
+from .twisty import Illegal, Symbols, TwistyNotation, build_twisty
+from .tws_blocks import body_of, read_position, read_turn
+from .word_lines import Line, number, word_lines
+
+# Each command as it is written; `...` repeats the word before it.
+_HEAD = ("Name NAME...", "Set NAME PIECES TWISTS", "Solved", "StartState")
+_BODY = (
+    "Move NAME",
+    "MoveTransformation NAME",
+    "MoveSequence NAME MOVE...",
+    "MoveAlias NAME MOVE",
+    "Illegal SET SLOT PIECE...",
+)
+_FORMS = {form.split()[0]: form for form in _HEAD + _BODY}
+_KSOLVE_ONLY = ("Ignore", "Block", "ForbiddenPairs", "ForbiddenGroups", "MoveLimits", "ParallelMoves")
+_COUNTS_FROM = {
+    **dict.fromkeys(("Solved", "Move", "Scramble"), 1),
+    **dict.fromkeys(("StartState", "MoveTransformation", "ScrambleState"), 0),
+}
+
+
+def read_tws(text: str, name: str) -> Puzzle:
+    lines = word_lines(text)
+    name, layout, symbols = _read_head(lines, name)
+    turns, illegal = Turns(layout), []
+    for line in lines:
+        with located(line=line.number):
+            command, *arguments = _checked(line)
+            if command in ("Move", "MoveTransformation"):
+                turn = read_turn(layout, body_of(line, lines), _COUNTS_FROM[command])
+                turns.define(arguments[0], turn, "move", line.number)
+            elif command in ("MoveSequence", "MoveAlias"):
+                sequence = " ".join(arguments[1:])
+                turns.define(
+                    arguments[0], sequence, "alias" if command == "MoveAlias" else "move", line.number
+                )
+            elif command == "Illegal":
+                illegal.append(_read_illegal(layout, symbols, *arguments))
+                within_limit(len(illegal), MAX_RULES, "Illegal lines")
+            else:
+                raise InputError(f"{command} cannot come after the solved position")
+    turns.finish()
+    return build_twisty(name, _TwsNotation(layout, symbols, turns), illegal)
+
+
+def _read_head(lines: Iterator[Line], name: str) -> tuple[str, Layout, Symbols]:
+    """Read up to the end of the solved position."""
+    layout = Layout()
+    for line in lines:
+        with located(line=line.number):
+            command, *arguments = _checked(line)
+            if command == "Name":
+                name = " ".join(arguments)
+                if not name.isprintable():
+                    raise InputError(f"the name {quoted(name)} holds a control character")
+            elif command == "Set":
+                size = number(arguments[1], "the number of pieces", 1)
+                layout.add(arguments[0], size, number(arguments[2], "the number of twists", 1))
+            elif _FORMS[command] in _BODY or not layout.sets:
+                raise InputError(f"{command} must come after {'Solved' if layout.sets else 'a Set line'}")
+            else:
+                solved = read_position(layout, body_of(line, lines), _COUNTS_FROM[command])
+                return name, layout, Symbols(layout.completed(solved, 1))
+    raise InputError("the file has no Solved position")
+
+
+def _checked(line: Line) -> list[str]:
+    """The words of a command that is known and has the right number of them."""
+    command = line.words[0]
+    if command.startswith("Scramble"):
+        raise InputError("this is a scramble, a position for some definition; give the .tws file first")
+    if command in _KSOLVE_ONLY:
+        raise InputError(f"ksolve's {command} command is not supported")
+    if command not in _FORMS:
+        raise unknown("command", command, _FORMS)
+    form = _FORMS[command]
+    extra = len(line.words) - len(form.split())
+    if extra < 0 or (extra and not form.endswith("...")):
+        raise InputError(f"expected {quoted(form)}, found {quoted(' '.join(line.words))}")
+    return line.words
+
+
+def _read_illegal(layout: Layout, symbols: Symbols, name: str, slot: str, *pieces: str) -> Illegal:
+    each = layout.named(name)
+    numbers = [number(word, "a piece", 1) for word in pieces]
+    for piece in numbers:
+        symbols.of_piece(each, piece)  # refused here, where the line is known
+    return Illegal(each, number(slot, "a slot", 1, len(each.slots)) - 1, numbers)
+
+
+class _TwsNotation(TwistyNotation):
+    def __init__(self, layout: Layout, symbols: Symbols, turns: Turns) -> None:
+        super().__init__(symbols, turns)
+        self._layout = layout
+
+    def read(self, text: str) -> str | Sequence[SiteText]:
+        if (scrambles := split_scrambles(text)) is None:
+            return super().read(text)
+        if len(scrambles) > 1:
+            message = f"the file has {len(scrambles)} scrambles; use --batch to solve each of them"
+            raise InputError(message, line=scrambles[1][0])
+        lines = word_lines(text)
+        header = next(lines)
+        with located(line=header.number):
+            entries = self.symbols.entries(self._scramble(header.words[0], body_of(header, lines)))
+        if extra := next(lines, None):
+            raise InputError(f"unexpected {quoted(extra.words[0])} after the End", line=extra.number)
+        return entries
+
+    def _scramble(self, command: str, body: Iterator[Line]) -> Arrangement:
+        if command == "ScrambleAlg":
+            sequence = " ".join(word for line in body for word in line.words)
+            return turned(self.symbols.solved, self.turns.product(sequence))
+        if command not in ("Scramble", "ScrambleState", "StartState"):
+            raise InputError(
+                f"{quoted(command)} is not supported; use Scramble, ScrambleState or ScrambleAlg"
+            )
+        position = read_position(self._layout, body, _COUNTS_FROM[command])
+        for each, pieces in position.items():
+            solved = self.symbols.solved[each]
+            if Counter(piece.number for piece in pieces) != Counter(piece.number for piece in solved):
+                raise InputError(f"the pieces of {quoted(each.name)} are not those of the solved position")
+        return position

@@ -1,0 +1,37 @@
+"""Other solvers' text files as numbered lines of words, and the numbers among those words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .._model.errors import InputError, quoted
+
+_MAX_DIGITS = 18
+
+
+class Line(NamedTuple):
+    number: int
+    words: list[str]
+
+
+def word_lines(text: str, comment_marks: str = "#") -> Iterator[Line]:
+    """The lines that hold words. A word that begins with one of the marks starts a comment."""
+    comment = re.compile(rf"(?<!\S)[{comment_marks}].*")
+    for number, line in enumerate(comment.sub("", text).split("\n"), 1):
+        if words := line.split():
+            yield Line(number, words)
+
+
+def is_number(word: str) -> bool:
+    return word.isascii() and word.isdigit()
+
+
+def number(word: str, what: str, least: int = 0, most: int | None = None) -> int:
+    if is_number(word) and len(word) > _MAX_DIGITS:
+        raise InputError(f"{what} is too large: {quoted(word)}")
+    if not is_number(word) or int(word) < least or (most is not None and int(word) > most):
+        span = f", {least} or more" if most is None else f" from {least} to {most}"
+        raise InputError(f"{what} must be a whole number{span}, not {quoted(word)}")
+    return int(word)
