@@ -8,7 +8,7 @@ from .scene import CUBE_SIDES, Scene
 
 _ROW_LENGTH = 16
 _NET = (1 + 0j, 2 + 1j, 1 + 1j, 1 + 2j, 0 + 1j, 3 + 1j)  # the faces U R F D L B
-_CUBE_AXES = (2.2 + 0j, 2.2j, 1.1 - 0.85j)
+_CUBE_AXES = (2.7 + 0j, 2.7j, 1.55 - 0.56j)  # nested in its double, no site touches another or an edge
 _GRAPH_SPACING = 1.4  # leaves room to see the edges
 
 
@@ -41,7 +41,7 @@ def _hypercube_points(board: Board) -> list[complex]:
             points += [point + _CUBE_AXES[axis] for point in points]
         elif axis == 3:
             centre = sum(points) / len(points)
-            points = [centre + (point - centre) * scale for scale in (2.75, 1) for point in points]
+            points = [centre + (point - centre) * scale for scale in (2, 1) for point in points]
         else:
             # Slightly askew, so that the new edges do not run along the old ones.
             width, height = max(point.real for point in points), max(point.imag for point in points)

@@ -24,12 +24,12 @@ def require_plotting(path: str) -> None:
     """Refuse now what would otherwise fail after a long search."""
     if os.path.splitext(path)[1].lower() not in _SUFFIXES:
         raise InputError(f"a plot's file name ends in one of: {' '.join(_SUFFIXES)}", file=path)
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError("cannot write it: its folder does not exist", file=path)
     if find_spec("matplotlib") is None:
         raise InputError(
             'a plot needs matplotlib: install it with `pip install ".[plot]"` in a clone of fewest'
         )
-    if not os.path.isdir(os.path.dirname(path) or "."):
-        raise InputError("cannot write it: its folder does not exist", file=path)
 
 
 def save_plot(title: str, layers: Sequence[int], path: str) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 _ROUNDS = 150
-_MAX_STRETCH = 3
+_MAX_STRETCH = 2
 
 
 def sprung_points(distances: list[list[int]]) -> list[complex]:
@@ -23,7 +23,7 @@ def sprung_points(distances: list[list[int]]) -> list[complex]:
     if np.allclose(gaps[lengths == 1], 1, atol=0.02) and gaps[lengths > 0].min() > 0.95:
         points = taut
     else:
-        closest = np.abs(_offsets(points))[lengths > 0].min()
+        closest = np.abs(_offsets(points))[lengths > 0].min() or 1
         points = _spread(points * min(1.15 / closest, _MAX_STRETCH))
     return [complex(point) for point in _upright(points, np.argwhere(lengths == 1))]
 
