@@ -145,10 +145,14 @@ class Builder:
         member: Callable[[str, str | None], Puzzle],
         *,
         metrics: Sequence[str] = (),
-        start: str | None = None,
+        start: Any = None,
+        symbols: Iterable[str] = (),
     ) -> Puzzle:
-        """A puzzle whose rules depend on its start: `member(start_text, metric)` builds each one."""
-        return PuzzleFamily(name, member, tuple(metrics), start)
+        """A puzzle whose rules depend on its start: `member(text, metric)` builds each one.
+
+        The text is that of the start, else of the goal, else empty.
+        """
+        return PuzzleFamily(name, member, tuple(metrics), start, tuple(symbols))
 
     def _add(self, move: Move) -> None:
         self._moves.append(move)

@@ -18,10 +18,11 @@ class InputError(FewestError):
         self.cause = cause
         self.file = file
         self.line = line
+        self.part: str | None = None  # of the puzzle or question, such as "start"
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.file, self.line and f"line {self.line}"]))
-        return f"{place}: {self.cause}" if place else self.cause
+        place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else None]))
+        return ": ".join(filter(None, [place, self.part, self.cause]))
 
 
 class OutOfBudgetError(FewestError):
@@ -35,9 +36,7 @@ def located(*, file: str | None = None, line: int | None = None, part: str | Non
         yield
     except InputError as error:
         if error.file is None:
-            error.file, error.line = file, error.line or line
-            if part:
-                error.cause = f"{part}: {error.cause}"
+            error.file, error.line, error.part = file, error.line or line, error.part or part
         raise
 
 

@@ -14,6 +14,8 @@ class Notation:
 
     #: "blocks" joins neighbouring cells of one letter in pictures; "cube" draws facelets in URFDLB order.
     drawing: str | None = None
+    #: Set this where `write` gives the cells of a grid that are not the puzzle's sites.
+    columns: int | None = None
 
     def read(self, text: str) -> str | Sequence[SiteText]:
         """Translate a position into the usual notation, or into an entry for each site.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -62,7 +62,7 @@ class RulePuzzle(Puzzle):
             read_goal = self._goal_from_text if isinstance(goal, str) else self._reader.goal
             target = self._goal if goal is None else read_goal(goal)
         except InputError as error:
-            error.cause = f"{part}: {error.cause}"
+            error.part = part
             raise
         return RuleQuestion(self, self._rules_for(self._walls(state, target), variant), state, target)
 
@@ -78,7 +78,8 @@ class RulePuzzle(Puzzle):
         for move in self._definition.moves if walls else ():
             if move.unconditional and (hit := move.rule.touched_sites.intersection(walls)):
                 site = self._definition.board.site_name(min(hit))
-                raise InputError(f"move {move.rule.name} cycles through the wall on site {site}")
+                with located(part=f"move {move.group}"):
+                    raise InputError(f"it cycles through the wall on site {site}")
 
     def _make_rules(self, walls: tuple[int, ...], variant: Variant) -> Rules:
         self._check_walls(walls)
@@ -109,32 +110,24 @@ class RulePuzzle(Puzzle):
         return [move for move in moves if move.group in variant.moves or move.rule.name in chosen_names]
 
 
+@dataclass(eq=False, repr=False)
 class PuzzleFamily(Puzzle):
     """One puzzle for each start, as when a level gives the board its shape."""
 
-    def __init__(
-        self,
-        name: str,
-        member: Callable[[str, str | None], Puzzle],
-        metrics: tuple[str, ...],
-        start: str | None,
-    ) -> None:
-        self.name = name
-        self._member = member
-        self._metrics = metrics
-        self._start = start
+    name: str
+    _member: Callable[[str, str | None], Puzzle]
+    _metrics: tuple[str, ...]
+    _start: Any
+    symbols: tuple[str, ...] = ()
 
     def _pose(self, start: Any, goal: Any, variant: Variant) -> Question:
         start = self._start if start is None else start
         shape = goal if start is None and isinstance(goal, str | Position) else start
-        if shape is None:
-            raise InputError(f"{self.name} takes its board from the start; give one")
         metric = variant.chosen_metric(self._metrics)
-        with located(part="start"):
-            member = self._member(as_text(shape), metric)
-        return member._pose(
-            start, goal, variant._replace(metric=None) if variant.metric == metric else variant
-        )
+        with located(part=None if start is None else "start"):
+            member = self._member("" if shape is None else as_text(shape), metric)
+        own_metric = variant.metric in self._metrics
+        return member._pose(start, goal, variant._replace(metric=None) if own_metric else variant)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -170,12 +163,12 @@ class RuleQuestion(Question):
 
     def show(self, state: State) -> Position:
         notation = self.puzzle._definition.notation
-        return position_on(self.board, notation.write(self._names(state)), notation.drawing)
+        return self._position(notation.write(self._names(state)))
 
     def follow(self, shown: Position, step: Step) -> tuple[str, Position]:
         notation = self.puzzle._definition.notation
         move, symbols = notation.follow(shown, step.name or "", self._names(step.state))
-        return move, position_on(self.board, symbols, notation.drawing)
+        return move, self._position(symbols)
 
     def read_moves(self, text: str) -> list[str]:
         # A name may hold punctuation that elsewhere separates moves.
@@ -186,6 +179,11 @@ class RuleQuestion(Question):
 
     def starting_at(self, state: State | None) -> RuleQuestion:
         return replace(self, start=state)
+
+    def _position(self, shown: Sequence[str]) -> Position:
+        notation = self.puzzle._definition.notation
+        board = Board("grid", len(shown), notation.columns) if notation.columns else self.board
+        return position_on(board, shown, notation.drawing)
 
     def _names(self, state: State) -> list[str]:
         symbols = self.rules.symbols

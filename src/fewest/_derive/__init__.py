@@ -1,0 +1,1 @@
+"""What follows from the rules alone: reversal, invariants, packing, symmetry and abstractions."""

@@ -1,0 +1,1 @@
+"""The catalogue, written with the public builder."""

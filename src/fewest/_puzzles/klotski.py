@@ -1,0 +1,132 @@
+"""Klotski. A site is a cell; its symbol is (shape, part), so blocks of one shape are interchangeable."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from .._model.builder import Builder
+from .._model.errors import InputError, quoted
+from .._model.limits import MAX_RULES, within_limit
+from .._model.notation import Notation
+from .._model.position import ANY, WALL
+from .._model.puzzle import Puzzle
+from .lettered import EMPTY, Cell, Lettered, check_same_size, read_lettered
+
+Shape = tuple[Cell, ...]  # offsets from the block's first cell
+_STEPS = ((-1, 0), (1, 0), (0, -1), (0, 1))
+_SQUARE = ((0, 0), (0, 1), (1, 0), (1, 1))
+
+
+def klotski() -> Puzzle:
+    return Builder.family("Klotski", _level, metrics=("piece", "slide", "step"))
+
+
+def _read(text: str) -> Lettered:
+    return read_lettered(text, {}, lambda cells: 4 if cells == 20 else cells + 1)
+
+
+def _moved(cells: Sequence[Cell], by: Cell) -> Shape:
+    return tuple((row + by[0], column + by[1]) for row, column in cells)
+
+
+def _shape(letter: str, cells: list[Cell]) -> Shape:
+    joined = [cells[0]]
+    for cell in joined:
+        joined += [near for near in _moved(_STEPS, cell) if near in cells and near not in joined]
+    if len(joined) < len(cells):
+        raise InputError(
+            f"the cells of block {quoted(letter)} are not joined; give each block its own letter"
+        )
+    return _moved(cells, (-cells[0][0], -cells[0][1]))
+
+
+def _level(text: str, metric: str | None) -> Puzzle:
+    board = _read(text)
+    notation = _Blocks(board)
+    parts = [part for shape in notation.shapes for part in notation.parts(shape)]
+    builder = Builder("Klotski", symbols=[EMPTY, *parts], grid=(board.rows, board.columns))
+    floor = {divmod(index, board.columns) for index, cell in enumerate(board.cells) if cell != WALL}
+    for first in sorted(floor):
+        for shape in notation.shapes:
+            if not floor.issuperset(cells := _moved(shape, first)):
+                continue
+            for (down, right), swept in _journeys(cells, floor, board.cells.count(EMPTY), metric):
+                before = dict.fromkeys(swept, EMPTY) | dict(zip(cells, notation.parts(shape), strict=True))
+                landed = zip(_moved(cells, (down, right)), notation.parts(shape), strict=True)
+                after = dict.fromkeys(cells, EMPTY) | dict(landed)
+                builder.move(
+                    f"{board.index(first)}:{down}:{right}",
+                    when={board.index(cell) + 1: symbol for cell, symbol in before.items()},
+                    put={board.index(cell) + 1: symbol for cell, symbol in after.items()},
+                )
+    return builder.build(goal=notation.usual_goal(), notation=notation)
+
+
+def _journeys(
+    cells: Shape, floor: set[Cell], blanks: int, metric: str | None
+) -> Iterator[tuple[Cell, frozenset[Cell]]]:
+    """Each offset that one move can reach, with each least set of cells that must be empty for it."""
+    least: dict[Cell, list[frozenset[Cell]]] = {(0, 0): [frozenset()]}
+    queue: deque[tuple[Cell, frozenset[Cell], Sequence[Cell]]] = deque([((0, 0), frozenset(), _STEPS)])
+    while queue:
+        offset, swept, steps = queue.popleft()
+        for step, there in zip(steps, _moved(steps, offset), strict=True):
+            needed = swept.union(_moved(cells, there)).difference(cells)
+            known = least.setdefault(there, [])
+            if needed <= floor and len(needed) <= blanks and not any(other <= needed for other in known):
+                known.append(needed)
+                within_limit(
+                    len(known) * len(floor) ** 2, 8 * MAX_RULES, "paths for one block; try --metric step"
+                )
+                if metric != "step":
+                    queue.append((there, needed, _STEPS if metric == "piece" else [step]))
+                yield there, needed
+
+
+class _Blocks(Notation):
+    """Search sees shapes; the user's letters come back by following each move."""
+
+    drawing = "blocks"
+
+    def __init__(self, start: Lettered) -> None:
+        self._start = start
+        self._letters = {letter: _shape(letter, cells) for letter, cells in start.blocks().items()}
+        self.shapes = sorted(set(self._letters.values()))
+
+    def parts(self, shape: Shape) -> list[str]:
+        return [f"{self.shapes.index(shape)}:{part}" for part in range(len(shape))]
+
+    def usual_goal(self) -> str | None:
+        rows, columns = self._start[:2]
+        if _SQUARE not in self.shapes or columns % 2:
+            return None
+        side = ANY * (columns // 2 - 1)
+        return "/".join([ANY * columns] * (rows - 2) + [f"{side}AA{side}"] * 2)
+
+    def read(self, text: str) -> list[str]:
+        board = _read(text)
+        check_same_size(board, self._start)
+        symbols = list(board.cells)
+        for letter, cells in board.blocks().items():
+            if (shape := _shape(letter, cells)) not in self.shapes:
+                raise InputError(f"no block in the start has the shape of {quoted(letter)}")
+            for cell, part in zip(cells, self.parts(shape), strict=True):
+                symbols[board.index(cell)] = part
+        return symbols
+
+    def write(self, symbols: Sequence[str]) -> list[str]:
+        cells, unlettered = self._start.background(), list(symbols)
+        for letter, shape in self._letters.items():
+            first = divmod(unlettered.index(self.parts(shape)[0]), self._start.columns)
+            for index in map(self._start.index, _moved(shape, first)):
+                cells[index] = unlettered[index] = letter
+        return cells
+
+    def follow(self, shown: Sequence[str], move: str, symbols: Sequence[str]) -> tuple[str, list[str]]:
+        first, down, right = map(int, move.split(":"))
+        letter = shown[first]
+        cells = [EMPTY if cell == letter else cell for cell in shown]
+        for row, column in _moved(self._letters[letter], divmod(first, self._start.columns)):
+            cells[self._start.index((row + down, column + right))] = letter
+        return f"{letter}:{'U' * -down}{'D' * down}{'L' * -right}{'R' * right}", cells

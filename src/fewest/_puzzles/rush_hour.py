@@ -1,0 +1,108 @@
+"""Rush Hour. A site is a car; its symbol is how far along its lane the car stands."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import permutations
+from math import isqrt
+from typing import NamedTuple
+
+from .._model.builder import Builder
+from .._model.errors import InputError, quoted, unknown
+from .._model.notation import Notation
+from .._model.position import ANY, WALL
+from .._model.puzzle import Puzzle
+from .lettered import EMPTY, Cell, Lettered, check_same_size, read_lettered
+
+_RED = "A"
+
+
+class _Car(NamedTuple):
+    letter: str
+    horizontal: bool
+    stops: dict[str, set[int]]  # the cells that it covers at each stop along its lane
+
+    def stops_clear_of(self, cells: set[int]) -> list[str]:
+        return [stop for stop, covered in self.stops.items() if not covered & cells]
+
+
+def rush_hour() -> Puzzle:
+    return Builder.family("Rush Hour", _level, metrics=("slide", "step"))
+
+
+def _read(text: str) -> Lettered:
+    def square(cells: int) -> int:
+        return isqrt(cells) if isqrt(cells) ** 2 == cells else cells + 1
+
+    return read_lettered(text, {"o": EMPTY, "x": WALL}, square)
+
+
+def _level(text: str, metric: str | None) -> Puzzle:
+    board = _read(text)
+    cars = [_car(board, letter, cells) for letter, cells in sorted(board.blocks().items())]
+    red = next((car for car in cars if car.letter == _RED), None)
+    if red is None or not red.horizontal:
+        raise InputError(f"the board needs the red car, {_RED}, lying along a row")
+    builder = Builder("Rush Hour", symbols=range(max(board.rows, board.columns)), sites=len(cars))
+    walls = {index for index, cell in enumerate(board.cells) if cell == WALL}
+    for site, car in enumerate(cars, 1):
+        builder.restrict([site], car.stops)
+        for here, there in permutations(car.stops, 2):
+            distance = int(there) - int(here)
+            lane = range(min(int(here), int(there)), max(int(here), int(there)) + 1)
+            swept = set().union(*(car.stops[str(stop)] for stop in lane)) - car.stops[here]
+            if not swept & walls and (metric == "slide" or abs(distance) == 1):
+                when = {other: each.stops_clear_of(swept) for other, each in enumerate(cars, 1)}
+                name = f"{car.letter}{distance:+}"
+                builder.move(name, when={**when, site: here}, put={site: there}, group=car.letter)
+    exit_cells = red.stops[max(red.stops, key=int)]
+    goal = [_RED if index in exit_cells else ANY for index in range(len(board.cells))]
+    rows = ["".join(goal[first : first + board.columns]) for first in range(0, len(goal), board.columns)]
+    return builder.build(goal="/".join(rows), notation=_Traffic(board, cars))
+
+
+def _car(board: Lettered, letter: str, cells: list[Cell]) -> _Car:
+    (row, column), length = cells[0], len(cells)
+    horizontal = cells == [(row, column + i) for i in range(length)]
+    if length < 2 or not (horizontal or cells == [(row + i, column) for i in range(length)]):
+        raise InputError(f"car {quoted(letter)} must be a straight run of two cells or more")
+    lane = (
+        [(row, c) for c in range(board.columns)] if horizontal else [(r, column) for r in range(board.rows)]
+    )
+    stops = {str(i): set(map(board.index, lane[i : i + length])) for i in range(len(lane) - length + 1)}
+    return _Car(letter, horizontal, stops)
+
+
+class _Traffic(Notation):
+    drawing = "blocks"
+
+    def __init__(self, board: Lettered, cars: list[_Car]) -> None:
+        self.columns = board.columns
+        self._board, self._cars = board, cars
+
+    def read(self, text: str) -> list[list[str]]:
+        board = _read(text)
+        check_same_size(board, self._board)
+        for letter in board.blocks().keys() - {car.letter for car in self._cars}:
+            raise unknown("car", letter, [car.letter for car in self._cars])
+        if any(
+            new != ANY and (new == WALL) != (old == WALL)
+            for new, old in zip(board.cells, self._board.cells, strict=True)
+        ):
+            raise InputError("its walls differ from those of the start")
+        return [self._stops(car, board.cells) for car in self._cars]
+
+    def _stops(self, car: _Car, cells: str) -> list[str]:
+        shown = {index for index, letter in enumerate(cells) if letter == car.letter}
+        room = shown | {index for index, letter in enumerate(cells) if letter == ANY}
+        stops = [stop for stop, covered in car.stops.items() if shown <= covered <= room]
+        if not stops:
+            raise InputError(f"car {quoted(car.letter)} is missing, or out of its lane")
+        return stops
+
+    def write(self, symbols: Sequence[str]) -> list[str]:
+        cells = self._board.background()
+        for car, stop in zip(self._cars, symbols, strict=True):
+            for index in car.stops[stop]:
+                cells[index] = car.letter
+        return cells

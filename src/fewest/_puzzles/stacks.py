@@ -1,0 +1,52 @@
+"""Puzzles that put a stack or a row in order."""
+
+from __future__ import annotations
+
+from itertools import permutations
+
+from .._model.builder import Builder
+from .._model.puzzle import Puzzle
+
+
+def pancake(size: int) -> Puzzle:
+    stack = range(1, size + 1)
+    builder = Builder(f"{size} pancakes", symbols=stack, sites=size)
+    for top in stack[1:]:
+        builder.move(f"flip{top}", take=_reversal(top))
+    return builder.build(goal=stack)
+
+
+def burnt_pancake(size: int) -> Puzzle:
+    stack = range(1, size + 1)
+    builder = Builder(
+        f"{size} burnt pancakes", symbols=(side * n for side in (1, -1) for n in stack), sites=size
+    )
+    turn_over = {str(side * n): str(-side * n) for side in (1, -1) for n in stack}
+    for top in stack:
+        builder.move(f"flip{top}", take=_reversal(top), change=dict.fromkeys(stack[:top], turn_over))
+    return builder.build(goal=stack)
+
+
+def _reversal(top: int) -> dict[int, int]:
+    return {site: top + 1 - site for site in range(1, top + 1)}
+
+
+def lrx(size: int) -> Puzzle:
+    row = range(1, size + 1)
+    builder = Builder(f"LRX on {size}", symbols=row, sites=size)
+    builder.cycles("L", [row[::-1]])
+    builder.cycles("R", [row])
+    builder.cycles("X", [row[:2]])
+    return builder.build(goal=row)
+
+
+def hanoi(discs: int, pegs: int = 3) -> Puzzle:
+    """A site for each disc, smallest first, holds its peg. The move `1-3` takes a disc from peg 1 to peg 3."""
+    builder = Builder(f"Hanoi with {discs} discs on {pegs} pegs", symbols=range(1, pegs + 1), sites=discs)
+    names = [str(peg) for peg in range(1, pegs + 1)]
+    for source, target in permutations(names, 2):
+        elsewhere = set(names) - {source, target}
+        for disc in range(1, discs + 1):
+            smaller_elsewhere = dict.fromkeys(range(1, disc), elsewhere)
+            builder.move(f"{source}-{target}", when={**smaller_elsewhere, disc: source}, put={disc: target})
+    return builder.build(start=[1] * discs, goal=[pegs] * discs)

@@ -1,0 +1,51 @@
+"""Token swapping on a graph from an edge list."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from pathlib import Path
+
+from .._formats.edge_list import Graph, read_edge_list
+from .._model.alphabet import natural_order
+from .._model.builder import Builder
+from .._model.errors import located
+from .._model.position import ANY, split_words
+from .._model.puzzle import Puzzle
+from .._model.text import read_text
+
+
+def token_swap(path: str) -> Puzzle:
+    """The tokens are whatever the start holds. The goal has each on the site of its name, or else all in order."""
+    name = f"Token swapping on {Path(path).name}"
+    with located(file=path):
+        graph = read_edge_list(read_text(path))
+
+    @lru_cache(maxsize=64)
+    def with_tokens(tokens: tuple[str, ...]) -> Puzzle:
+        sites = _site_names(graph, len(tokens))
+        number = {site: index for index, site in enumerate(sites, 1)}
+        edges = [(number[a], number[b]) for a, b in graph.edges]
+        symbols = sorted({*tokens, *sites} - {ANY} if ANY in tokens else set(tokens), key=natural_order)
+        builder = Builder(name, symbols=symbols, edges=edges, sites=len(sites))
+        for (a, b), (site, other) in zip(graph.edges, edges, strict=True):
+            builder.move(f"swap@{a}-{b}", take={site: other, other: site}, group="swap")
+        goal = sites if set(tokens) == set(sites) else tokens
+        return builder.build(goal=" ".join(goal) if len(goal) == len(sites) else None)
+
+    def member(text: str, _metric: str | None) -> Puzzle:
+        tokens = split_words(text) or graph.names
+        if len(tokens) < len(graph.names) or len(tokens) == 1:
+            tokens = list("".join(tokens))
+        return with_tokens(tuple(sorted(tokens, key=natural_order)))
+
+    return Builder.family(name, member, symbols=sorted(graph.names, key=natural_order))
+
+
+def _site_names(graph: Graph, tokens: int) -> list[str]:
+    """Numbered sites that no edge mentions exist if there are tokens for them."""
+    if graph.is_numbered and tokens > len(graph.names):
+        first = min(1, int(graph.names[0]))
+        numbers = [str(number) for number in range(first, first + tokens)]
+        if set(graph.names) <= set(numbers):
+            return numbers
+    return graph.names
