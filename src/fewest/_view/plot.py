@@ -16,7 +16,7 @@ from .wording import abbreviated, shortened
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp", ".eps")
+_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
 _MAX_SEPARATE_BARS = 100
 
 
