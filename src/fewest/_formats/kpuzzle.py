@@ -6,13 +6,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from .._model.errors import InputError, quoted
+from .._model.errors import InputError
 from .._model.notation import SiteText
 from .._model.puzzle import Puzzle
 from .pieces import Arrangement, Layout, Piece, PieceSet, Turn, check_permutation
 from .strict_json import Node, read_json
 from .turns import Turns
 from .twisty import Symbols, TwistyNotation, build_twisty
+from .word_lines import checked_name
 
 _REQUIRED = ("orbits", "defaultPattern", "moves")
 _OPTIONAL = ("name", "derivedMoves", "$schema", "experimentalPuzzleDescription")
@@ -34,8 +35,8 @@ def read_kpuzzle(text: str, name: str) -> Puzzle:
     for move, node in fields.get("derivedMoves", Node({})).members().items():
         turns.define(move, node.text(), "move if new")
     turns.finish()
-    if "name" in fields and not (name := fields["name"].text() or name).isprintable():
-        raise fields["name"].error(f"{quoted(name)} holds a control character")
+    if "name" in fields:
+        name = checked_name(fields["name"].text()) or name
     return build_twisty(name, _KPuzzleNotation(layout, symbols, turns))
 
 

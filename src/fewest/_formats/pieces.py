@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from .._model.errors import InputError, quoted, unknown
 from .._model.limits import MAX_SITES, MAX_SYMBOLS, within_limit
+from .word_lines import checked_name
 
 
 class PieceSet(NamedTuple):
@@ -79,7 +80,7 @@ class Layout:
         self.periods: tuple[int, ...] = ()
 
     def add(self, name: str, size: int, twists: int) -> None:
-        if name in self.sets:
+        if checked_name(name) in self.sets:
             raise InputError(f"the set {quoted(name)} is defined twice")
         first = len(self.periods)
         within_limit(first + size, MAX_SITES, "sites")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .._model.alphabet import checked_symbol
 from .._model.errors import InputError, quoted, unknown
 from .._model.limits import MAX_SITES, MAX_SYMBOLS, within_limit
-from .word_lines import is_number, number, word_lines
+from .word_lines import checked_name, is_number, number, word_lines
 
 Domain = tuple[str, ...]
 
@@ -69,7 +69,7 @@ class Parser:
                 yield self._rule(line, f"rule_{rules}")
 
     def _declare_domain(self) -> None:
-        name = self._next("the domain's name").casefold()
+        name = checked_name(self._next("the domain's name")).casefold()
         if name in self._named:
             raise InputError(f"the domain {quoted(name)} is declared twice")
         if is_number(name.removesuffix("n")):
@@ -97,7 +97,7 @@ class Parser:
     def _symbol(self, word: str) -> str:
         if (key := word.casefold()) not in self.symbols:
             within_limit(len(self.symbols) + 1, MAX_SYMBOLS, "symbols")
-            self.symbols[key] = checked_symbol(word)
+            self.symbols[key] = checked_symbol(checked_name(word))
         return self.symbols[key]
 
     def _rule(self, line: int, label: str) -> Statement:
@@ -106,7 +106,7 @@ class Parser:
             raise InputError(f"expected {_ARROW} after {len(self.domains)} values, found {quoted(word)}")
         right = self._side("the rule's right side")
         if self._accept("label"):
-            label = self._next("a label")
+            label = checked_name(self._next("a label"))
         cost = number(self._next("a cost"), "a COST", 1) if self._accept("cost") else 1
         return Statement(line, left, right, self.labels.setdefault(label.casefold(), label), cost)
 

@@ -10,6 +10,7 @@ from .._model.errors import InputError, located, quoted, unknown
 from .._model.limits import MAX_NESTING, MAX_RULE_PARTS, MAX_RULES, within_limit
 from .algs import read_alg
 from .pieces import Layout, Turn
+from .word_lines import checked_name
 
 MAX_ORDER = 10_000
 MAX_SLOT_STEPS = 10_000_000  # slots times turns composed, in a definition or in one scramble
@@ -63,7 +64,7 @@ class Turns:
 
     def define(self, name: str, body: Turn | str, role: Role = "move", line: int | None = None) -> None:
         """Name a turn, or a sequence of moves, which may use names that are defined later."""
-        if not name.isprintable() or name.split() != [name]:
+        if checked_name(name).split() != [name]:
             raise InputError(f"{quoted(name)} cannot name a move: a name is one word, with no white space")
         if name in self._definitions:
             raise InputError(f"the move {quoted(name)} is defined twice")
@@ -72,14 +73,14 @@ class Turns:
         self._definitions[name] = _Definition(body, "alias" if _WHOLE_PUZZLE.fullmatch(name) else role, line)
 
     def finish(self) -> None:
-        """List the moves: every power of each turn, the derived ones last."""
+        """List the moves: every power of each turn, each derived one after those it is made of."""
         names = sorted(self._definitions, key=lambda name: isinstance(self._definitions[name].body, str))
         for name in names:
             with located(line=self._definitions[name].line, part=f"move {quoted(name)}"):
                 self._turn(name, ())
-        for name in names:
+        for name, turn in self._turns.items():
             _, role, line = self._definitions[name]
-            if role == "move" or (role == "move if new" and self._turns[name] not in self._names):
+            if role == "move" or (role == "move if new" and turn not in self._names):
                 with located(line=line, part=f"move {quoted(name)}"):
                     self._add_powers(name, line)
         if not self.moves:

@@ -14,7 +14,7 @@ from .scrambles import split_scrambles
 from .turns import Turns
 from .twisty import Illegal, Symbols, TwistyNotation, build_twisty
 from .tws_blocks import body_of, read_position, read_turn
-from .word_lines import Line, number, word_lines
+from .word_lines import Line, checked_name, number, word_lines
 
 # Each command as it is written; `...` repeats the word before it.
 _HEAD = ("Name NAME...", "Set NAME PIECES TWISTS", "Solved", "StartState")
@@ -64,9 +64,7 @@ def _read_head(lines: Iterator[Line], name: str) -> tuple[str, Layout, Symbols]:
         with located(line=line.number):
             command, *arguments = _checked(line)
             if command == "Name":
-                name = " ".join(arguments)
-                if not name.isprintable():
-                    raise InputError(f"the name {quoted(name)} holds a control character")
+                name = checked_name(" ".join(arguments))
             elif command == "Set":
                 size = number(arguments[1], "the number of pieces", 1)
                 layout.add(arguments[0], size, number(arguments[2], "the number of twists", 1))
@@ -123,7 +121,7 @@ class _TwsNotation(TwistyNotation):
 
     def _scramble(self, command: str, body: Iterator[Line]) -> Arrangement:
         if command == "ScrambleAlg":
-            sequence = " ".join(word for line in body for word in line.words)
+            sequence = "\n".join(" ".join(line.words) for line in body)
             return turned(self.symbols.solved, self.turns.product(sequence))
         if command not in ("Scramble", "ScrambleState", "StartState"):
             raise InputError(

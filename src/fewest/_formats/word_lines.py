@@ -1,4 +1,4 @@
-"""Other solvers' text files as numbered lines of words, and the numbers among those words."""
+"""Other solvers' text files as numbered lines of words, and the names and numbers among them."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from .._model.errors import InputError, quoted
 
+MAX_NAME_LENGTH = 100  # a name is copied into every symbol, power or goal made from it
 _MAX_DIGITS = 18
 
 
@@ -22,6 +23,14 @@ def word_lines(text: str, comment_marks: str = "#") -> Iterator[Line]:
     for number, line in enumerate(comment.sub("", text).split("\n"), 1):
         if words := line.split():
             yield Line(number, words)
+
+
+def checked_name(name: str) -> str:
+    if not name.isprintable():
+        raise InputError(f"{quoted(name)} cannot be a name: it holds a control character")
+    if len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"the name {quoted(name)} is too long: the limit is {MAX_NAME_LENGTH} characters")
+    return name
 
 
 def is_number(word: str) -> bool:
