@@ -58,7 +58,7 @@ def _invariants(structure: Structure, counts: frozenset[tuple[int, int]]) -> tup
     twists = _twist_moduli(structure, census)
     found = []
     for feature, modulus in twists.items():
-        modulus = gcd(modulus, *(_change(feature, structure, flow) for flow in structure.flows))
+        modulus = gcd(modulus, *(_change(feature, structure, flow, modulus) for flow in structure.flows))
         if modulus > 1:
             found.append(Invariant(((feature, 1),), modulus))
     primes = {prime for modulus in twists.values() for prime in _prime_factors(modulus)}
@@ -100,17 +100,17 @@ def _place_features(structure: Structure, census: Counter[int]) -> list[Feature]
     ]
 
 
-def _change(feature: Feature, structure: Structure, flow: Flow) -> int:
+def _change(feature: Feature, structure: Structure, flow: Flow, modulus: int) -> int:
     """What a rule adds to an orbit's parity or total twist."""
     moves = [move for move in flow.moves if structure.orbit_of[move.site] == feature.subject]
     if feature.kind == "parity":
         return _parity({move.source: move.site for move in moves})
     pieces = (structure.pieces[piece] for piece in structure.orbits[feature.subject].piece_of.values())
-    symbols = max((piece.symbols for piece in pieces), key=len)
+    symbols = next(piece.symbols for piece in pieces if len(piece.symbols) % modulus == 0)
     return sum(symbols.index(move.image(symbols[0])) for move in moves)
 
 
-def _equations(structure: Structure, features: Sequence[Feature]) -> Iterator[Equation]:
+def _equations(structure: Structure, features: Sequence[Feature], prime: int) -> Iterator[Equation]:
     """What the weights of the features must satisfy for no rule to change their sum."""
     place = {feature.site: index for index, feature in enumerate(features) if feature.kind == "place"}
     by_orbit: dict[int, list[int]] = {}
@@ -120,7 +120,11 @@ def _equations(structure: Structure, features: Sequence[Feature]) -> Iterator[Eq
     for flow in structure.flows:
         orbits = {structure.orbit_of[move.site] for move in flow.moves}
         equation = Counter(
-            {i: _change(features[i], structure, flow) for orbit in orbits for i in by_orbit.get(orbit, ())}
+            {
+                i: _change(features[i], structure, flow, prime)
+                for orbit in orbits
+                for i in by_orbit.get(orbit, ())
+            }
         )
         blank_seen = {
             structure.orbit_of[site] for site, held in flow.pinned.items() if held == structure.filler
@@ -137,7 +141,7 @@ def _equations(structure: Structure, features: Sequence[Feature]) -> Iterator[Eq
 
 
 def _combinations(structure: Structure, features: Sequence[Feature], prime: int) -> Iterator[Invariant]:
-    for weights in _null_space(_equations(structure, features), len(features), prime):
+    for weights in _null_space(_equations(structure, features, prime), len(features), prime):
         terms = tuple((features[index], weight) for index, weight in sorted(weights.items()))
         lone_twist = len(terms) == 1 and terms[0][0].kind == "twist"
         if not lone_twist and any(feature.kind != "place" for feature, _ in terms):

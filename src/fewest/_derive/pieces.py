@@ -79,6 +79,10 @@ class Structure:
         """How many of each piece the state holds."""
         return Counter(map(dict.__getitem__, self.piece_at, state))
 
+    def conserved_census(self, state: State) -> frozenset[tuple[int, int]]:
+        """The (piece, count) pairs that every state reachable from this one shares."""
+        return frozenset(item for item in self.census(state).items() if item[0] in self.conserved)
+
     def permutes(self, orbit: Orbit) -> bool:
         return self.conserved.issuperset(orbit.piece_of.values())
 

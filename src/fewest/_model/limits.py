@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from numbers import Integral
 
 from .errors import InputError, quoted
@@ -25,3 +26,10 @@ def whole_number(value: object, what: str, least: int = 1) -> int:
         kind = "a positive whole number" if least == 1 else f"a whole number, {least} or more"
         raise InputError(f"{what} must be {kind}, not {quoted(value)}")
     return int(value)
+
+
+def parse_size(size: int | str) -> int:
+    match = re.fullmatch(r"([0-9]{1,18}(?:\.[0-9]+)?) ?(?:([KMGT])i?)?B?", str(size).strip(), re.IGNORECASE)
+    if not match or (count := int(float(match[1]) * 1024 ** " KMGT".index((match[2] or " ").upper()))) < 1:
+        raise InputError(f"a size is written like 512M or 2G, not {quoted(size)}")
+    return count

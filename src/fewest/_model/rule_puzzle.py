@@ -43,6 +43,7 @@ class RulePuzzle(Puzzle):
         self.name = name
         self.symbols = definition.alphabet.listed
         self._definition = definition
+        self._goal_text = goal if isinstance(goal, str) else None
         self._reader = reader = Reader(*definition[:3], definition.notation)
         self._rules_for = lru_cache(maxsize=256)(self._make_rules)
         self._goal_from_text = lru_cache(maxsize=16)(reader.goal)

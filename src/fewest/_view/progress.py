@@ -31,8 +31,13 @@ class Progress:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.erase()
+
+    def erase(self) -> None:
+        """Make way for a result. The next update draws the line again."""
         if self._console is not None:
             self._redraw("")
+            self._console = None
 
     def update(self, depth: int, positions: int, memory_bytes: int) -> None:
         now = monotonic()

@@ -1,0 +1,48 @@
+"""explore."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from .._model.errors import InputError
+from .._model.puzzle import Puzzle
+from .._model.result import Exploration
+from .._search.budget import Budget
+from .._search.explorer import Explorer
+from .._search.options import Options
+from .._search.reference_graph import CostsFoundError
+from .posing import Moves, variant_of, with_goal
+
+
+def explore(
+    puzzle: Puzzle,
+    start: Any = None,
+    *,
+    goal: Any = None,
+    max_moves: int | None = None,
+    dead_ends: bool = False,
+    metric: str | None = None,
+    moves: Moves | None = None,
+    avoid: Iterable[Any] = (),
+    threads: int | None = None,
+    memory: int | str | None = None,
+    timeout: float | None = None,
+    work_dir: str | os.PathLike[str] | None = None,
+    cluster: str | None = None,
+) -> Exploration:
+    """How many positions lie at each distance from the start, or from the goal if there is no start."""
+    variant = variant_of(puzzle, metric, moves, avoid)
+    question = puzzle._pose(start, goal, variant)
+    if question.start is None:
+        if question.goal_state is None:
+            raise InputError(f"{puzzle.name} has no start, and no single goal, to explore from; give a start")
+        question = question.starting_at(question.goal_state)
+    if question.has_costs:
+        raise CostsFoundError("explore")
+    if dead_ends and work_dir is not None:
+        raise InputError("--dead-ends works in memory, so it does not go with --work-dir")
+    options = Options(max_moves=max_moves, work_dir=work_dir, cluster=cluster)
+    options.check(with_goal(question, puzzle) if dead_ends else question)
+    return Explorer(question, options, Budget(threads, memory, timeout), dead_ends).run()

@@ -1,0 +1,167 @@
+"""The public table of distances to a goal."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from .._derive.fingerprint import rules_fingerprint
+from .._derive.packing import Array
+from .._derive.pieces import structure_of
+from .._model.errors import InputError
+from .._model.goal import Goal, Pattern
+from .._model.puzzle import Drawable, Puzzle, Question, Variant
+from .._model.rule_puzzle import RuleQuestion
+from .._search.budget import Budget
+from .._search.outcome import Outcome
+from .._storage.distances import ABSENT, DEAD_END, ArrayDistances, Distances
+from .._storage.table_file import read_distances, read_subject, write_table
+
+#: Every position; those with the start's pieces; or those reachable from the start.
+Coverage = Literal["goal", "pieces", "start"]
+UNREACHABLE, PAST_LIMIT, NOT_COVERED = -1, -2, -3
+
+
+class Table(Drawable):
+    """Distances to a goal, from `fewest.table` or `Table.open`."""
+
+    def __init__(
+        self, puzzle: Puzzle, question: Question, variant: Variant, distances: Distances, coverage: Coverage
+    ) -> None:
+        self._puzzle, self._question, self._variant = puzzle, question, variant
+        self._distances, self._coverage = distances, coverage
+
+    @property
+    def layers(self) -> list[int]:
+        """How many positions lie at each distance."""
+        return list(self._distances.layers)
+
+    @property
+    def states(self) -> int:
+        return sum(self._distances.layers)
+
+    @property
+    def complete(self) -> bool:
+        """False if `max_moves` cut the table off."""
+        return self._distances.is_complete
+
+    @property
+    def farthest(self) -> list[Any]:
+        """Up to ten positions at the greatest distance."""
+        return list(map(self._question.show, self._distances.least(max(0, len(self.layers) - 1), 10)))
+
+    def distance(self, position: Any) -> int | None:
+        """None if no goal can be reached. Raises FewestError where the table cannot tell."""
+        (found,) = self._look_up([self._question.read(position)])
+        if found == PAST_LIMIT:
+            raise InputError(f"the position is past the table's limit of {len(self.layers) - 1} moves")
+        if found == NOT_COVERED:
+            raise InputError("the table covers what its start can reach, and this position is not among that")
+        return None if found == UNREACHABLE else found
+
+    def distances(self, positions: Any) -> Array:
+        """For rows of indices into `puzzle.symbols`: -1 if unreachable, -2 where the table cannot tell."""
+        if not isinstance(self._question, RuleQuestion):
+            return np.array(self._look_up(list(positions)), np.int64).clip(PAST_LIMIT)
+        rules, rows = self._question.rules, np.asarray(positions)
+        if rows.size and (
+            rows.dtype.kind not in "iub" or rows.ndim != 2 or rows.shape[1] != len(rules.domains)
+        ):
+            raise InputError(f"expected whole numbers in rows of {len(rules.domains)}, one for each site")
+        if rows.size and not 0 <= rows.min() <= rows.max() < len(rules.symbols):
+            raise InputError(f"an index into the symbols lies from 0 to {len(self._puzzle.symbols) - 1}")
+        assert isinstance(self._distances, ArrayDistances)
+        rows = rows.reshape(-1, len(rules.domains)).astype(np.int16)
+        found = self._distances.distances(rows)
+        if self._coverage == "goal" and self._is_everywhere_open(rows):
+            return np.where(found < 0, UNREACHABLE if self.complete else PAST_LIMIT, found)
+        for row in np.flatnonzero(found < 0):
+            found[row] = self._explain(tuple(rows[row].tolist()), found[row])
+        return found.clip(PAST_LIMIT)
+
+    def items(self) -> Iterator[tuple[Any, int | None]]:
+        """Each position with its distance, nearest first. A start's dead ends come last, with None."""
+        for distance in range(len(self.layers)):
+            yield from ((self._question.show(state), distance) for state in self._distances.at(distance))
+        if self._dead_ends:
+            yield from ((self._question.show(state), None) for state in self._distances.at(DEAD_END))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        question = self._question
+        if not isinstance(question, RuleQuestion) or not isinstance(self._distances, ArrayDistances):
+            raise InputError("a function's table cannot be saved: it has no rules to be checked against")
+        assert question.goal is not None
+        subject = {
+            "rules": rules_fingerprint(question.rules),
+            "start": None if question.start is None else str(question.show(question.start)),
+            "like": None if question.goal_state is None else str(question.show(question.goal_state)),
+            "goal": [
+                question.goal.states,
+                [[[(s, sorted(a)) for s, a in g], c] for g, c in question.goal.patterns],
+            ],
+            "variant": self._variant,
+            "coverage": self._coverage,
+        }
+        write_table(Path(path), self._distances, subject)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str], puzzle: Puzzle) -> Table:
+        """Read a saved table. It remembers its goal, metric, moves and avoided positions."""
+        subject = read_subject(Path(path))
+        metric, moves, avoid = subject["variant"]
+        variant = Variant(metric, moves and tuple(moves), tuple(avoid))
+        states, patterns = subject["goal"]
+        goal = Goal(
+            tuple(map(tuple, states)),
+            tuple(Pattern(tuple((s, frozenset(a)) for s, a in g), tuple(map(tuple, c))) for g, c in patterns),
+        )
+        try:
+            question = puzzle._pose(subject["start"], subject["like"], variant)
+        except InputError:
+            question = None
+        if not isinstance(question, RuleQuestion) or rules_fingerprint(question.rules) != subject["rules"]:
+            raise InputError("the table was made for other rules", file=os.fspath(path))
+        return cls(
+            puzzle, replace(question, goal=goal), variant, read_distances(Path(path)), subject["coverage"]
+        )
+
+    @property
+    def _dead_ends(self) -> int | None:
+        return self._distances.count_dead_ends() if self.complete and self._coverage == "start" else None
+
+    def _look_up(self, states: list[Any]) -> list[int]:
+        found = self._distances.look_up(states)
+        return [n if n >= 0 else self._explain(state, n) for state, n in zip(states, found, strict=True)]
+
+    def _is_everywhere_open(self, rows: Array) -> bool:
+        """Whether no position's walls could differ from those that the table was built with."""
+        assert isinstance(self._question, RuleQuestion)
+        return (
+            self._question.goal_state is not None
+            or not (rows == self._question.puzzle._definition.alphabet.wall).any()
+        )
+
+    def _explain(self, state: Any, found: int) -> int:
+        """Why a state has no distance."""
+        question = self._question
+        if found == ABSENT and self._coverage == "start":
+            return NOT_COVERED
+        if isinstance(question, RuleQuestion) and question.goal_state is None:
+            if not all(map(frozenset.__contains__, question.rules.domains, state)):
+                return NOT_COVERED
+            census = structure_of(question.rules).conserved_census
+            if self._coverage == "pieces" and census(state) != census(question.start or ()):
+                return NOT_COVERED
+        return UNREACHABLE if self.complete else PAST_LIMIT
+
+    def _answers(
+        self, questions: Sequence[Question], limit: int | None, budget: Budget
+    ) -> dict[int, Outcome]:
+        from .table_solving import answers
+
+        return answers(self, questions, limit, budget)

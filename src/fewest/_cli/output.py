@@ -1,0 +1,57 @@
+"""Printing: results to standard output, as JSON or text, and everything else to standard error."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from typing import Any
+
+from .._view.wording import counted, printable
+
+SUCCESS, NO_SOLUTION, BAD_INPUT, OUT_OF_BUDGET = range(4)
+
+
+def is_colourful() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def say(text: str) -> None:
+    sys.stdout.write(printable(text) + "\n")
+
+
+def say_json(fields: dict[str, Any]) -> None:
+    sys.stdout.write(json.dumps(fields) + "\n")
+
+
+def complain(message: str) -> None:
+    sys.stdout.flush()
+    print(f"fewest: {printable(message)}", file=sys.stderr)
+
+
+def say_layers(
+    layers: list[int], complete: bool, farthest: list[Any], dead_ends: int | None, as_json: bool, **more: Any
+) -> None:
+    if as_json:
+        fields = {
+            "layers": layers,
+            "states": sum(layers),
+            "complete": complete,
+            "farthest": list(map(str, farthest)),
+        }
+        say_json(fields | ({} if dead_ends is None else {"dead_ends": dead_ends}) | more)
+        return
+    if is_colourful() and layers:
+        from .._view.terminal import print_layers
+
+        print_layers(layers)
+    else:
+        width = max(9, len(f"{max(layers, default=0):,}"))
+        say(f"distance  {'positions':>{width}}")
+        for distance, size in enumerate(layers):
+            say(f"{distance:8}  {size:{width},}")
+    say(f"{counted(sum(layers), 'position')}, {'complete' if complete else 'not complete'}")
+    if dead_ends is not None:
+        say(counted(dead_ends, "dead end"))
+    for position in farthest:
+        say(f"farthest: {position}")

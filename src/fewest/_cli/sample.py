@@ -1,0 +1,50 @@
+"""fewest sample"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from .._api.posing import variant_of
+from .._model.limits import whole_number
+from .._search.budget import Budget
+from .._view.wording import counted
+from . import shared
+from .output import NO_SOLUTION, SUCCESS, complain, say, say_json
+
+
+@click.command("sample", cls=shared.Command)
+@shared.puzzle_argument
+@shared.start_argument
+@click.option("--distance", required=True, metavar="N|max|unreachable", help="How far from the goal.")
+@click.option("--count", type=int, default=1, metavar="K", help="How many different positions. Default: 1.")
+@click.option("--seed", type=int, metavar="S", help="The same seed draws the same positions.")
+@shared.goal_option
+@shared.variant_options
+@shared.budget_options
+@shared.json_option
+def command(
+    name: str, start: str | None, distance: str, count: int, seed: int | None, as_json: bool, **given: Any
+) -> int:
+    """Draw positions at a distance from the goal; with START, only those reachable from it."""
+    from .._api.sampling import draw
+
+    wanted = int(distance) if distance.isdecimal() else distance
+    budget = Budget(given["threads"], given["memory"], given["timeout"])
+    with shared.opened(name) as puzzle, shared.searching(), shared.reporting_budget(as_json):
+        variant = variant_of(
+            puzzle, given["metric"], given["moves"], shared.variant_keywords(puzzle, given)["avoid"]
+        )
+        origin, goal = shared.position(puzzle, start), shared.position(puzzle, given["goal"])
+        positions, found = draw(
+            puzzle, origin, goal, variant, wanted, whole_number(count, "the count"), seed, budget
+        )
+    for position in map(str, positions):
+        if as_json:
+            say_json({"position": position, "distance": found})
+        else:
+            say(position)
+    if len(positions) < count:
+        complain(f"found {counted(len(positions), 'position')} at distance {distance}")
+    return SUCCESS if positions else NO_SOLUTION

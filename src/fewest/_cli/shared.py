@@ -1,0 +1,171 @@
+"""What the commands share: their common options, their inputs, and Ctrl-C."""
+
+from __future__ import annotations
+
+import os
+import re
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from .._api.loading import PYTHON_PUZZLE, load
+from .._model.errors import InputError, OutOfBudgetError, located
+from .._model.function_puzzle import FunctionPuzzle
+from .._model.puzzle import Puzzle
+from .._model.text import decode, read_text
+from .._search.budget import Budget
+from .._view.progress import Progress
+from .output import say_json
+
+F = TypeVar("F", bound=Callable[..., Any])
+_POSITION_FILES = (".scr", ".json", ".txt")
+_MOST_BATCH_BYTES = 1 << 30
+
+
+class Command(click.Command):
+    """A START may begin with a minus sign, as a burnt pancake's does."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        valued = {
+            name for option in self.params if not getattr(option, "is_flag", True) for name in option.opts
+        }
+        guarded = [
+            f" {word}" if _is_negative(word) and before not in valued else word
+            for before, word in zip(["", *args], args, strict=False)
+        ]
+        return super().parse_args(ctx, guarded)
+
+
+def _is_negative(word: str) -> bool:
+    return (
+        word.startswith("-")
+        and word not in ("-", "--")
+        and not re.fullmatch(r"-h|--[a-z][a-z_-]*(=.*)?", word, re.S)
+    )
+
+
+def _together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+puzzle_argument = click.argument("name", metavar="PUZZLE")
+start_argument = click.argument("start", required=False)
+goal_option = click.option("--goal", metavar="POS", help="The goal; ? is any symbol.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+limit_option = click.option("--max-moves", type=int, metavar="N", help="Look no farther than N moves.")
+scramble_option = click.option(
+    "--scramble", metavar="MOVES", help="Start from what these moves make of the goal."
+)
+variant_options = _together(
+    click.option("--metric", metavar="NAME", help="What counts as one move; `moves` makes every cost 1."),
+    click.option("--moves", metavar="U,F,R", help="Use only these moves."),
+    click.option("--avoid", multiple=True, metavar="POS", help="Never touch this position. Repeatable."),
+)
+budget_options = _together(
+    click.option("--threads", type=int, metavar="N", help="Default: every core."),
+    click.option("--memory", metavar="SIZE", help="Such as 2G. Default: most of what is free."),
+    click.option("--timeout", type=float, metavar="SECONDS", help="Stop after this long."),
+)
+disk_options = _together(
+    click.option("--work-dir", metavar="DIR", help="Keep the layers on disk here, and resume from here."),
+    click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler, or on `local`."),
+)
+
+
+@contextmanager
+def opened(name: str) -> Iterator[Puzzle]:
+    """The puzzle. An error that a user's own function raises becomes a message that names its line."""
+    puzzle = load(name)
+    try:
+        yield puzzle
+    except Exception as error:
+        if (match := PYTHON_PUZZLE.fullmatch(name)) and getattr(error, "file", None) is None:
+            from .._formats.python_file import blame
+
+            raise blame(error, match[1]) or error from None
+        raise
+
+
+@contextmanager
+def searching() -> Iterator[Progress]:
+    """Show progress, and let Ctrl-C end the search cleanly. A second Ctrl-C stops at once."""
+
+    def interrupt(_signal: int, _frame: object) -> None:
+        Budget.interrupted.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    before = signal.signal(signal.SIGINT, interrupt) if is_main else None
+    try:
+        with Progress() as progress:
+            Budget.watcher = progress.update
+            yield progress
+    finally:
+        Budget.watcher = None
+        Budget.interrupted.clear()
+        if is_main:
+            signal.signal(signal.SIGINT, before)
+
+
+@contextmanager
+def reporting_budget(as_json: bool) -> Iterator[None]:
+    """For commands that have no partial result to print."""
+    try:
+        yield
+    except OutOfBudgetError as error:
+        if as_json:
+            say_json({"status": "out_of_budget", "reason": str(error)})
+        raise
+
+
+def position(puzzle: Puzzle, text: str | None) -> Any:
+    """A position as typed, or as a scramble or pattern file holds it."""
+    if text is None:
+        return None
+    if text.lower().endswith(_POSITION_FILES) and not isinstance(puzzle, FunctionPuzzle):
+        return read_text(text)
+    return typed(puzzle, text)
+
+
+def typed(puzzle: Puzzle, text: str | None) -> Any:
+    return (
+        puzzle._state_from_text(text.strip())
+        if text is not None and isinstance(puzzle, FunctionPuzzle)
+        else text
+    )
+
+
+def variant_keywords(puzzle: Puzzle, options: dict[str, Any]) -> dict[str, Any]:
+    return options | {"avoid": [position(puzzle, text) for text in options["avoid"]]}
+
+
+def read_input(path: str) -> str:
+    """A file's text, or that of standard input for `-`."""
+    if path != "-":
+        return read_text(path, _MOST_BATCH_BYTES)
+    with located(file="standard input"):
+        return decode(sys.stdin.buffer.read())
+
+
+def check_writable(path: str, *inputs: str | None) -> None:
+    """Before a long search, not after it."""
+    folder = Path(path).absolute().parent
+    with located(file=path):
+        if os.path.isdir(path) or not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise InputError("cannot write a file there")
+        if any(
+            name and os.path.exists(path) and os.path.exists(name) and os.path.samefile(path, name)
+            for name in inputs
+        ):
+            raise InputError("that would overwrite one of the inputs")

@@ -1,0 +1,66 @@
+"""fewest show"""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+import click
+
+from .._api.describing import describe
+from .._api.posing import variant_of
+from .._model.errors import InputError
+from .._model.rule_puzzle import PuzzleFamily
+from .._view.wording import counted
+from . import shared
+from .output import is_colourful, say, say_json
+
+
+@click.command("show", cls=shared.Command)
+@shared.puzzle_argument
+@shared.start_argument
+@shared.goal_option
+@shared.variant_options
+@shared.json_option
+def command(name: str, start: str | None, goal: str | None, as_json: bool, **given: Any) -> None:
+    """Show a puzzle's board and moves, and what was derived from them."""
+    with shared.opened(name) as puzzle:
+        variant = variant_of(
+            puzzle, given["metric"], given["moves"], shared.variant_keywords(puzzle, given)["avoid"]
+        )
+        try:
+            question = puzzle._pose(shared.position(puzzle, start), shared.position(puzzle, goal), variant)
+        except InputError:
+            if not isinstance(puzzle, PuzzleFamily) or start is not None or goal is not None:
+                raise
+            question = None
+    facts = {"name": puzzle.name} | (
+        describe(question) if question else {"board": "taken from START; give one to see more"}
+    )
+    if as_json:
+        say_json(facts)
+        return
+    say(facts.pop("name"))
+    if (
+        question
+        and is_colourful()
+        and (state := question.goal_state if question.start is None else question.start) is not None
+    ):
+        from .._view.terminal import print_position
+
+        print_position(question.show(state))
+    for line in _lines(facts):
+        say(line)
+
+
+def _lines(facts: dict[str, Any]) -> list[str]:
+    lines = [f"{key}: {facts[key]}" for key in ("board", "start") if facts.get(key)]
+    lines += [f"goal: {goal}" for goal in facts.get("goal", ())]
+    if "moves" in facts:
+        costs = {name.partition("@")[0]: f" (cost {cost})" for name, cost in facts["costs"].items()}
+        places = Counter(name.partition("@")[0] for name in facts["moves"])
+        moves = (f"{name}{f' in {n} places' * (n > 1)}{costs.get(name, '')}" for name, n in places.items())
+        lines += [f"symbols: {' '.join(facts['symbols'])}", f"moves: {', '.join(moves)}"]
+    if facts.get("avoid"):
+        lines.append(f"avoid: {counted(facts['avoid'], 'pattern')}")
+    return lines + list(facts.get("derived", ()))

@@ -1,0 +1,59 @@
+"""Abstractions: the same rules over merged symbols. Every path survives, so distances only shrink."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+
+from .._model.goal import Goal, Pattern
+from .._model.rules import Carry, Guard, Rule, Rules, State
+from .pieces import Structure
+
+
+class Abstraction:
+    """For each site, the symbol that stands for each symbol. Sites of one orbit merge alike."""
+
+    def __init__(self, stand_ins: Iterable[dict[int, int]]) -> None:
+        self.stand_ins = tuple(stand_ins)
+
+    def state(self, state: State) -> State:
+        return tuple(map(dict.__getitem__, self.stand_ins, state))
+
+    def symbols(self, site: int, symbols: Iterable[int]) -> frozenset[int]:
+        return frozenset(self.stand_ins[site][symbol] for symbol in symbols if symbol in self.stand_ins[site])
+
+    def guard(self, guard: Guard) -> Guard:
+        return tuple((site, self.symbols(site, allowed)) for site, allowed in guard)
+
+    def goal(self, goal: Goal) -> Goal:
+        """Counts are dropped, which only widens the goal."""
+        return Goal(
+            patterns=tuple({Pattern(self.guard(pattern.guard)): None for pattern in goal.as_patterns})
+        )
+
+    def rules(self, rules: Rules, *, keep_avoid: bool = False) -> Rules:
+        """The rules keep their numbers, even those that now do nothing."""
+        domains = tuple(self.symbols(site, domain) for site, domain in enumerate(rules.domains))
+        merged = [self._rule(rule).within(domains) for rule in rules.rules]
+        assert None not in merged, "the image of a rule that can apply can apply"
+        avoid = tuple(map(self.guard, rules.avoid)) if keep_avoid else ()
+        return Rules(rules.symbols, domains, tuple(filter(None, merged)), avoid)
+
+    def _rule(self, rule: Rule) -> Rule:
+        writes = tuple((site, self.stand_ins[site][symbol]) for site, symbol in rule.writes)
+        carries = tuple(map(self._carry, rule.carries))
+        return Rule(self.guard(rule.guard), writes, carries, rule.cost, rule.name)
+
+    def _carry(self, carry: Carry) -> Carry:
+        stand_in = self.stand_ins[carry.site]
+        return carry._replace(mapping=carry.mapping and tuple(stand_in.get(s, s) for s in carry.mapping))
+
+
+def telling_apart(structure: Structure, pieces: Collection[int]) -> Abstraction:
+    """Keep these pieces, and merge all others in each orbit into one symbol."""
+    by_orbit = []
+    for orbit in structure.orbits:
+        other = min((symbol for symbol, piece in orbit.piece_of.items() if piece not in pieces), default=-1)
+        by_orbit.append(
+            {symbol: symbol if piece in pieces else other for symbol, piece in orbit.piece_of.items()}
+        )
+    return Abstraction(by_orbit[orbit] for orbit in structure.orbit_of)

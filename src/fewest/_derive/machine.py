@@ -1,0 +1,209 @@
+"""Rules compiled to look-up tables over packed states, so that one set of kernels runs every puzzle.
+
+A *probe* reads a few neighbouring fields at once and uses them to index a table:
+
+    state[word]   ....|ffff|ffff|......      entry = table[offset + (state[word] >> shift & mask)]
+                      '--mask---'<shift>
+
+For guards the entry is a bit for each of 256 rules, so all of those are matched together. For effects it
+is the fields' new value, already in its new place. For tallies it is a number to add up.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from .._model.goal import Goal
+from .._model.rules import Carry, Guard, Rule, Rules, SymbolSet
+from .narrowing import guard_within
+from .packing import Array, Field, Packing, packing_of
+
+BLOCK_RULES = 256
+BLOCK_WORDS = BLOCK_RULES // 64
+_PROBE_BITS = 8
+
+
+class Guards(NamedTuple):
+    first_probe: Array  # [block], and one past the end
+    probes: Array  # [probe] -> word, shift, mask, offset
+    passing: Array  # [entry, BLOCK_WORDS]
+    everything: Array  # [block, BLOCK_WORDS]: a bit for each guard that exists
+
+
+class Effects(NamedTuple):
+    kept: Array  # [rule, word]: the bits that the rule leaves alone
+    written: Array  # [rule, word]: its constants
+    first_probe: Array  # [rule], and one past the end
+    probes: Array  # [probe] -> word, shift, mask, offset, the word to write
+    images: Array  # [entry]
+
+
+class Machine(NamedTuple):
+    guards: Guards
+    effects: Effects
+    avoid: Guards
+
+
+class Tallies(NamedTuple):
+    probes: Array
+    values: Array  # [tally, entry]
+
+
+class GoalTest(NamedTuple):
+    guards: Guards
+    tallies: Tallies  # one for each counted symbol
+    required: Array  # [pattern, tally], or -1 for any
+
+
+class _Window(NamedTuple):
+    """Neighbouring fields that one probe reads."""
+
+    word: int
+    shift: int
+    mask: int
+    sites: tuple[int, ...]
+
+    def spread(self, field: Field, by_code: Array) -> Array:
+        """A table over one field's codes, as a table over every value of the window."""
+        codes = (np.arange(self.mask + 1) >> (field.shift - self.shift)) & field.mask
+        return by_code.take(codes, axis=0, mode="clip")
+
+
+def _windows(packing: Packing, sites: Iterable[int]) -> list[_Window]:
+    windows: list[_Window] = []
+    for site in sorted(sites):
+        word, shift, bits, _ = packing.fields[site]
+        last = windows[-1] if windows and windows[-1].word == word else None
+        if bits and last and (span := last.shift + last.mask.bit_length() - shift) <= _PROBE_BITS:
+            windows[-1] = _Window(word, shift, (1 << span) - 1, (*last.sites, site))
+        elif bits:
+            windows.append(_Window(word, shift, (1 << bits) - 1, (site,)))
+    return windows
+
+
+class _Entries:
+    """Tables laid end to end, each stored once."""
+
+    def __init__(self, empty: Array) -> None:
+        self._tables, self._size = [empty], 0
+        self._offsets: dict[Hashable, int] = {}
+
+    def offset(self, table: Array) -> int:
+        offset = self._offsets.setdefault(table.tobytes(), self._size)
+        if offset == self._size:
+            self._tables.append(table)
+            self._size += len(table)
+        return offset
+
+    def joined(self) -> Array:
+        return np.concatenate(self._tables)
+
+
+def _unsigned(rows: Sequence[object], *shape: int) -> Array:
+    return np.array(rows, np.uint64).reshape(len(rows), *shape)
+
+
+def block_bits(masks: Iterable[int], blocks: int = 1) -> Array:
+    """Python integers with a bit for each rule, as rows of BLOCK_WORDS words."""
+    data = b"".join(mask.to_bytes(8 * BLOCK_WORDS * blocks, "little") for mask in masks)
+    return np.frombuffer(data, "<u8").astype(np.uint64).reshape(-1, BLOCK_WORDS)
+
+
+def compile_guards(guards: Sequence[Guard], packing: Packing) -> Guards:
+    entries, probes, first_probe, everything = _Entries(block_bits([])), [], [0], []
+    for first in range(0, len(guards), BLOCK_RULES):
+        block = guards[first : first + BLOCK_RULES]
+        tests: dict[int, dict[SymbolSet, int]] = {}
+        for bit, guard in enumerate(block):
+            for site, allowed in guard:
+                by_set = tests.setdefault(site, {})
+                by_set[allowed] = by_set.get(allowed, 0) | 1 << bit
+        for window in _windows(packing, tests):
+            fields = ((packing.fields[site], tests[site]) for site in window.sites)
+            failing = reduce(np.bitwise_or, (window.spread(f, _failing(f, by_set)) for f, by_set in fields))
+            probes.append((*window[:3], entries.offset(~failing)))
+        first_probe.append(len(probes))
+        everything.append((1 << len(block)) - 1)
+    return Guards(_unsigned(first_probe), _unsigned(probes, 4), entries.joined(), block_bits(everything))
+
+
+def _failing(field: Field, rules_by_set: Mapping[SymbolSet, int]) -> Array:
+    sets = rules_by_set.items()
+    return block_bits(
+        sum(bits for allowed, bits in sets if symbol not in allowed) for symbol in field.symbols
+    )
+
+
+def compile_effects(rules: Sequence[Rule], packing: Packing) -> Effects:
+    cleared, written = (np.zeros((len(rules), packing.words), np.uint64) for _ in range(2))
+    entries, probes, first_probe = _Entries(_unsigned([])), [], [0]
+    for index, rule in enumerate(rules):
+        for field in (packing.fields[site] for site in rule.changed_sites):
+            cleared[index, field.word] |= np.uint64(field.mask << field.shift)
+        for site, symbol in rule.writes:
+            field = packing.fields[site]
+            written[index, field.word] |= np.uint64(field.symbols.index(symbol) << field.shift)
+        by_word: dict[int, dict[int, list[Carry]]] = {}
+        for carry in rule.carries:
+            by_word.setdefault(packing.fields[carry.site].word, {}).setdefault(carry.source, []).append(carry)
+        for word, by_source in by_word.items():
+            for window in _windows(packing, by_source):
+                carries = (carry for site in window.sites for carry in by_source[site])
+                images = reduce(np.bitwise_or, (_images(window, carry, packing) for carry in carries))
+                probes.append((*window[:3], entries.offset(images), word))
+        first_probe.append(len(probes))
+    return Effects(~cleared, written, _unsigned(first_probe), _unsigned(probes, 5), entries.joined())
+
+
+def _images(window: _Window, carry: Carry, packing: Packing) -> Array:
+    source, target = packing.fields[carry.source], packing.fields[carry.site]
+    code_of = {symbol: code for code, symbol in enumerate(target.symbols)}
+    by_code = [code_of.get(carry.image(symbol), 0) << target.shift for symbol in source.symbols]
+    return window.spread(source, _unsigned(by_code))
+
+
+def compile_tallies(weights: Sequence[Callable[[int, int], int]], packing: Packing) -> Tallies:
+    """Each tally sums `weight(site, symbol)` over the sites that can change."""
+    entries, probes = _Entries(np.zeros((0, len(weights)), np.int64)), []
+    for window in _windows(packing, range(len(packing.fields) if weights else 0)):
+        table = np.zeros((window.mask + 1, len(weights)), np.int64)
+        for site in window.sites:
+            field = packing.fields[site]
+            table += window.spread(field, np.array([[w(site, s) for w in weights] for s in field.symbols]))
+        probes.append((*window[:3], entries.offset(table)))
+    return Tallies(_unsigned(probes, 4), np.ascontiguousarray(entries.joined().T))
+
+
+@lru_cache(maxsize=8)
+def machine_of(rules: Rules) -> Machine:
+    packing = packing_of(rules.domains)
+    guards = compile_guards([rule.guard for rule in rules.rules], packing)
+    return Machine(guards, compile_effects(rules.rules, packing), compile_guards(rules.avoid, packing))
+
+
+def compile_goal(goal: Goal, packing: Packing) -> GoalTest:
+    simple = ((guard_within(guard, packing.domains), dict(counts)) for guard, counts in goal.as_patterns)
+    patterns = [(guard, counts) for guard, counts in simple if guard is not None]
+    counted = sorted({symbol for _, counts in patterns for symbol in counts})
+    fixed = [field.symbols[0] for field in packing.fields if not field.bits]
+    never = len(packing.fields) + 1
+    required = [
+        [
+            -1 if s not in counts else left if 0 <= (left := counts[s] - fixed.count(s)) < never else never
+            for s in counted
+        ]
+        for _, counts in patterns
+    ]
+    return GoalTest(
+        compile_guards([guard for guard, _ in patterns], packing),
+        compile_tallies([_counter(symbol) for symbol in counted], packing),
+        np.array(required, np.int64).reshape(len(patterns), len(counted)),
+    )
+
+
+def _counter(counted: int) -> Callable[[int, int], int]:
+    return lambda _site, symbol: int(symbol == counted)

@@ -1,0 +1,148 @@
+"""The input and output of two contest problems: Solitaire (HDU 1401) and Alice's Cube (HDU 3220).
+
+Inputs run to tens of megabytes, so they are checked whole, and read token by token only to word an error.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, islice
+from typing import TYPE_CHECKING
+
+from .._model.errors import InputError, quoted
+from .._model.text import decode
+
+if TYPE_CHECKING:
+    from .._derive.packing import Array
+
+SIDE, PIECES, LAMPS = 8, 4, 16
+_CASE_TOKENS = 4 * PIECES
+_SPACE = b" \t\r\n\v\f,;"
+_TOKEN = re.compile(rb"[^\s,;]+")
+_FROM_ONE = bytes.maketrans(b"12345678", bytes(range(SIDE)))
+_BLANKED = bytes.maketrans(_SPACE, b" " * len(_SPACE))
+
+
+def _plain(data: bytes) -> bytes:
+    is_clean = data[:4].isascii() and b"\0" not in data[:4] and not data.endswith(b"\x1a")
+    return data if is_clean else decode(data).encode()
+
+
+def _tokens(data: bytes) -> Iterator[tuple[int, bytes]]:
+    for number, line in enumerate(data.splitlines(), 1):
+        yield from ((number, token) for token in _TOKEN.findall(line))
+
+
+def _at_token(data: bytes, index: int, cause: str) -> InputError:
+    return InputError(cause, line=next(islice(_tokens(data), index, None))[0])
+
+
+def _count(token: bytes) -> int | None:
+    return int(token) if token.isdigit() and len(token) < 19 else None
+
+
+def read_solitaire(data: bytes) -> bytes:
+    """The cell, 0 to 63, of each piece: four for a case's start, then four for its goal."""
+    data = _plain(data)
+    tokens = data.translate(_BLANKED).split()
+    first_line = data.lstrip()[:64].splitlines()[:1]
+    is_alone = len(tokens) % _CASE_TOKENS and first_line and len(first_line[0].split()) == 1
+    skipped = int(
+        bool(tokens)
+        and (
+            bool(is_alone)
+            or (len(tokens) % _CASE_TOKENS == 1 and _count(tokens[0]) == len(tokens) // _CASE_TOKENS)
+        )
+    )
+    digits = b"".join(islice(tokens, skipped, None))
+    if len(digits) != len(tokens) - skipped or digits.translate(None, b"12345678"):
+        digits = b"".join(_coordinate(data, index, tokens[index]) for index in range(skipped, len(tokens)))
+    cases, extra = divmod(len(digits), _CASE_TOKENS)
+    if extra:
+        raise _at_token(
+            data, len(tokens) - 1, f"case {cases + 1} is cut short: it has {extra} of {_CASE_TOKENS} numbers"
+        )
+    if skipped and _count(tokens[0]) != cases:
+        raise _at_token(
+            data,
+            0,
+            f"the input announces {quoted(tokens[0].decode(errors='replace'))} cases, but holds {cases}",
+        )
+
+    # Big integers do the arithmetic on all bytes at once; no byte ever carries into the next.
+    rows, columns = (int.from_bytes(digits[start::2].translate(_FROM_ONE)) for start in (0, 1))
+    cells = (rows * SIDE + columns).to_bytes(len(digits) // 2)
+    pieces = [int.from_bytes(cells[piece::PIECES]) for piece in range(PIECES)]
+    clashes = [(a ^ b).to_bytes(2 * cases).find(0) for a, b in combinations(pieces, 2)]
+    if (clash := min((index for index in clashes if index >= 0), default=None)) is not None:
+        own = cells[clash * PIECES :][:PIECES]
+        row, column = divmod(max(own, key=own.count), SIDE)
+        raise _at_token(
+            data, skipped + clash * 2 * PIECES, f"two pieces are on the cell {row + 1},{column + 1}"
+        )
+    return cells
+
+
+def _coordinate(data: bytes, index: int, token: bytes) -> bytes:
+    if re.fullmatch(rb"\+?0*[1-8]", token):
+        return token[-1:]
+    shown = quoted(token.decode(errors="replace"))
+    is_number = re.fullmatch(rb"[-+]?[0-9]+", token)
+    raise _at_token(
+        data,
+        index,
+        f"{shown} is off the board, which runs from 1 to {SIDE}" if is_number else f"{shown} is not a number",
+    )
+
+
+def read_lamps(data: bytes) -> Array:
+    """Each case as 16 bits, the first lamp highest."""
+    import numpy as np
+
+    data = _plain(data)
+    if (first := _TOKEN.search(data)) is None:
+        return np.zeros(0, np.uint16)
+    if (announced := _count(first[0])) is None:
+        raise _at_token(
+            data, 0, f"expected the number of cases, found {quoted(first[0].decode(errors='replace'))}"
+        )
+    lamps = np.frombuffer(data.translate(None, _SPACE), np.uint8)[len(first[0]) :]
+    if len(lamps) != announced * LAMPS or (
+        len(lamps) and not ord("0") <= lamps.min() <= lamps.max() <= ord("1")
+    ):
+        raise _lamp_error(data, announced)
+    return np.packbits(lamps & 1).view(">u2")
+
+
+def _lamp_error(data: bytes, announced: int) -> InputError:
+    by_line: dict[int, int] = {}
+    for line, token in islice(_tokens(data), 1, None):
+        if token.strip(b"01"):
+            return InputError(f"a lamp is 0 or 1, not {quoted(token.decode(errors='replace'))}", line=line)
+        by_line[line] = by_line.get(line, 0) + len(token)
+    cases, extra = divmod(sum(by_line.values()), LAMPS)
+    if extra:
+        line, count = next((line, count) for line, count in by_line.items() if count % LAMPS)
+        return InputError(
+            f"a case has {LAMPS} lamps, but this one {'is cut short at' if count < LAMPS else 'has'} {count}",
+            line=line,
+        )
+    return InputError(
+        f"the input announces {announced} cases, but holds {cases}", line=max(by_line, default=1)
+    )
+
+
+def write_lamp_answers(distances: Array) -> Iterator[bytes]:
+    """`Case #k: d` for each; a negative distance is `more`."""
+    import numpy as np
+
+    endings = np.array([*(b": %d\n" % distance for distance in range(10)), b": more\n"], "S7")
+    for digits in range(1, len(str(len(distances))) + 1):
+        numbers = np.arange(10 ** (digits - 1), min(10**digits, len(distances) + 1), dtype=np.uint32)
+        lines = np.empty(len(numbers), [("head", "S6"), ("digits", np.uint8, (digits,)), ("ending", "S7")])
+        lines["head"], lines["ending"] = b"Case #", endings.take(distances[numbers - 1].clip(-1))
+        for place in reversed(range(digits)):
+            tens = numbers // 10
+            lines["digits"][:, place], numbers = numbers - 10 * tens + ord("0"), tens
+        yield lines.tobytes().translate(None, b"\0")

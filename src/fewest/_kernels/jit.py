@@ -1,0 +1,96 @@
+"""How kernels are compiled and cached, and the few machine instructions that Numba does not offer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic as _intrinsic
+
+from .kernel_cache import kernel_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = _intrinsic
+u64: Callable[[Any], Any] = numba.uint64
+i64: Callable[[Any], Any] = numba.int64
+
+# Without Numba's runtime, passing an array costs no reference counting.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_FOLDER = kernel_folder(Path(__file__).parent, numba.__version__)
+
+
+def kernel(function: F) -> F:
+    """A function that Python calls. It is compiled once for all puzzles."""
+    hosts_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_FOLDER)
+    try:
+        return cast(F, numba.njit(cache=_FOLDER is not None, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = hosts_folder
+
+
+def inline(function: F) -> F:
+    """A function that only kernels call."""
+    return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Of element `arguments[1]` of a contiguous array, counted as if it were flat."""
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.gep(array.data, [context.cast(builder, arguments[1], signature.args[1], types.intp)])
+
+
+@intrinsic
+def prefetch(_typing: Any, array: Any, flat_index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        read, keep_close, data = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(function, [address, read, keep_close, data])
+
+    return types.void(array, flat_index), generate
+
+
+@intrinsic
+def lowest_bit(_typing: Any, _word: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return types.uint64(types.uint64), generate
+
+
+@intrinsic
+def count_bits(_typing: Any, _word: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.uint64), generate
+
+
+def _atomic(operation: str) -> Callable[..., Any]:
+    def typed(_typing: Any, array: Any, index: Any, _value: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            address = _address(context, builder, signature, arguments)
+            return builder.atomic_rmw(operation, address, arguments[2], "monotonic")
+
+        return types.int64(array, index, types.int64), generate
+
+    return intrinsic(typed)
+
+
+fetch_add = _atomic("add")
+fetch_min = _atomic("min")
+
+
+@intrinsic
+def load_shared(_typing: Any, array: Any, index: Any) -> Any:
+    """Read a value that another thread may change, so that the compiler cannot keep an old copy."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load_atomic(_address(context, builder, signature, arguments), "monotonic", 8)
+
+    return types.int64(array, index), generate

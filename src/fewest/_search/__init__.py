@@ -1,0 +1,1 @@
+"""The search algorithms, one to a file. None knows a puzzle by name."""

@@ -1,0 +1,40 @@
+"""The options that say how to search, checked against one another and against the question."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+
+from .._model.errors import InputError, unknown
+from .._model.limits import whole_number
+from .._model.puzzle import Question
+from .._model.rule_puzzle import RuleQuestion
+from .reference_graph import CostsFoundError
+
+METHODS = ("auto", "bidirectional", "table", "heuristic")
+
+
+@dataclass(frozen=True)
+class Options:
+    method: str = "auto"
+    max_moves: int | None = None
+    work_dir: str | os.PathLike[str] | None = None
+    cluster: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.method not in METHODS:
+            raise unknown("method", self.method, METHODS)
+        if self.max_moves is not None:
+            object.__setattr__(self, "max_moves", whole_number(self.max_moves, "--max-moves", 0))
+        if self.cluster is not None and self.work_dir is None:
+            raise InputError("--cluster needs --work-dir, a folder that all workers share")
+        if self.work_dir is not None and self.method not in ("auto", "bidirectional"):
+            raise InputError(
+                f"--work-dir searches breadth first, so it does not go with --method {self.method}"
+            )
+
+    def check(self, question: Question) -> None:
+        if question.has_costs and (self.max_moves is not None or self.work_dir is not None):
+            raise CostsFoundError("--work-dir" if self.max_moves is None else "--max-moves")
+        if self.work_dir is not None and not isinstance(question, RuleQuestion):
+            raise InputError("--work-dir needs a rule puzzle: a function has no fingerprint to resume by")

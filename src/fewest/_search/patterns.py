@@ -1,0 +1,155 @@
+"""Pattern databases: backward tables over abstractions of the rules, laid out for the IDA* kernel."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .._derive.abstraction import telling_apart
+from .._derive.fingerprint import digest, goal_fingerprint, ordered_fingerprint
+from .._derive.goal_states import goal_states
+from .._derive.packing import Array
+from .._derive.pattern_choice import Pieces, Plan, Planner
+from .._derive.pieces import structure_of
+from .._kernels.deepening import Lookups
+from .._model.goal import Goal
+from .._model.rules import Rules, State
+from .._storage import cache
+from .._storage.rankings import ranking_arrays, ranking_from
+from .budget import Budget
+from .outcome import TooLargeError
+from .ranked import RowGraph, Sweep, row_graph
+
+DEAD_END = 1 << 54  # the bound where even the abstraction has no way to a goal
+_UNREACHED, _DEEPEST = 255, 254
+_MOST_GOAL_STATES = 100_000
+_LAYOUT_VERSION = 1
+
+
+class Patterns:
+    """The tables of one plan. They serve every start that holds the same pieces."""
+
+    def __init__(self, rules: Rules, goal: Goal, start: State, planner: Planner, plan: Plan) -> None:
+        self._rules, self._goal, self._start, self._planner, self.plan = rules, goal, start, planner, plan
+        self._abstractions = [
+            telling_apart(planner.structure, table | planner.blank) for table in plan.tables
+        ]
+        census = sorted(planner.structure.conserved_census(start))
+        self._key = digest(
+            [_LAYOUT_VERSION, ordered_fingerprint(rules), goal_fingerprint(goal), census, plan.tables]
+        )
+
+    @property
+    def is_cached(self) -> bool:
+        return cache.size_of(self._key) > 0
+
+    def load(self, budget: Budget) -> None:
+        """From the cache if it can be trusted, else by building."""
+        budget.reserve(cache.size_of(self._key))
+        arrays = cache.load(self._key) if self.plan.tables else None
+        if arrays is None:
+            arrays = self._build(budget)
+            if self.plan.tables:
+                cache.store(self._key, arrays)
+        self._members = [lookup for group in self.plan.groups for lookup in group]
+        self._rankings = [ranking_from(arrays, f"{table}.") for table in range(len(self.plan.tables))]
+        self._merged_rows = [arrays[f"{table}.merged"] for table in range(len(self.plan.tables))]
+        cheapest = min((rule.cost for rule in self._rules.rules), default=1)
+        rule_as = [self._planner.symmetries[view].rule_as for _, view in self._members]
+        self.lookups = Lookups(
+            np.cumsum([0, *map(len, self.plan.groups)]).astype(np.uint64),
+            arrays["layout"][[table for table, _ in self._members]],
+            np.array(rule_as, np.uint32).reshape(len(rule_as), len(self._rules.rules)),
+            arrays["steps"],
+            arrays["shuffles"],
+            arrays["distances"],
+            np.append(cheapest * np.arange(_UNREACHED), DEAD_END),
+        )
+
+    def places(self, states: list[State]) -> Array:
+        """[state, lookup] -> row, column. A state that a table does not rank gets its last, unreached row."""
+        places = np.empty((len(states), len(self._members), 2), np.uint32)
+        for table, (abstraction, ranking) in enumerate(zip(self._abstractions, self._rankings, strict=True)):
+            lookups = [index for index, member in enumerate(self._members) if member[0] == table]
+            actions = [self._planner.symmetries[self._members[index][1]].action for index in lookups]
+            seen = [abstraction.state(action.apply(state)) for state in states for action in actions]
+            rows, columns = np.divmod(ranking.ranks(np.array(seen)), ranking.width)
+            places[:, lookups] = np.stack([self._merged_rows[table][rows], columns], -1).reshape(
+                len(states), -1, 2
+            )
+        return places
+
+    def _build(self, budget: Budget) -> dict[str, Array]:
+        graphs = [self._graph(index, budget) for index in range(len(self.plan.tables))]
+        rules, layout, ends = len(self._rules.rules), [], np.zeros(3, np.int64)
+        for graph, merged, _ in graphs:
+            height, width = int(merged[-1]) + 1, graph.ranking.width
+            layout.append([*ends, width])
+            ends = ends + np.array([height * rules, graph.maps.size, height * width])
+        budget.reserve(8 * ends[0] + 2 * ends[1] + 1.4 * ends[2])
+        arrays = {
+            "layout": np.array(layout, np.uint64).reshape(-1, 4),
+            "steps": np.zeros((ends[0], 2), np.uint32),
+            "shuffles": np.concatenate(
+                [np.empty(0, np.uint16), *(graph.maps.ravel() for graph, _, _ in graphs)]
+            ),
+            "distances": np.full(ends[2], _UNREACHED, np.uint8),
+        }
+        for table, ((graph, merged, seeds), (steps, _, distances, width)) in enumerate(
+            zip(graphs, layout, strict=True)
+        ):
+            height = int(merged[-1]) + 1
+            own_steps = arrays["steps"][steps:][: height * rules].reshape(height, rules, 2)
+            own_steps[..., 0] = height - 1
+            own_steps[graph.rows, graph.rules] = np.column_stack([graph.targets, graph.shuffles])
+            _fill(arrays["distances"][distances:][: (height - 1) * width], graph, seeds, budget)
+            arrays |= ranking_arrays(graph.ranking, f"{table}.") | {f"{table}.merged": merged}
+        return arrays
+
+    def _graph(self, table: int, budget: Budget) -> tuple[RowGraph, Array, Array]:
+        """The table's moves between merged rows, each row's merged number, and the ranks of its goals."""
+        abstraction = self._abstractions[table]
+        rules, start = abstraction.rules(self._rules), abstraction.state(self._start)
+        goals = goal_states(rules, abstraction.goal(self._goal), start, _MOST_GOAL_STATES)
+        if not goals:
+            raise TooLargeError
+        graph = row_graph(rules, goals, structure_of(rules).census(start), budget)
+        free = self._free_moves(graph, self.plan.tables[table])
+        merged = _components(len(graph.ranking.rows), graph.rows[free], graph.targets[free])
+        rows, columns = np.divmod(graph.ranking.ranks(np.array(goals)), graph.ranking.width)
+        order = np.argsort(merged[graph.rows], kind="stable")
+        parts = merged[graph.rows], graph.rules, merged[graph.targets], np.where(free, 0, graph.shuffles)
+        moves = RowGraph(graph.ranking, *(part[order] for part in parts), graph.maps)  # type: ignore[call-arg]
+        return moves, np.append(merged, merged.max() + 1), merged[rows] * graph.ranking.width + columns
+
+    def _free_moves(self, graph: RowGraph, tracked: Pieces) -> Array:
+        """Where tables add up, a move costs nothing in those that do not track the piece that pays for it."""
+        if self._planner.charged is None:
+            return np.zeros(len(graph.rows), bool)
+        pays = np.zeros((len(self._rules.domains), len(self._rules.symbols)), bool)
+        for site, pieces in enumerate(self._planner.structure.piece_at):
+            pays[site, [symbol for symbol, piece in pieces.items() if piece in tracked]] = True
+        sites = np.array(self._planner.charged, np.int64)[graph.rules]
+        return np.asarray(~pays[sites, graph.ranking.row_states(slice(None))[graph.rows, sites]])
+
+
+def _components(count: int, ends: Array, other_ends: Array) -> Array:
+    """Number the sets of rows that free moves join, such as the blank's places within one region."""
+    labels = np.arange(count)
+    while not np.array_equal(labels[ends], labels[other_ends]):
+        np.minimum.at(labels, ends, labels[other_ends])
+        np.minimum.at(labels, other_ends, labels[ends])
+        labels = labels[labels]
+    return np.unique(labels, return_inverse=True)[1].astype(np.int32)
+
+
+def _fill(distances: Array, graph: RowGraph, goals: Array, budget: Budget) -> None:
+    goes_somewhere = (graph.rows != graph.targets) | (graph.shuffles != 0)
+    moves = graph._replace(
+        **{name: getattr(graph, name)[goes_somewhere] for name in ("rows", "targets", "shuffles")}
+    )
+    sweep = Sweep(moves, len(distances) // graph.ranking.width, goals, budget)
+    for distance in range(_DEEPEST):
+        sweep.stamp(distance, distances)
+        if not sweep.advance():
+            return
+    np.minimum(distances, _DEEPEST, out=distances)

@@ -1,0 +1,72 @@
+"""A growing hash table from packed states to numbers."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .._derive.packing import Array
+from .._kernels import hashing
+from .budget import Budget
+
+_USUAL_LOAD, _GREATEST_LOAD = 0.5, 0.85
+_REHASH_SLOTS = 1 << 20
+_WORTH_SHARING = 20_000
+
+
+class StateTable:
+    def __init__(self, words: int, budget: Budget) -> None:
+        self._budget = budget
+        self._slots = np.zeros((hashing.REGION, words + 1), np.uint64)
+        self.size = 0
+
+    def numbers(self, states: Array) -> Array:
+        """-1 for a state that is absent."""
+        numbers = np.empty(len(states), np.int64)
+        hashing.look_up(self._slots, states, numbers)
+        return numbers
+
+    def add(self, batches: list[Array], number: int) -> list[Array]:
+        """Give this number to the states that are new, and return them."""
+        total = sum(map(len, batches))
+        self._make_room(total)
+        shares = (
+            self._budget.threads if len(self._slots) >= hashing.SHAREABLE and total > _WORTH_SHARING else 1
+        )
+
+        def add_share(share: int) -> Array:
+            fresh, count = np.empty((total, self._slots.shape[1] - 1), np.uint64), 0
+            for batch in batches:
+                count += hashing.add_share(self._slots, batch, number, share, shares, fresh[count:])
+            return fresh[:count].copy()
+
+        added = self._budget.share(add_share, range(shares))
+        self.size += sum(map(len, added))
+        return added
+
+    def lower(self, states: Array, numbers: Array) -> Array:
+        """Keep the least number for each state. Marks the rows that set a new least."""
+        self._make_room(len(states))
+        improved = np.empty(len(states), bool)
+        self.size += hashing.lower(self._slots, states, numbers, improved)
+        return improved
+
+    def contents(self) -> tuple[Array, Array]:
+        self._budget.reserve(2 * self.size * self._slots[0].nbytes)
+        used = np.compress(self._slots[:, -1] != 0, self._slots, axis=0)
+        return np.ascontiguousarray(used[:, :-1]), used[:, -1].astype(np.int64) - 1
+
+    def _make_room(self, more: int) -> None:
+        old, needed = self._slots, self.size + more
+        if needed <= _USUAL_LOAD * len(old):
+            return
+        length = 1 << int(needed / _USUAL_LOAD).bit_length()
+        if length < hashing.SHAREABLE:
+            length *= 2
+        if needed <= _GREATEST_LOAD * len(old) and length * old[0].nbytes > self._budget.room():
+            return  # slower, but it fits
+        self._budget.reserve(length * old[0].nbytes)
+        slots = np.zeros((length, old.shape[1]), np.uint64)
+        # Each piece covers whole regions of the new table, so threads cannot collide.
+        pieces = np.split(old, max(len(old) // _REHASH_SLOTS, 2 if len(old) > hashing.SHAREABLE // 2 else 1))
+        self._budget.share(lambda piece: hashing.rehash(piece, slots), pieces)
+        self._slots = slots

@@ -1,0 +1,60 @@
+"""The cache of pattern databases. It only ever saves time: a bad entry is a miss, a failed write is ignored."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from .._derive.packing import Array
+from .._model.folders import cache_folder
+from .._model.limits import parse_size
+from .arrays import read_arrays, write_arrays
+from .container import DamagedFileError, reading, writing
+
+_KIND = "pattern database"
+_USUAL_CAP = "4G"
+
+
+def _path(key: str) -> Path | None:
+    folder = cache_folder("patterns")
+    return folder and folder / f"{key[:32]}.patterns"
+
+
+def size_of(key: str) -> int:
+    """0 if there is no such entry."""
+    with suppress(OSError):
+        if path := _path(key):
+            return path.stat().st_size
+    return 0
+
+
+def load(key: str) -> dict[str, Array] | None:
+    if path := _path(key):
+        with suppress(DamagedFileError), reading(path, _KIND) as reader:
+            if reader.about["key"] == key:
+                with suppress(OSError):
+                    os.utime(path)
+                return read_arrays(reader)
+    return None
+
+
+def store(key: str, arrays: dict[str, Array]) -> None:
+    room = parse_size(os.environ.get("FEWEST_CACHE_LIMIT") or _USUAL_CAP) - sum(
+        a.nbytes for a in arrays.values()
+    )
+    if room > 0 and (path := _path(key)):
+        with suppress(OSError):
+            _evict(path.parent, room)
+            with writing(path, _KIND) as writer:
+                writer.about["key"] = key
+                write_arrays(writer, arrays, compress=False)
+
+
+def _evict(folder: Path, room: int) -> None:
+    """Keep the most recently used entries that fit."""
+    for status, path in sorted(
+        ((path.stat(), path) for path in folder.iterdir()), key=lambda e: -e[0].st_mtime
+    ):
+        if (room := room - status.st_size) < 0:
+            path.unlink(missing_ok=True)

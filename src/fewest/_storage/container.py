@@ -1,0 +1,119 @@
+"""The one binary layout, shared by tables, shards and cached pattern databases.
+
+    | "FEWEST" | version, 2 bytes | blob | blob | ... | index, JSON | its length, 4 bytes | its CRC-32, 4 bytes |
+
+The index is {"kind": ..., "about": ..., "blobs": [[length, CRC-32], ...]}. Numbers are little-endian.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import struct
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from .._model.errors import InputError
+
+VERSION = 1
+DRAFT_SUFFIX = ".draft"
+_MAGIC = b"FEWEST"
+_HEAD, _TAIL = struct.Struct("<6sH"), struct.Struct("<II")
+
+
+class DamagedFileError(InputError):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _damaged, (self.cause, self.file)  # it travels back from workers
+
+
+def _damaged(cause: str, path: object) -> DamagedFileError:
+    return DamagedFileError(cause, file=str(path))
+
+
+@contextmanager
+def atomically(path: Path) -> Iterator[BinaryIO]:
+    """Readers see the old file or the whole new one, never a part."""
+    draft = path.with_name(f"{path.name}.{uuid.uuid4().hex[:12]}{DRAFT_SUFFIX}")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        os.replace(draft, path)
+    finally:
+        with suppress(OSError):
+            draft.unlink(missing_ok=True)
+
+
+class Writer:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.blobs: list[tuple[int, int]] = []
+        self.about: dict[str, Any] = {}
+
+    def add(self, blob: Any) -> int:
+        """Append bytes, and return their number."""
+        self._file.write(blob)
+        self.blobs.append((len(blob), zlib.crc32(blob)))
+        return len(self.blobs) - 1
+
+
+@contextmanager
+def writing(path: Path, kind: str, *, durable: bool = False) -> Iterator[Writer]:
+    with atomically(path) as file:
+        file.write(_HEAD.pack(_MAGIC, VERSION))
+        yield (writer := Writer(file))
+        index = json.dumps({"kind": kind, "about": writer.about, "blobs": writer.blobs}).encode()
+        file.write(index + _TAIL.pack(len(index), zlib.crc32(index)))
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+class Reader:
+    def __init__(self, file: BinaryIO, path: Path, kind: str) -> None:
+        self._file, self._path = file, path
+        head, size = file.read(_HEAD.size), os.fstat(file.fileno()).st_size
+        if not head.startswith(_MAGIC) or size < _HEAD.size + _TAIL.size:
+            raise self.damaged(f"this is not a fewest {kind}, or it is damaged or cut short")
+        if (version := _HEAD.unpack(head)[1]) != VERSION:
+            raise self.damaged(
+                f"its format is version {version}, not {VERSION}: it is damaged, or from a later fewest"
+            )
+        file.seek(size - _TAIL.size)
+        length, checksum = _TAIL.unpack(file.read(_TAIL.size))
+        file.seek(max(0, end := size - _TAIL.size - length))
+        if end < _HEAD.size or zlib.crc32(text := file.read(length)) != checksum or not text:
+            raise self.damaged("it is damaged or cut short")
+        index = json.loads(text)
+        self.about: dict[str, Any] = index["about"]
+        self._blobs: list[tuple[int, int]] = index["blobs"]
+        self._starts = list(accumulate((length for length, _ in self._blobs), initial=_HEAD.size))
+        if index["kind"] != kind or self._starts[-1] != end:
+            raise self.damaged(f"this is not a fewest {kind}, or it is damaged")
+
+    def __len__(self) -> int:
+        return len(self._blobs)
+
+    def blob(self, number: int, into: Any = None) -> Any:
+        length, checksum = self._blobs[number]
+        buffer = bytearray(length) if into is None else into
+        self._file.seek(self._starts[number])
+        if self._file.readinto(buffer) != length or zlib.crc32(buffer) != checksum:  # type: ignore[attr-defined]
+            raise self.damaged("it is damaged: a checksum does not match")
+        return buffer
+
+    def damaged(self, cause: str) -> DamagedFileError:
+        return _damaged(cause, self._path)
+
+
+@contextmanager
+def reading(path: Path, kind: str) -> Iterator[Reader]:
+    try:
+        with path.open("rb") as file:
+            yield Reader(file, path, kind)
+    except OSError as error:
+        raise _damaged(f"cannot read it: {error.strerror}", path) from None

@@ -1,0 +1,47 @@
+"""Table files. Each holds its own packing or ranking, so it outlives the code that chose them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from .._derive.packing import StateSet, packing_of
+from .._model.errors import InputError
+from .arrays import read_arrays, write_arrays
+from .container import reading, writing
+from .distances import ArrayDistances, ListedDistances, RankedDistances
+from .rankings import ranking_arrays, ranking_from
+
+_KIND = "table"
+
+
+def write_table(path: Path, distances: ArrayDistances, subject: dict[str, Any]) -> None:
+    """`subject` says which question the table answers."""
+    about = {"subject": subject, "layers": distances.layers, "complete": distances.is_complete}
+    if isinstance(distances, RankedDistances):
+        arrays = ranking_arrays(distances.ranking)
+    else:
+        assert isinstance(distances, ListedDistances)
+        about["domains"] = list(map(sorted, distances.packing.domains))
+        arrays = {"states": distances.states.states}
+    try:
+        with writing(path, _KIND, durable=True) as writer:
+            writer.about |= about
+            write_arrays(writer, arrays | {"distances": distances.stored}, compress=True)
+    except OSError as error:
+        raise InputError(f"cannot write it: {error.strerror}", file=str(path)) from None
+
+
+def read_subject(path: Path) -> dict[str, Any]:
+    with reading(path, _KIND) as reader:
+        return dict(reader.about["subject"])
+
+
+def read_distances(path: Path) -> ArrayDistances:
+    with reading(path, _KIND) as reader:
+        about, arrays = reader.about, read_arrays(reader)
+    contents = arrays["distances"], about["layers"], about["complete"]
+    if "domains" not in about:
+        return RankedDistances(ranking_from(arrays), *contents)
+    packing = packing_of(tuple(map(frozenset, about["domains"])))
+    return ListedDistances(packing, StateSet(arrays["states"], is_sorted=True), *contents)
