@@ -40,17 +40,19 @@ class Split(NamedTuple):
     fixed_sites: tuple[int, ...] | None  # the holes, if they are sites; None if they travel with pieces
 
 
-def choose_split(structure: Structure, census: Counter[int]) -> Split:
-    """Hide pieces that no rule tells apart, or else sites that exchange nothing with the rest."""
+def choose_split(structure: Structure, census: Counter[int], in_rows: frozenset[int] = frozenset()) -> Split:
+    """Hide pieces that no rule tells apart, or else sites that exchange nothing with the rest.
+
+    The pieces `in_rows` are never hidden.
+    """
     states = structure.arrangements(census)
     width = _USUAL_WIDTH if states < _USUAL_WIDTH * _USUAL_ROWS else _GREATEST_WIDTH
-    splits = [
-        _piece_split(structure, census, pieces, width) for pieces in _anonymous_pieces(structure, census)
-    ]
-    return max([*splits, _site_split(structure, width)], key=lambda split: len(split.columns))
+    candidates = _anonymous_pieces(structure, [piece for piece in census if piece not in in_rows])
+    splits = [_piece_split(structure, census, pieces, width) for pieces in candidates]
+    return max([*splits, _site_split(structure, in_rows, width)], key=lambda split: len(split.columns))
 
 
-def _anonymous_pieces(structure: Structure, census: Counter[int]) -> Iterator[list[int]]:
+def _anonymous_pieces(structure: Structure, among: list[int]) -> Iterator[list[int]]:
     """Sets of pieces that every guard and domain treats alike, and that no rule writes by name."""
     rules = structure.rules
     tests = {(structure.orbit_of[site], domain) for site, domain in enumerate(rules.domains)}
@@ -58,9 +60,9 @@ def _anonymous_pieces(structure: Structure, census: Counter[int]) -> Iterator[li
         tests.update((structure.orbit_of[site], allowed) for site, allowed in guard)
     written = {structure.piece_at[site][symbol] for rule in rules.rules for site, symbol in rule.writes}
     alike: dict[object, list[int]] = {}
-    for piece in sorted(structure.conserved - written):
+    for piece in sorted(structure.conserved.intersection(among) - written):
         orbit, symbols = structure.pieces[piece]
-        if census[piece] and structure.orbits[orbit].twists:
+        if structure.orbits[orbit].twists:
             verdicts = tuple(
                 symbol in allowed for where, allowed in tests if where == orbit for symbol in symbols
             )
@@ -99,11 +101,12 @@ def _orders(counts: list[int]) -> Array:
     return orders
 
 
-def _site_split(structure: Structure, width: int) -> Split:
+def _site_split(structure: Structure, in_rows: frozenset[int], width: int) -> Split:
     domains, sites = structure.rules.domains, list[int]()
     for orbit in structure.orbits if not structure.rules.avoid else ():
         changing = [site for site in orbit.sites if len(domains[site]) > 1]
-        if prod(len(domains[site]) for site in sites + changing) <= width:
+        fits = prod(len(domains[site]) for site in sites + changing) <= width
+        if fits and in_rows.isdisjoint(orbit.piece_of.values()):
             sites = sorted(sites + changing)
     rows = (
         dict.fromkeys(pieces, min(pieces)) if site in sites else {symbol: symbol for symbol in pieces}

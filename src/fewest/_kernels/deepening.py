@@ -14,6 +14,8 @@ from .jit import fetch_add, fetch_min, i64, inline, kernel, load_shared, prefetc
 from .moves import any_passes, apply_rule, is_goal, list_passing, tally
 
 NEVER = 1 << 61
+DEAD_END = 1 << 54  # the bound where even an abstraction has no way to a goal
+STRANDED = 1 << 46  # the share of a piece that cannot get home; real shares sum to less
 NEXT_TICKET, WINNING_TICKET, SHARED_CELLS = 0, 8, 16  # a cache line apart
 
 
@@ -105,7 +107,8 @@ def _list_children(
 def _travel_bound(problem: Problem, state: Array) -> int:
     if not len(problem.travel.values):
         return 0
-    return (tally(problem.travel, 0, state) + problem.together - 1) // problem.together
+    total = tally(problem.travel, 0, state)
+    return DEAD_END if total >= STRANDED else (total + problem.together - 1) // problem.together
 
 
 @kernel

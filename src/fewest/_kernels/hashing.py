@@ -35,16 +35,16 @@ def _home(slots: Array, state: Array, words: int) -> int:
 
 
 @inline
-def _slot_of(slots: Array, state: Array, words: int) -> Array:
+def _slot_of(slots: Array, state: Array, words: int) -> int:
     """The slot that holds the state, or the free one where it belongs."""
     slot = _home(slots, state, words)
     while slots[slot, words] and not same_state(slots[slot], state, words):
         slot = slot & ~u64(REGION - 1) | (slot + u64(1)) & u64(REGION - 1)
-    return slots[slot]
+    return slot
 
 
 @inline
-def _visit(slots: Array, states: Array, index: int, count: int, words: int) -> Array:
+def _visit(slots: Array, states: Array, index: int, count: int, words: int) -> int:
     """The slot of one state in a batch, while that of a later one is on its way from memory."""
     later = states[u64(min(index + _AHEAD, count - 1))]
     prefetch(slots, _home(slots, later, words) * u64(words + 1))
@@ -61,7 +61,7 @@ def _add_share(
         owned += (i64(hash_of(states[index], words) >> u64(56)) * shares) >> 8 == share
     added = 0
     for index in range(owned):
-        slot = _visit(slots, fresh, index, owned, words)
+        slot = slots[_visit(slots, fresh, index, owned, words)]
         if not slot[words]:
             copy_state(fresh[index], slot, words)
             copy_state(slot, fresh[u64(added)], words)
@@ -83,7 +83,7 @@ def look_up(slots: Array, states: Array, numbers: Array) -> None:
     """-1 for a state that is absent."""
     words = states.shape[1]
     for index in range(len(states)):
-        numbers[index] = i64(_visit(slots, states, index, len(states), words)[words]) - 1
+        numbers[index] = i64(slots[_visit(slots, states, index, len(states), words), words]) - 1
 
 
 @kernel
@@ -91,7 +91,7 @@ def lower(slots: Array, states: Array, numbers: Array, improved: Array) -> int:
     """Keep the least number for each state, mark those that set a new least, and return how many were added."""
     words, added = states.shape[1], 0
     for index in range(len(states)):
-        slot = _visit(slots, states, index, len(states), words)
+        slot = slots[_visit(slots, states, index, len(states), words)]
         added += not slot[words]
         improved[index] = not slot[words] or numbers[index] + 1 < i64(slot[words])
         if improved[index]:
@@ -105,4 +105,4 @@ def rehash(old: Array, slots: Array) -> None:
     words = old.shape[1] - 1
     for index in range(len(old)):
         if old[index, words]:
-            copy_state(old[index], _slot_of(slots, old[index], words), words + 1)
+            copy_state(old[index], slots[_slot_of(slots, old[index], words)], words + 1)

@@ -22,8 +22,8 @@ def push(heap: Array, size: int, rows: Array) -> None:
 def _remove_least(heap: Array, size: int) -> None:
     """`size` is the new size; the row just past it sinks from the top."""
     hole, width = 0, heap.shape[1]
-    while (first := 4 * hole + 1) < size:
-        least = first
+    while 4 * hole + 1 < size:
+        first = least = 4 * hole + 1
         for child in range(first + 1, min(first + 4, size)):
             least = child if heap[child, 0] < heap[least, 0] else least
         if heap[least, 0] >= heap[size, 0]:

@@ -10,7 +10,7 @@ from .._derive.machine import BLOCK_RULES, Tallies, block_bits, compile_tallies
 from .._derive.pattern_choice import Plan, Planner
 from .._derive.redundancy import useful_successors
 from .._derive.travel import travel_of
-from .._kernels.deepening import Problem
+from .._kernels.deepening import STRANDED, Problem
 from .._model.goal import Goal
 from .._model.rules import Rules, State
 from .budget import Budget, OutOfMemoryError
@@ -23,7 +23,6 @@ _TABLE_SIZES = (200_000, 20_000_000, 200_000_000, 600_000_000, 2_000_000_000, 12
 _SECONDS_TO_PLAN = 0.02
 _SECONDS_TO_BUILD, _SECONDS_TO_LOAD = 12e-9, 0.6e-9  # for each entry, on one thread
 _SHARE_OF_MEMORY = 0.6
-_STRANDED = 1 << 40  # the share of a piece that cannot get home
 
 
 class Bounds:
@@ -94,6 +93,6 @@ class Bounds:
     @cached_property
     def _travel_tallies(self) -> Tallies:
         travel = travel_of(self.space.rules)
-        costs = dict.fromkeys(travel.atoms, _STRANDED)
-        costs |= travel.costs_to_goal(self._goal, self._planner.structure.census(self._start))
+        known = travel.costs_to_goal(self._goal, self._planner.structure.census(self._start))
+        costs = {atom: min(known[atom], 1 << 31) if atom in known else STRANDED for atom in travel.atoms}
         return compile_tallies([lambda site, symbol: costs.get((site, symbol), 0)], self.space.packing)

@@ -16,7 +16,6 @@ from .bounds import Bounds
 from .budget import POLL_SECONDS, Budget
 from .outcome import Outcome, beyond, unreachable
 from .paths import Paths, TunedSolutions
-from .patterns import DEAD_END
 
 _SUBTREES_PER_THREAD = 256
 _WORTH_SHARING = 2_000  # nodes
@@ -57,7 +56,7 @@ class Deepening:
             self._bounds.spend(seconds := time.monotonic() - began)
             if found.path is not None:
                 return self._solutions(start, bound, found.path)
-            if found.overshoot >= DEAD_END // 2:
+            if found.overshoot >= kernels.DEAD_END // 2:
                 return unreachable()
             if (outcome := meanwhile()) is not None:
                 return outcome

@@ -10,7 +10,8 @@ from .._derive.goal_states import goal_states
 from .._derive.packing import Array
 from .._derive.pattern_choice import Pieces, Plan, Planner
 from .._derive.pieces import structure_of
-from .._kernels.deepening import Lookups
+from .._derive.ranking import choose_split
+from .._kernels.deepening import DEAD_END, Lookups
 from .._model.goal import Goal
 from .._model.rules import Rules, State
 from .._storage import cache
@@ -19,7 +20,6 @@ from .budget import Budget
 from .outcome import TooLargeError
 from .ranked import RowGraph, Sweep, row_graph
 
-DEAD_END = 1 << 54  # the bound where even the abstraction has no way to a goal
 _UNREACHED, _DEEPEST = 255, 254
 _MOST_GOAL_STATES = 100_000
 _LAYOUT_VERSION = 1
@@ -112,8 +112,13 @@ class Patterns:
         goals = goal_states(rules, abstraction.goal(self._goal), start, _MOST_GOAL_STATES)
         if not goals:
             raise TooLargeError
-        graph = row_graph(rules, goals, structure_of(rules).census(start), budget)
-        free = self._free_moves(graph, self.plan.tables[table])
+        # Untracked pieces stay in the rows, so that their free moves leave the columns alone.
+        structure, tracked = structure_of(rules), self._tracked(self.plan.tables[table])
+        untracked = frozenset(
+            piece for site, pieces in enumerate(structure.piece_at) for s, piece in pieces.items() if not tracked[site, s]
+        )
+        graph = row_graph(rules, choose_split(structure, structure.census(start), untracked), goals, budget)
+        free = self._free_moves(graph, tracked)
         merged = _components(len(graph.ranking.rows), graph.rows[free], graph.targets[free])
         rows, columns = np.divmod(graph.ranking.ranks(np.array(goals)), graph.ranking.width)
         order = np.argsort(merged[graph.rows], kind="stable")
@@ -121,15 +126,19 @@ class Patterns:
         moves = RowGraph(graph.ranking, *(part[order] for part in parts), graph.maps)  # type: ignore[call-arg]
         return moves, np.append(merged, merged.max() + 1), merged[rows] * graph.ranking.width + columns
 
-    def _free_moves(self, graph: RowGraph, tracked: Pieces) -> Array:
+    def _tracked(self, table: Pieces) -> Array:
+        """[site, symbol]"""
+        tracked = np.zeros((len(self._rules.domains), len(self._rules.symbols)), bool)
+        for site, pieces in enumerate(self._planner.structure.piece_at):
+            tracked[site, [symbol for symbol, piece in pieces.items() if piece in table]] = True
+        return tracked
+
+    def _free_moves(self, graph: RowGraph, tracked: Array) -> Array:
         """Where tables add up, a move costs nothing in those that do not track the piece that pays for it."""
         if self._planner.charged is None:
             return np.zeros(len(graph.rows), bool)
-        pays = np.zeros((len(self._rules.domains), len(self._rules.symbols)), bool)
-        for site, pieces in enumerate(self._planner.structure.piece_at):
-            pays[site, [symbol for symbol, piece in pieces.items() if piece in tracked]] = True
         sites = np.array(self._planner.charged, np.int64)[graph.rules]
-        return np.asarray(~pays[sites, graph.ranking.row_states(slice(None))[graph.rows, sites]])
+        return np.asarray(~tracked[sites, graph.ranking.row_states(slice(None))[graph.rows, sites]])
 
 
 def _components(count: int, ends: Array, other_ends: Array) -> Array:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
@@ -12,7 +11,7 @@ import numpy as np
 from .._derive.invariants import invariants_of
 from .._derive.packing import Array, StateSet, packing_of
 from .._derive.pieces import structure_of
-from .._derive.ranking import Ranking, Shuffles, choose_split
+from .._derive.ranking import Ranking, Shuffles, Split, choose_split
 from .._kernels import sweep as kernels
 from .._model.rules import Rules, State
 from .budget import Budget
@@ -22,6 +21,7 @@ from .space import RuleSpace
 from .state_table import StateTable
 
 _MOST_RULES, _MOST_SITES = 4096, 256
+_LEAST_WIDTH = 64  # narrower rows waste their words
 _RANKS_PER_CALL = 1 << 22
 _BYTES_PER_ROW_MOVE = 64  # while they are being worked out
 
@@ -49,13 +49,10 @@ def rank_count(rules: Rules, like: State) -> int | None:
     )
 
 
-def row_graph(
-    rules: Rules, seeds: list[State], census: Counter[int], budget: Budget, least_width: int = 1
-) -> RowGraph:
+def row_graph(rules: Rules, split: Split, seeds: list[State], budget: Budget) -> RowGraph:
     """Rank every state from which these rules lead to a seed."""
-    split = choose_split(structure_of(rules), census)
     space = RuleSpace(split.rows.rules(rules, keep_avoid=True))
-    if space.backward is None or len(split.columns) < least_width:
+    if space.backward is None:
         raise TooLargeError
     layers = HashedLayers(space, space.backward, space.pack(map(split.rows.state, seeds)), budget)
     layers.exhaust()
@@ -141,7 +138,10 @@ class RankedLayers(Layers):
     """The states from which `inward` leads to a seed, by distance. All seeds hold the same pieces."""
 
     def __init__(self, inward: Rules, seeds: list[State], budget: Budget, *, keep_distances: bool) -> None:
-        graph = row_graph(inward, seeds, structure_of(inward).census(seeds[0]), budget, least_width=64)
+        split = choose_split(structure_of(inward), structure_of(inward).census(seeds[0]))
+        if len(split.columns) < _LEAST_WIDTH:
+            raise TooLargeError
+        graph = row_graph(inward, split, seeds, budget)
         self.ranking, self._budget = graph.ranking, budget
         budget.reserve(len(self.ranking) * (1.4 if keep_distances else 0.4))
         self._sweep = Sweep(graph, len(self.ranking.rows), self.ranking.ranks(np.array(seeds)), budget)

@@ -1,0 +1,63 @@
+"""Runs the benchmarks whose peers are given, and prints the table in docs/benchmarks.md."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from . import contest, deep, disk, functions, maps
+from .timing import HEADER, Bench
+
+_PATHS = {
+    "solitaire": "the Solitaire write-up's program",
+    "alices_cube": "the Alice's Cube write-up's program",
+    "rush": "a program on fogleman/rush that prints how many positions its argument reaches",
+    "twsearch": "the twsearch program",
+    "cayleypy": "a Python that has CayleyPy",
+    "fifteen": "the LenKagamine/15puzzle program",
+    "fifteen_database": "its databases/663-reg",
+    "korf": "Korf's 100: on each line a number, 16 cells and the length",
+    "scrambles": "cube scrambles, one a line",
+    "cube_tws": "twsearch's 3x3x3 definition with whole-puzzle turns",
+}
+_BENCHMARKS = {
+    contest.solitaire: ["solitaire"],
+    contest.alices_cube: ["alices_cube"],
+    contest.cold_start: [],
+    functions.functions: [],
+    functions.costs: [],
+    functions.rush_hour: ["rush"],
+    maps.maps: ["twsearch"],
+    maps.cayleypy: ["cayleypy"],
+    maps.growth: [],
+    deep.fifteen: ["fifteen", "fifteen_database", "korf"],
+    deep.cube: ["twsearch", "scrambles", "cube_tws"],
+    deep.hanoi: [],
+    disk.disk: [],
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    for name, meaning in _PATHS.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", metavar="PATH", type=os.path.abspath, help=meaning)
+    parser.add_argument("--only", nargs="+", choices=[benchmark.__name__ for benchmark in _BENCHMARKS])
+    given = vars(parser.parse_args())
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), given)
+        bench.compile_kernels()
+        print(HEADER)
+        for benchmark, needs in _BENCHMARKS.items():
+            if given["only"] and benchmark.__name__ not in given["only"]:
+                continue
+            if missing := [f"--{name.replace('_', '-')}" for name in needs if not given[name]]:
+                print(f"skipped {benchmark.__name__}: it needs {' '.join(missing)}", file=sys.stderr)
+                continue
+            for row in benchmark(bench):
+                print(row, flush=True)
+
+
+main()

@@ -1,0 +1,79 @@
+"""The two contest problems, against the C++ of their write-ups."""
+
+from __future__ import annotations
+
+import random
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from .timing import EXAMPLES, FEWEST, Bench, Row, Run, expect
+
+Pieces = list[tuple[int, int]]
+_PEER_CASES = 4_000
+_CELLS = [(row, column) for row in range(1, 9) for column in range(1, 9)]
+
+
+def _walk(pieces: Pieces, steps: int, rng: random.Random) -> Pieces:
+    pieces = list(pieces)
+    while steps:
+        index, (down, right) = rng.randrange(4), rng.choice([(0, 1), (1, 0), (0, -1), (-1, 0)])
+        row, column = pieces[index][0] + down, pieces[index][1] + right
+        if (row, column) in pieces:
+            row, column = row + down, column + right
+        if 1 <= row <= 8 and 1 <= column <= 8 and (row, column) not in pieces:
+            pieces[index], steps = (row, column), steps - 1
+    return pieces
+
+
+def _cases(count: int) -> list[tuple[Pieces, Pieces]]:
+    """Random pairs alternate with random walks of up to 45 steps."""
+    rng = random.Random(1)
+    starts = [rng.sample(_CELLS, 4) for _ in range(count)]
+    return [(s, _walk(s, rng.randint(1, 45), rng) if n % 2 else rng.sample(_CELLS, 4)) for n, s in enumerate(starts)]
+
+
+def _judge_text(cases: list[tuple[Pieces, Pieces]]) -> str:
+    return "".join(" ".join(f"{row} {column}" for row, column in pieces) + "\n" for case in cases for pieces in case)
+
+
+def _board(pieces: Pieces) -> str:
+    return "".join("o" if cell in pieces else "." for cell in _CELLS)
+
+
+def solitaire(bench: Bench) -> Iterator[Row]:
+    cases = _cases(100_000)
+    peer = bench.peer([bench.paths["solitaire"]], bench.file("peer.in", _judge_text(cases[:_PEER_CASES])))
+    per_case, verdicts = peer.seconds / _PEER_CASES, peer.output.split()
+
+    judge = bench.fewest("judge", "solitaire", stdin=bench.file("judge.in", _judge_text(cases)))
+    expect(judge.output.split()[:_PEER_CASES] == verdicts, "judge solitaire")
+    yield Row("`judge solitaire`, 100,000 cases", judge.seconds, "solitaire.cpp, scaled", per_case * len(cases))
+
+    lines = bench.file("batch.in", "".join(f"{_board(start)} -> {_board(goal)}\n" for start, goal in cases[:20_000]))
+    batch = bench.fewest("solve", EXAMPLES / "solitaire.toml", "--batch", lines, "--max-moves", 8, "--json")
+    solved = ["YES" if line["status"] == "solved" else "NO" for line in batch.objects]
+    expect(solved == judge.output.split()[:20_000], "solitaire.toml")
+    yield Row("`solve solitaire.toml --batch`, 20,000 paths", batch.seconds, "the same", per_case * 20_000)
+
+
+def alices_cube(bench: Bench) -> Iterator[Row]:
+    rng = random.Random(1)
+    patterns = [" ".join(f"{bits:016b}") + "\n" for bits in range(1 << 16) if bits.bit_count() == 8]
+    cases = bench.file("lamps.in", "1000000\n" + "".join(patterns + rng.choices(patterns, k=1_000_000 - len(patterns))))
+    peer, judge = bench.peer([bench.paths["alices_cube"]], cases), bench.fewest("judge", "alices-cube", stdin=cases)
+    expect(judge.output == peer.output, "judge alices-cube")
+    yield Row("`judge alices-cube`, a million cases", judge.seconds, "alices_cube.cpp", peer.seconds)
+
+
+def cold_start(bench: Bench) -> Iterator[Row]:
+    sample = bench.file("sample.in", "4 4 4 5 5 4 6 5\n2 4 3 3 3 6 4 6\n")
+
+    def run() -> Run:
+        with tempfile.TemporaryDirectory() as empty:
+            return bench.once([*FEWEST, "judge", "solitaire"], sample, Path(empty))
+
+    judge, peer = bench.median(run), bench.peer([sys.executable, "-c", "import numpy"])
+    expect(judge.output == "YES\n", "the Solitaire sample")
+    yield Row("the Solitaire sample, empty cache", judge.seconds, "`import numpy`", peer.seconds)

@@ -1,0 +1,60 @@
+"""Deep positions, with the building of tables included."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import fewest
+
+from .timing import FEWEST, Bench, Row, expect
+
+_BLANK_FIRST = " ".join(map(str, range(16)))
+_FIFTEEN = f"""goal = "{_BLANK_FIRST}"
+[board]
+grid = [4, 4]
+[moves]
+slide = "$tile 0 -> 0 $tile"
+"""
+
+
+def fifteen(bench: Bench) -> Iterator[Row]:
+    rows = [list(map(int, line.split())) for line in Path(bench.paths["korf"] or "").read_text().splitlines()]
+    boards, lengths = [row[1:17] for row in rows], [row[17] for row in rows]
+    batch = bench.file("korf.in", "".join(" ".join(map(str, board)) + "\n" for board in boards))
+    runs = []
+    for puzzle in ("tiles:4x4", bench.file("fifteen.toml", _FIFTEEN)):
+        runs.append(run := bench.fewest("solve", puzzle, "--batch", batch, "--goal", _BLANK_FIRST, "--memory", "2G", "--json"))
+        expect([line["length"] for line in run.objects] == lengths, "Korf's lengths")
+        loaded, solutions = fewest.load(puzzle), zip(boards, run.objects, strict=True)
+        expect(all(fewest.check(loaded, b, line["moves"], goal=_BLANK_FIRST) for b, line in solutions), "a solution")
+
+    # The peer's goal has the blank last, so each board is turned half round and renumbered.
+    turned = "".join(" ".join(str(-tile % 16) for tile in board[::-1]) + "\n" for board in boards)
+    (bench.folder / "databases").mkdir(exist_ok=True)
+    database = bench.file("databases/663", Path(bench.paths["fifteen_database"] or "").read_text())
+    peer = bench.once([bench.paths["fifteen"], "-d", database, "-b", bench.file("korf.peer", f"4 4 {len(boards)}\n{turned}")])
+    yield Row("Korf's 100 on `tiles:4x4`", runs[0].seconds, "15puzzle, 6-6-3", peer.seconds, f"{runs[0].megabytes:.0f} MB")
+    yield Row("the same from TOML", runs[1].seconds, "the catalogue's", runs[0].seconds)
+
+
+def cube(bench: Bench) -> Iterator[Row]:
+    scrambles, tws = Path(bench.paths["scrambles"] or "").read_text().splitlines(), bench.paths["cube_tws"]
+    twsearch = [bench.paths["twsearch"], "-t", 2, "-M", 2048, "--cachedir", bench.folder, "--scramblealg"]
+    peers = [bench.once([*twsearch, scramble, tws]) for scramble in scrambles]
+    lengths = [int(re.findall(r"Found 1 solution max depth (\d+)", run.output)[0]) for run in peers]
+    seconds = []
+    for puzzle in ("cube:3", tws):
+        bench.forget_tables()
+        runs = [bench.once([*FEWEST, "solve", puzzle, "--scramble", each, "--memory", "2G", "--json"]) for each in scrambles]
+        expect([run.objects[0]["length"] for run in runs] == lengths, "the cube's lengths")
+        seconds.append(sum(run.seconds for run in runs))
+    yield Row(f"{len(scrambles)} scrambles of `cube:3`", seconds[0], "twsearch with symmetry", sum(run.seconds for run in peers))
+    yield Row("the same from .tws", seconds[1], "the catalogue's", seconds[0])
+
+
+def hanoi(bench: Bench) -> Iterator[Row]:
+    run = bench.fewest("solve", "hanoi:15,pegs=4", "--json")
+    expect(run.objects[0]["length"] == 129, "hanoi")
+    yield Row("`solve hanoi:15,pegs=4`", run.seconds, note=f"{run.megabytes:.0f} MB")

@@ -1,0 +1,111 @@
+"""Timing whole processes, and the rows of the report."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+FEWEST = [sys.executable, "-m", "fewest"]
+EXAMPLES = Path(__file__).parent.parent / "examples"
+_REPEATS, _WORTH_REPEATING = 5, 3.0  # runs; seconds
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+    @property
+    def objects(self) -> list[Any]:
+        return [json.loads(line) for line in self.output.splitlines()]
+
+
+class Row(NamedTuple):
+    work: str
+    seconds: float
+    against: str = ""
+    peer_seconds: float | None = None
+    note: str = ""
+
+    def __str__(self) -> str:
+        peer = f"{self.peer_seconds:.2f} s | {self.peer_seconds / self.seconds:.2f}" if self.peer_seconds else " | "
+        return f"| {self.work} | {self.seconds:.2f} s | {self.against} | {peer} | {self.note} |"
+
+
+HEADER = "| work | fewest | against | its time | ratio | note |\n| --- | --- | --- | --- | --- | --- |"
+
+
+def expect(condition: object, what: str) -> None:
+    if not condition:
+        raise SystemExit(f"wrong answer: {what}")
+
+
+@dataclass
+class Bench:
+    """A scratch folder with a cache of its own, and the peers' paths."""
+
+    folder: Path
+    paths: dict[str, str | None]
+
+    @property
+    def cache(self) -> Path:
+        return self.folder / "cache"
+
+    def file(self, name: str, text: str) -> Path:
+        (self.folder / name).write_text(text)
+        return self.folder / name
+
+    def forget_tables(self) -> None:
+        shutil.rmtree(self.cache / "patterns", ignore_errors=True)
+
+    def start(self, command: list[Any], stdin: Path | None = None, cache: Path | None = None) -> subprocess.Popen[bytes]:
+        environment = os.environ | {"FEWEST_CACHE": str(cache or self.cache)}
+        with open(stdin or os.devnull, "rb") as source, open(self.folder / "output", "wb") as output:
+            return subprocess.Popen(
+                list(map(str, command)), stdin=source, stdout=output, stderr=subprocess.DEVNULL, env=environment, cwd=self.folder
+            )
+
+    def once(self, command: list[Any], stdin: Path | None = None, cache: Path | None = None) -> Run:
+        report = self.folder / "peak"
+        began = time.perf_counter()
+        # A child's peak memory starts from its parent's, so the small GNU time stands between us.
+        code = self.start(["time", "-f", "%M", "-o", report, *command], stdin, cache).wait()
+        seconds = time.perf_counter() - began
+        expect(code == 0, f"exit {code} from {' '.join(map(str, command))}")
+        return Run(seconds, int(report.read_text()) * 1024 / 1e6, (self.folder / "output").read_text())
+
+    def median(self, run: Callable[[], Run]) -> Run:
+        """Of five runs, if they are short."""
+        runs = [run()]
+        while len(runs) < _REPEATS and runs[0].seconds < _WORTH_REPEATING:
+            runs.append(run())
+        return sorted(runs)[len(runs) // 2]
+
+    def peer(self, command: list[Any], stdin: Path | None = None) -> Run:
+        return self.median(lambda: self.once(command, stdin))
+
+    def fewest(self, *arguments: Any, stdin: Path | None = None) -> Run:
+        """Kernels are compiled beforehand, but no table outlives a run."""
+
+        def run() -> Run:
+            self.forget_tables()
+            return self.once([*FEWEST, *arguments], stdin)
+
+        return self.median(run)
+
+    def compile_kernels(self) -> None:
+        eight, pairs = EXAMPLES / "eight.toml", self.file("warm-up", "4 4 4 5 5 4 6 5 2 4 3 3 3 6 4 6\n" * 20)
+        self.once([*FEWEST, "judge", "solitaire"], pairs)
+        self.once([*FEWEST, "solve", eight, "--method", "table", "--count"])
+        self.once([*FEWEST, "solve", "cube:3", "--scramble", "R U F D L B R2 U' F2 D' L", "--method", "heuristic"])
+        self.once([*FEWEST, "explore", "pancake:10"])
+        self.once([*FEWEST, "explore", "tiles:4x4", "--max-moves", 18, "--work-dir", "warm-up-work"])
+        self.once([*FEWEST, "solve", EXAMPLES / "turning-maze.toml", "--method", "bidirectional"])
