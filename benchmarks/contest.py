@@ -31,11 +31,16 @@ def _cases(count: int) -> list[tuple[Pieces, Pieces]]:
     """Random pairs alternate with random walks of up to 45 steps."""
     rng = random.Random(1)
     starts = [rng.sample(_CELLS, 4) for _ in range(count)]
-    return [(s, _walk(s, rng.randint(1, 45), rng) if n % 2 else rng.sample(_CELLS, 4)) for n, s in enumerate(starts)]
+    return [
+        (s, _walk(s, rng.randint(1, 45), rng) if n % 2 else rng.sample(_CELLS, 4))
+        for n, s in enumerate(starts)
+    ]
 
 
 def _judge_text(cases: list[tuple[Pieces, Pieces]]) -> str:
-    return "".join(" ".join(f"{row} {column}" for row, column in pieces) + "\n" for case in cases for pieces in case)
+    return "".join(
+        " ".join(f"{row} {column}" for row, column in pieces) + "\n" for case in cases for pieces in case
+    )
 
 
 def _board(pieces: Pieces) -> str:
@@ -49,9 +54,13 @@ def solitaire(bench: Bench) -> Iterator[Row]:
 
     judge = bench.fewest("judge", "solitaire", stdin=bench.file("judge.in", _judge_text(cases)))
     expect(judge.output.split()[:_PEER_CASES] == verdicts, "judge solitaire")
-    yield Row("`judge solitaire`, 100,000 cases", judge.seconds, "solitaire.cpp, scaled", per_case * len(cases))
+    yield Row(
+        "`judge solitaire`, 100,000 cases", judge.seconds, "solitaire.cpp, scaled", per_case * len(cases)
+    )
 
-    lines = bench.file("batch.in", "".join(f"{_board(start)} -> {_board(goal)}\n" for start, goal in cases[:20_000]))
+    lines = bench.file(
+        "batch.in", "".join(f"{_board(start)} -> {_board(goal)}\n" for start, goal in cases[:20_000])
+    )
     batch = bench.fewest("solve", EXAMPLES / "solitaire.toml", "--batch", lines, "--max-moves", 8, "--json")
     solved = ["YES" if line["status"] == "solved" else "NO" for line in batch.objects]
     expect(solved == judge.output.split()[:20_000], "solitaire.toml")
@@ -61,8 +70,13 @@ def solitaire(bench: Bench) -> Iterator[Row]:
 def alices_cube(bench: Bench) -> Iterator[Row]:
     rng = random.Random(1)
     patterns = [" ".join(f"{bits:016b}") + "\n" for bits in range(1 << 16) if bits.bit_count() == 8]
-    cases = bench.file("lamps.in", "1000000\n" + "".join(patterns + rng.choices(patterns, k=1_000_000 - len(patterns))))
-    peer, judge = bench.peer([bench.paths["alices_cube"]], cases), bench.fewest("judge", "alices-cube", stdin=cases)
+    cases = bench.file(
+        "lamps.in", "1000000\n" + "".join(patterns + rng.choices(patterns, k=1_000_000 - len(patterns)))
+    )
+    peer, judge = (
+        bench.peer([bench.paths["alices_cube"]], cases),
+        bench.fewest("judge", "alices-cube", stdin=cases),
+    )
     expect(judge.output == peer.output, "judge alices-cube")
     yield Row("`judge alices-cube`, a million cases", judge.seconds, "alices_cube.cpp", peer.seconds)
 

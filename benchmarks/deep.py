@@ -25,17 +25,38 @@ def fifteen(bench: Bench) -> Iterator[Row]:
     batch = bench.file("korf.in", "".join(" ".join(map(str, board)) + "\n" for board in boards))
     runs = []
     for puzzle in ("tiles:4x4", bench.file("fifteen.toml", _FIFTEEN)):
-        runs.append(run := bench.fewest("solve", puzzle, "--batch", batch, "--goal", _BLANK_FIRST, "--memory", "2G", "--json"))
+        runs.append(
+            run := bench.fewest(
+                "solve", puzzle, "--batch", batch, "--goal", _BLANK_FIRST, "--memory", "2G", "--json"
+            )
+        )
         expect([line["length"] for line in run.objects] == lengths, "Korf's lengths")
         loaded, solutions = fewest.load(puzzle), zip(boards, run.objects, strict=True)
-        expect(all(fewest.check(loaded, b, line["moves"], goal=_BLANK_FIRST) for b, line in solutions), "a solution")
+        expect(
+            all(fewest.check(loaded, b, line["moves"], goal=_BLANK_FIRST) for b, line in solutions),
+            "a solution",
+        )
 
     # The peer's goal has the blank last, so each board is turned half round and renumbered.
     turned = "".join(" ".join(str(-tile % 16) for tile in board[::-1]) + "\n" for board in boards)
     (bench.folder / "databases").mkdir(exist_ok=True)
     database = bench.file("databases/663", Path(bench.paths["fifteen_database"] or "").read_text())
-    peer = bench.once([bench.paths["fifteen"], "-d", database, "-b", bench.file("korf.peer", f"4 4 {len(boards)}\n{turned}")])
-    yield Row("Korf's 100 on `tiles:4x4`", runs[0].seconds, "15puzzle, 6-6-3", peer.seconds, f"{runs[0].megabytes:.0f} MB")
+    peer = bench.once(
+        [
+            bench.paths["fifteen"],
+            "-d",
+            database,
+            "-b",
+            bench.file("korf.peer", f"4 4 {len(boards)}\n{turned}"),
+        ]
+    )
+    yield Row(
+        "Korf's 100 on `tiles:4x4`",
+        runs[0].seconds,
+        "15puzzle, 6-6-3",
+        peer.seconds,
+        f"{runs[0].megabytes:.0f} MB",
+    )
     yield Row("the same from TOML", runs[1].seconds, "the catalogue's", runs[0].seconds)
 
 
@@ -47,10 +68,18 @@ def cube(bench: Bench) -> Iterator[Row]:
     seconds = []
     for puzzle in ("cube:3", tws):
         bench.forget_tables()
-        runs = [bench.once([*FEWEST, "solve", puzzle, "--scramble", each, "--memory", "2G", "--json"]) for each in scrambles]
+        runs = [
+            bench.once([*FEWEST, "solve", puzzle, "--scramble", each, "--memory", "2G", "--json"])
+            for each in scrambles
+        ]
         expect([run.objects[0]["length"] for run in runs] == lengths, "the cube's lengths")
         seconds.append(sum(run.seconds for run in runs))
-    yield Row(f"{len(scrambles)} scrambles of `cube:3`", seconds[0], "twsearch with symmetry", sum(run.seconds for run in peers))
+    yield Row(
+        f"{len(scrambles)} scrambles of `cube:3`",
+        seconds[0],
+        "twsearch with symmetry",
+        sum(run.seconds for run in peers),
+    )
     yield Row("the same from .tws", seconds[1], "the catalogue's", seconds[0])
 
 

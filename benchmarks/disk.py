@@ -19,8 +19,12 @@ def disk(bench: Bench) -> Iterator[Row]:
     memory, whole = bench.once(_SEARCH), bench.once(on_disk)
     expect(whole.output == memory.output and whole.objects[0]["states"] == _POSITIONS, "the layers on disk")
     stored = sum(path.stat().st_size for path in folder.rglob("*.shard")) / _POSITIONS
-    note = f"{whole.megabytes:.0f} MB against {memory.megabytes:.0f} MB; {stored:.2f} bytes a position on disk"
-    yield Row("`explore tiles:4x4 --max-moves 27` on disk, 512M", whole.seconds, "in memory", memory.seconds, note)
+    note = (
+        f"{whole.megabytes:.0f} MB against {memory.megabytes:.0f} MB; {stored:.2f} bytes a position on disk"
+    )
+    yield Row(
+        "`explore tiles:4x4 --max-moves 27` on disk, 512M", whole.seconds, "in memory", memory.seconds, note
+    )
 
     shutil.rmtree(folder)
     pause = whole.seconds / (_KILLS + 1)

@@ -17,13 +17,17 @@ def functions(bench: Bench) -> Iterator[Row]:
     for kind in ("compiled", "plain"):
         run = bench.peer([*_SCRIPT, kind])
         expect(run.output == usual.output, f"a {kind} function")
-        yield Row(f"`explore` of a {kind} function, 4.2 M states", run.seconds, "a set and a list", usual.seconds)
+        yield Row(
+            f"`explore` of a {kind} function, 4.2 M states", run.seconds, "a set and a list", usual.seconds
+        )
 
 
 def costs(bench: Bench) -> Iterator[Row]:
     usual, run = bench.peer([*_SCRIPT, "usual-dijkstra"]), bench.peer([*_SCRIPT, "weighted"])
     expect(run.output == usual.output, "a weighted function")
-    yield Row("`solve` of a compiled weighted function, 4 M states", run.seconds, "`heapq` Dijkstra", usual.seconds)
+    yield Row(
+        "`solve` of a compiled weighted function, 4 M states", run.seconds, "`heapq` Dijkstra", usual.seconds
+    )
 
 
 def rush_hour(bench: Bench) -> Iterator[Row]:

@@ -40,7 +40,11 @@ def maps(bench: Bench) -> Iterator[Row]:
 def growth(bench: Bench) -> Iterator[Row]:
     for size in (10, 11, 12):
         run = bench.fewest("explore", f"pancake:{size}", "--json")
-        yield Row(f"`explore pancake:{size}`, {run.objects[0]['states']:,} positions", run.seconds, note=_memory(run))
+        yield Row(
+            f"`explore pancake:{size}`, {run.objects[0]['states']:,} positions",
+            run.seconds,
+            note=_memory(run),
+        )
     run = bench.fewest("solve", "peg:english", "--count", "--json")
     expect(run.objects[0]["solutions"] == 40_861_647_040_079_968, "peg:english")
     yield Row("`solve peg:english --count`", run.seconds, note=f"{run.megabytes:.0f} MB")
@@ -49,6 +53,11 @@ def growth(bench: Bench) -> Iterator[Row]:
 def cayleypy(bench: Bench) -> Iterator[Row]:
     for name in ("pancake:11", "lrx:11"):
         script = _CAYLEY.format(generators=list(sources(name).values()))
-        peer, own = bench.peer([bench.paths["cayleypy"], "-c", script]), bench.fewest("explore", name, "--json")
+        peer, own = (
+            bench.peer([bench.paths["cayleypy"], "-c", script]),
+            bench.fewest("explore", name, "--json"),
+        )
         expect(int(peer.output) == own.objects[0]["states"], f"{name} in CayleyPy")
-        yield Row(f"`explore {name}`", own.seconds, "CayleyPy", peer.seconds, f"CayleyPy: {peer.megabytes:.0f} MB")
+        yield Row(
+            f"`explore {name}`", own.seconds, "CayleyPy", peer.seconds, f"CayleyPy: {peer.megabytes:.0f} MB"
+        )

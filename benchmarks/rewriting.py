@@ -18,7 +18,9 @@ def sources(name: str) -> dict[str, list[int]]:
     """For each move of a one-orbit puzzle, the site that each site takes from, counting from 0."""
     rules = _question(name).rules
     taken = {rule.name: {carry.site: carry.source for carry in rule.carries} for rule in rules.rules}
-    return {move: [take.get(site, site) for site in range(len(rules.domains))] for move, take in taken.items()}
+    return {
+        move: [take.get(site, site) for site in range(len(rules.domains))] for move, take in taken.items()
+    }
 
 
 def as_toml(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import json
 import os
 import shutil
@@ -12,6 +13,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import fewest
 
 FEWEST = [sys.executable, "-m", "fewest"]
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -36,7 +39,11 @@ class Row(NamedTuple):
     note: str = ""
 
     def __str__(self) -> str:
-        peer = f"{self.peer_seconds:.2f} s | {self.peer_seconds / self.seconds:.2f}" if self.peer_seconds else " | "
+        peer = (
+            f"{self.peer_seconds:.2f} s | {self.peer_seconds / self.seconds:.2f}"
+            if self.peer_seconds
+            else " | "
+        )
         return f"| {self.work} | {self.seconds:.2f} s | {self.against} | {peer} | {self.note} |"
 
 
@@ -66,11 +73,18 @@ class Bench:
     def forget_tables(self) -> None:
         shutil.rmtree(self.cache / "patterns", ignore_errors=True)
 
-    def start(self, command: list[Any], stdin: Path | None = None, cache: Path | None = None) -> subprocess.Popen[bytes]:
+    def start(
+        self, command: list[Any], stdin: Path | None = None, cache: Path | None = None
+    ) -> subprocess.Popen[bytes]:
         environment = os.environ | {"FEWEST_CACHE": str(cache or self.cache)}
         with open(stdin or os.devnull, "rb") as source, open(self.folder / "output", "wb") as output:
             return subprocess.Popen(
-                list(map(str, command)), stdin=source, stdout=output, stderr=subprocess.DEVNULL, env=environment, cwd=self.folder
+                list(map(str, command)),
+                stdin=source,
+                stdout=output,
+                stderr=subprocess.DEVNULL,
+                env=environment,
+                cwd=self.folder,
             )
 
     def once(self, command: list[Any], stdin: Path | None = None, cache: Path | None = None) -> Run:
@@ -102,10 +116,13 @@ class Bench:
         return self.median(run)
 
     def compile_kernels(self) -> None:
+        compileall.compile_dir(Path(fewest.__file__).parent, quiet=1)  # as an installer does
         eight, pairs = EXAMPLES / "eight.toml", self.file("warm-up", "4 4 4 5 5 4 6 5 2 4 3 3 3 6 4 6\n" * 20)
         self.once([*FEWEST, "judge", "solitaire"], pairs)
         self.once([*FEWEST, "solve", eight, "--method", "table", "--count"])
-        self.once([*FEWEST, "solve", "cube:3", "--scramble", "R U F D L B R2 U' F2 D' L", "--method", "heuristic"])
+        self.once(
+            [*FEWEST, "solve", "cube:3", "--scramble", "R U F D L B R2 U' F2 D' L", "--method", "heuristic"]
+        )
         self.once([*FEWEST, "explore", "pancake:10"])
         self.once([*FEWEST, "explore", "tiles:4x4", "--max-moves", 18, "--work-dir", "warm-up-work"])
         self.once([*FEWEST, "solve", EXAMPLES / "turning-maze.toml", "--method", "bidirectional"])

@@ -2,8 +2,8 @@
 
 A *probe* reads a few neighbouring fields at once and uses them to index a table:
 
-    state[word]   ....|ffff|ffff|......      entry = table[offset + (state[word] >> shift & mask)]
-                      '--mask---'<shift>
+    state[word]   ....|ffff|ffff|......      entry = table[offset + (state[word] >> shift & bits)]
+                      '--bits---'<shift>
 
 For guards the entry is a bit for each of 256 rules, so all of those are matched together. For effects it
 is the fields' new value, already in its new place. For tallies it is a number to add up.
@@ -23,22 +23,24 @@ from .narrowing import guard_within
 from .packing import Array, Field, Packing, packing_of
 
 BLOCK_RULES = 256
-BLOCK_WORDS = BLOCK_RULES // 64
+BLOCK = np.dtype([(quarter, np.uint64) for quarter in "abcd"])  # a bit for each rule
+PROBE = np.dtype([("offset", "u4"), ("word", "u2"), ("target", "u2"), ("bits", "u2"), ("shift", "u2")], True)
+CONSTANTS = np.dtype([("kept", np.uint64), ("written", np.uint64)])
 _PROBE_BITS = 8
+_CACHE_LINE = 64
 
 
 class Guards(NamedTuple):
     first_probe: Array  # [block], and one past the end
-    probes: Array  # [probe] -> word, shift, mask, offset
-    passing: Array  # [entry, BLOCK_WORDS]
-    everything: Array  # [block, BLOCK_WORDS]: a bit for each guard that exists
+    probes: Array
+    passing: Array  # [entry] -> BLOCK
+    everything: Array  # [block] -> BLOCK: a bit for each guard that exists
 
 
 class Effects(NamedTuple):
-    kept: Array  # [rule, word]: the bits that the rule leaves alone
-    written: Array  # [rule, word]: its constants
+    constants: Array  # [rule * words + word] -> the bits that the rule keeps, and those that it writes
     first_probe: Array  # [rule], and one past the end
-    probes: Array  # [probe] -> word, shift, mask, offset, the word to write
+    probes: Array  # each writes to its `target` word
     images: Array  # [entry]
 
 
@@ -46,6 +48,7 @@ class Machine(NamedTuple):
     guards: Guards
     effects: Effects
     avoid: Guards
+    rule_count: int
 
 
 class Tallies(NamedTuple):
@@ -66,6 +69,9 @@ class _Window(NamedTuple):
     shift: int
     mask: int
     sites: tuple[int, ...]
+
+    def probe(self, offset: int, target: int = 0) -> tuple[int, ...]:
+        return offset, self.word, target, self.mask, self.shift
 
     def spread(self, field: Field, by_code: Array) -> Array:
         """A table over one field's codes, as a table over every value of the window."""
@@ -95,26 +101,32 @@ class _Entries:
     def offset(self, table: Array) -> int:
         offset = self._offsets.setdefault(table.tobytes(), self._size)
         if offset == self._size:
-            self._tables.append(table)
-            self._size += len(table)
+            # Tables a multiple of 4 KiB apart would compete for the same few cache lines.
+            padding = table[: _CACHE_LINE // table[:1].nbytes * (table.nbytes >= 1024)]
+            self._tables += [table, padding]
+            self._size += len(table) + len(padding)
         return offset
 
     def joined(self) -> Array:
         return np.concatenate(self._tables)
 
 
-def _unsigned(rows: Sequence[object], *shape: int) -> Array:
-    return np.array(rows, np.uint64).reshape(len(rows), *shape)
+def _unsigned(numbers: Sequence[int]) -> Array:
+    return np.array(numbers, np.uint64)
 
 
-def block_bits(masks: Iterable[int], blocks: int = 1) -> Array:
-    """Python integers with a bit for each rule, as rows of BLOCK_WORDS words."""
-    data = b"".join(mask.to_bytes(8 * BLOCK_WORDS * blocks, "little") for mask in masks)
-    return np.frombuffer(data, "<u8").astype(np.uint64).reshape(-1, BLOCK_WORDS)
+def _words(masks: Iterable[int], blocks: int = 1) -> Array:
+    data = b"".join(mask.to_bytes(BLOCK.itemsize * blocks, "little") for mask in masks)
+    return np.frombuffer(data, "<u8").astype(np.uint64).reshape(-1, len(BLOCK))
+
+
+def as_blocks(masks: Iterable[int], blocks: int = 1) -> Array:
+    """Python integers with a bit for each rule, as so many BLOCKs each."""
+    return _words(masks, blocks).view(BLOCK).ravel()
 
 
 def compile_guards(guards: Sequence[Guard], packing: Packing) -> Guards:
-    entries, probes, first_probe, everything = _Entries(block_bits([])), [], [0], []
+    entries, probes, first_probe, everything = _Entries(_words([])), [], [0], []
     for first in range(0, len(guards), BLOCK_RULES):
         block = guards[first : first + BLOCK_RULES]
         tests: dict[int, dict[SymbolSet, int]] = {}
@@ -125,15 +137,16 @@ def compile_guards(guards: Sequence[Guard], packing: Packing) -> Guards:
         for window in _windows(packing, tests):
             fields = ((packing.fields[site], tests[site]) for site in window.sites)
             failing = reduce(np.bitwise_or, (window.spread(f, _failing(f, by_set)) for f, by_set in fields))
-            probes.append((*window[:3], entries.offset(~failing)))
+            probes.append(window.probe(entries.offset(~failing)))
         first_probe.append(len(probes))
         everything.append((1 << len(block)) - 1)
-    return Guards(_unsigned(first_probe), _unsigned(probes, 4), entries.joined(), block_bits(everything))
+    passing = entries.joined().view(BLOCK).ravel()
+    return Guards(_unsigned(first_probe), np.array(probes, PROBE), passing, as_blocks(everything))
 
 
 def _failing(field: Field, rules_by_set: Mapping[SymbolSet, int]) -> Array:
     sets = rules_by_set.items()
-    return block_bits(
+    return _words(
         sum(bits for allowed, bits in sets if symbol not in allowed) for symbol in field.symbols
     )
 
@@ -154,9 +167,10 @@ def compile_effects(rules: Sequence[Rule], packing: Packing) -> Effects:
             for window in _windows(packing, by_source):
                 carries = (carry for site in window.sites for carry in by_source[site])
                 images = reduce(np.bitwise_or, (_images(window, carry, packing) for carry in carries))
-                probes.append((*window[:3], entries.offset(images), word))
+                probes.append(window.probe(entries.offset(images), word))
         first_probe.append(len(probes))
-    return Effects(~cleared, written, _unsigned(first_probe), _unsigned(probes, 5), entries.joined())
+    constants = np.stack([~cleared, written], axis=-1).view(CONSTANTS).ravel()
+    return Effects(constants, _unsigned(first_probe), np.array(probes, PROBE), entries.joined())
 
 
 def _images(window: _Window, carry: Carry, packing: Packing) -> Array:
@@ -174,15 +188,16 @@ def compile_tallies(weights: Sequence[Callable[[int, int], int]], packing: Packi
         for site in window.sites:
             field = packing.fields[site]
             table += window.spread(field, np.array([[w(site, s) for w in weights] for s in field.symbols]))
-        probes.append((*window[:3], entries.offset(table)))
-    return Tallies(_unsigned(probes, 4), np.ascontiguousarray(entries.joined().T))
+        probes.append(window.probe(entries.offset(table)))
+    return Tallies(np.array(probes, PROBE), np.ascontiguousarray(entries.joined().T))
 
 
 @lru_cache(maxsize=8)
 def machine_of(rules: Rules) -> Machine:
     packing = packing_of(rules.domains)
     guards = compile_guards([rule.guard for rule in rules.rules], packing)
-    return Machine(guards, compile_effects(rules.rules, packing), compile_guards(rules.avoid, packing))
+    avoid = compile_guards(rules.avoid, packing)
+    return Machine(guards, compile_effects(rules.rules, packing), avoid, len(rules.rules))
 
 
 def compile_goal(goal: Goal, packing: Packing) -> GoalTest:

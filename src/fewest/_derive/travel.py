@@ -16,12 +16,14 @@ import numpy as np
 
 from .._model.goal import Goal, Pattern
 from .._model.rules import Rules
-from .packing import Array, packing_of
+from .machine import PROBE
+from .packing import Array, Field, packing_of
 from .pieces import Structure, structure_of
 
 Atom = tuple[int, int]  # a symbol on a site
 FAR = 1 << 16
 _MOST_ATOMS = 1024
+_ENDS = np.dtype([("before", "u2"), ("after", "u2")])
 
 
 class Travel:
@@ -91,24 +93,56 @@ def travel_of(rules: Rules) -> Travel:
 class TravelTable(NamedTuple):
     """Distances between all atoms, for questions that each have their own goal."""
 
-    fields: Array  # [field] -> word, shift, mask, its first atom
+    fields: Array  # probes that give the atom on each site
     counted: Array  # [atom] -> 1 or 0
     distances: Array  # [0, a, b]: from b to a; [1, a, b]: from a to b
     together: int
 
 
-@lru_cache(maxsize=8)
-def travel_table(rules: Rules) -> TravelTable:
-    """Empty where there are too many atoms for it to pay."""
-    travel, fields, numbers = travel_of(rules), [], {}
-    if 0 < len(travel.atoms) <= _MOST_ATOMS:
-        for site, field in enumerate(packing_of(rules.domains).fields):
-            fields.append((field.word, field.shift, field.mask, len(numbers)))
-            numbers |= {(site, symbol): len(numbers) + code for code, symbol in enumerate(field.symbols)}
-    counted, to_atom = np.zeros(len(numbers), np.int32), np.full((len(numbers),) * 2, FAR, np.int32)
-    for target in travel.atoms if numbers else ():
-        costs = travel.costs_to([target])
-        counted[numbers[target]] = 1
-        to_atom[numbers[target], [numbers[atom] for atom in costs]] = list(costs.values())
-    table = np.array(fields, np.uint64).reshape(-1, 4)
-    return TravelTable(table, counted, np.ascontiguousarray([to_atom, to_atom.T]), travel.together)
+class Strides(NamedTuple):
+    """For each rule, the pieces that it moves."""
+
+    first: Array  # [rule], and one past the end
+    probes: Array
+    ends: Array  # [entry] -> the piece's atom before and after
+
+
+class Atoms:
+    """The atoms, numbered. There are none if the bound is not wanted, or they are too many for it to pay."""
+
+    def __init__(self, rules: Rules, *, is_wanted: bool) -> None:
+        self._travel, self._fields = travel_of(rules), packing_of(rules.domains).fields
+        atoms = [(site, symbol) for site, field in enumerate(self._fields) for symbol in field.symbols]
+        pays = is_wanted and self._travel.atoms and len(atoms) <= _MOST_ATOMS
+        self._numbers = {atom: number for number, atom in enumerate(atoms)} if pays else {}
+        self._counted = set(self._travel.atoms).intersection(self._numbers)
+
+    def table(self) -> TravelTable:
+        numbers = self._numbers
+        counted, to_atom = np.zeros(len(numbers), np.int32), np.full((len(numbers),) * 2, FAR, np.int32)
+        for target in self._counted:
+            costs = self._travel.costs_to([target])
+            counted[numbers[target]] = 1
+            to_atom[numbers[target], [numbers[atom] for atom in costs]] = list(costs.values())
+        fields = [_probe(f, numbers[site, f.symbols[0]]) for site, f in enumerate(self._fields) if numbers]
+        distances = np.ascontiguousarray([to_atom, to_atom.T])
+        return TravelTable(np.array(fields, PROBE), counted, distances, self._travel.together)
+
+    def strides(self, rules: Rules) -> Strides:
+        """For the rules that these atoms came from, or for their reverse."""
+        first, probes, ends = [0], [], list[tuple[int, int]]()
+        for rule, flow in zip(rules.rules, structure_of(rules).flows, strict=True):
+            for move in flow.moves:
+                field = self._fields[move.source]
+                held = dict(rule.guard).get(move.source, field.symbols)
+                pairs = {s: ((move.source, s), (move.site, move.image(s))) for s in held if (move.source, s) in self._counted}
+                if pairs:
+                    probes.append(_probe(field, len(ends)))
+                    numbered = {s: (self._numbers[a], self._numbers[b]) for s, (a, b) in pairs.items()}
+                    ends += [numbered.get(symbol, (0, 0)) for symbol in field.symbols]
+            first.append(len(probes))
+        return Strides(np.array(first, np.uint64), np.array(probes, PROBE), np.array(ends, _ENDS))
+
+
+def _probe(field: Field, offset: int) -> tuple[int, ...]:
+    return offset, field.word, 0, field.mask, field.shift

@@ -79,7 +79,7 @@ def _list_children(
         stack.alive[depth],
         stack.estimates[depth],
     )
-    count, overshoot = list_passing(problem.machine.guards, stack.states[depth], wanted, rules, 0), NEVER
+    count, overshoot = list_passing(problem.machine.guards, stack.states[depth], wanted, rules, 0, stack.states.shape[1]), NEVER
     for child in range(count):
         alive[child], estimates[child] = child, 0
     for group in range(len(lookups.first_lookup) - 1):
@@ -137,13 +137,13 @@ def deepen(
         child = u64(stack.alive[depth, cursor[0]])
         cursor[0] += 1
         rule, state = u64(stack.rules[depth, child]), stack.states[depth + 1]
-        apply_rule(machine.effects, rule, stack.states[depth], state)
+        apply_rule(machine.effects, rule, stack.states[depth], state, len(state))
         spent = stack.spent[depth] + problem.costs[rule]
         estimate = max(stack.estimates[depth, child], _travel_bound(problem, state))
         if spent + estimate > bound:
             overshoot = min(overshoot, spent + estimate - bound)
             continue
-        if any_passes(machine.avoid, state):
+        if any_passes(machine.avoid, state, len(state)):
             continue
         stack.path[depth] = rule
         solved = estimate == 0 and is_goal(problem.goal, state, stack.scratch)

@@ -11,7 +11,7 @@ from __future__ import annotations
 import numpy as np
 
 from .._derive.packing import Array
-from .jit import i64, inline, kernel, lowest_bit, prefetch, u64
+from .jit import i64, inline, kernel, lowest_bit, prefetch, short_loop, u64
 from .moves import copy_state, same_state
 
 REGION = 4096
@@ -25,6 +25,7 @@ def hash_of(state: Array, words: int) -> int:
     """Work folders are partitioned by this, so it is part of their format."""
     mixed = state[0] * _ODD
     for index in range(1, words):
+        short_loop()
         mixed = (mixed ^ (mixed >> u64(32)) ^ state[index]) * _ODD
     return (mixed ^ (mixed >> u64(32))) * _OTHER_ODD
 

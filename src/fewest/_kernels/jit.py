@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic as _intrinsic
 
 from .kernel_cache import kernel_folder
@@ -23,13 +24,26 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 _FOLDER = kernel_folder(Path(__file__).parent, numba.__version__)
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Numba readies its whole compiler before it loads a cached function. Ours link to none of it."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return self._load_overload(signature, context)
+        except Exception:
+            return super().load_overload(signature, context)
+
+
 def kernel(function: F) -> F:
     """A function that Python calls. It is compiled once for all puzzles."""
-    hosts_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_FOLDER)
-    try:
-        return cast(F, numba.njit(cache=_FOLDER is not None, **_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = hosts_folder
+    compiled = numba.njit(**_OPTIONS)(function)
+    if _FOLDER is not None and not numba.config.DISABLE_JIT:
+        hosts_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_FOLDER)
+        try:
+            compiled._cache = _QuickCache(function)
+        finally:
+            numba.config.CACHE_DIR = hosts_folder
+    return cast(F, compiled)
 
 
 def inline(function: F) -> F:
@@ -53,6 +67,16 @@ def prefetch(_typing: Any, array: Any, flat_index: Any) -> Any:
         builder.call(function, [address, read, keep_close, data])
 
     return types.void(array, flat_index), generate
+
+
+@intrinsic
+def short_loop(_typing: Any) -> Any:
+    """Put in a loop of a few turns. It does nothing, but stops the vectorising that would slow it down."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, _arguments: Any) -> None:
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True).attributes.add("nounwind")
+
+    return types.void(), generate
 
 
 @intrinsic

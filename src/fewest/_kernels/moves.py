@@ -1,29 +1,37 @@
-"""Matching and applying compiled rules. `_derive.machine` draws the tables."""
+"""Matching and applying compiled rules. `_derive.machine` draws the tables.
+
+Functions take `words` where they could read it off a state, so that a caller can pass the constant 1.
+"""
 
 from __future__ import annotations
 
+from typing import Any
+
 from .._derive.machine import BLOCK_RULES, Effects, GoalTest, Guards, Machine, Tallies
 from .._derive.packing import Array
-from .jit import inline, kernel, lowest_bit, u64
+from .jit import i64, inline, kernel, lowest_bit, short_loop, u64
 
 
 @inline
-def entry(probes: Array, probe: int, state: Array) -> int:
-    return probes[probe, 3] + ((state[probes[probe, 0]] >> probes[probe, 1]) & probes[probe, 2])
+def entry(probe: Any, state: Array, words: int) -> int:
+    word = state[0] if words == 1 else state[probe.word]
+    return u64(probe.offset) + ((word >> u64(probe.shift)) & u64(probe.bits))
 
 
 @inline
-def passing_in_block(guards: Guards, block: int, state: Array, wanted: Array) -> tuple[int, int, int, int]:
-    a, b, c, d = wanted[block, 0], wanted[block, 1], wanted[block, 2], wanted[block, 3]
+def _passing(guards: Guards, block: int, state: Array, wanted: Array, words: int) -> tuple[int, int, int, int]:
+    a, b, c, d = wanted[block].a, wanted[block].b, wanted[block].c, wanted[block].d
     for probe in range(guards.first_probe[block], guards.first_probe[block + 1]):
-        passing = guards.passing[entry(guards.probes, probe, state)]
-        a, b, c, d = a & passing[0], b & passing[1], c & passing[2], d & passing[3]
+        short_loop()
+        passing = guards.passing[entry(guards.probes[probe], state, words)]
+        a, b, c, d = a & passing.a, b & passing.b, c & passing.c, d & passing.d
     return a, b, c, d
 
 
 @inline
 def _list_bits(bits: int, first: int, out: Array, count: int) -> int:
     while bits:
+        short_loop()
         out[u64(count)] = u64(first) + lowest_bit(bits)
         bits &= bits - u64(1)
         count += 1
@@ -31,10 +39,10 @@ def _list_bits(bits: int, first: int, out: Array, count: int) -> int:
 
 
 @inline
-def list_passing(guards: Guards, state: Array, wanted: Array, out: Array, count: int) -> int:
+def list_passing(guards: Guards, state: Array, wanted: Array, out: Array, count: int, words: int) -> int:
     """Append the `wanted` guards that hold to `out`, in order, and return its new length."""
     for block in range(len(wanted)):
-        a, b, c, d = passing_in_block(guards, block, state, wanted)
+        a, b, c, d = _passing(guards, block, state, wanted, words)
         first = block * BLOCK_RULES
         count = _list_bits(a, first, out, count)
         count = _list_bits(b, first + 64, out, count)
@@ -44,41 +52,45 @@ def list_passing(guards: Guards, state: Array, wanted: Array, out: Array, count:
 
 
 @inline
-def any_passes(guards: Guards, state: Array) -> bool:
+def any_passes(guards: Guards, state: Array, words: int) -> bool:
     for block in range(len(guards.everything)):
-        a, b, c, d = passing_in_block(guards, block, state, guards.everything)
+        a, b, c, d = _passing(guards, block, state, guards.everything, words)
         if a | b | c | d:
             return True
     return False
 
 
 @inline
-def apply_rule(effects: Effects, rule: int, state: Array, out: Array) -> None:
-    probes, first, last = effects.probes, effects.first_probe[rule], effects.first_probe[rule + u64(1)]
-    if len(state) == 1:  # the usual case stays in a register
-        word = state[0]
-        result = word & effects.kept[rule, 0] | effects.written[rule, 0]
-        for probe in range(first, last):
-            result |= effects.images[probes[probe, 3] + ((word >> probes[probe, 1]) & probes[probe, 2])]
+def apply_rule(effects: Effects, rule: int, state: Array, out: Array, words: int) -> None:
+    probes = range(effects.first_probe[rule], effects.first_probe[rule + u64(1)])
+    if words == 1:  # the result stays in a register
+        result = state[0] & effects.constants[rule].kept | effects.constants[rule].written
+        for probe in probes:
+            short_loop()
+            result |= effects.images[entry(effects.probes[probe], state, words)]
         out[0] = result
         return
-    for index in range(len(state)):
-        out[index] = state[index] & effects.kept[rule, index] | effects.written[rule, index]
-    for probe in range(first, last):
-        out[probes[probe, 4]] |= effects.images[entry(probes, probe, state)]
+    for word in range(words):
+        short_loop()
+        constants = effects.constants[rule * u64(words) + u64(word)]
+        out[word] = state[word] & constants.kept | constants.written
+    for probe in probes:
+        short_loop()
+        out[effects.probes[probe].target] |= effects.images[entry(effects.probes[probe], state, words)]
 
 
 @inline
 def tally(tallies: Tallies, which: int, state: Array) -> int:
     total = 0
     for probe in range(len(tallies.probes)):
-        total += tallies.values[which, entry(tallies.probes, probe, state)]
+        short_loop()
+        total += tallies.values[which, entry(tallies.probes[probe], state, len(state))]
     return total
 
 
 @inline
 def is_goal(test: GoalTest, state: Array, scratch: Array) -> bool:
-    for index in range(list_passing(test.guards, state, test.guards.everything, scratch, 0)):
+    for index in range(list_passing(test.guards, state, test.guards.everything, scratch, 0, len(state))):
         required, met = test.required[scratch[index]], True
         for which in range(len(required)):
             met &= required[which] < 0 or required[which] == tally(test.tallies, which, state)
@@ -89,47 +101,50 @@ def is_goal(test: GoalTest, state: Array, scratch: Array) -> bool:
 
 @inline
 def same_state(a: Array, b: Array, words: int) -> bool:
-    index = 0
-    while a[index] == b[index]:
-        index += 1
-        if index == words:
-            return True
-    return False
+    difference = a[0] ^ b[0]
+    for word in range(1, words):
+        short_loop()
+        difference |= a[word] ^ b[word]
+    return not difference
 
 
 @inline
 def comes_before(a: Array, b: Array) -> bool:
-    for index in range(len(a)):
-        if a[index] != b[index]:
-            return a[index] < b[index]
+    for word in range(len(a)):
+        if a[word] != b[word]:
+            return a[word] < b[word]
     return False
 
 
 @inline
 def copy_state(source: Array, target: Array, words: int) -> None:
     target[0] = source[0]
-    for index in range(1, words):
-        target[index] = source[index]
+    for word in range(1, words):
+        short_loop()
+        target[word] = source[word]
+
+
+@inline
+def _expand(machine: Machine, states: Array, first: int, out: Array, parents: Array, rules: Array, words: int) -> tuple[int, int]:
+    guards, count = machine.guards, 0
+    for index in range(first, len(states)):
+        if count + machine.rule_count > len(out):
+            return index, count
+        state = states[u64(index)]
+        for candidate in range(count, list_passing(guards, state, guards.everything, rules, count, words)):
+            rule, slot = rules[u64(candidate)], u64(count)
+            apply_rule(machine.effects, u64(rule), state, out[slot], words)
+            rules[slot], parents[slot] = rule, index
+            count += not any_passes(machine.avoid, out[slot], words)
+    return len(states), count
 
 
 @kernel
-def expand(
-    machine: Machine, states: Array, first: int, out: Array, parents: Array, rules: Array
-) -> tuple[int, int]:
+def expand(machine: Machine, states: Array, first: int, out: Array, parents: Array, rules: Array) -> tuple[int, int]:
     """List the moves from `states[first:]` until `out` is full. Returns where it stopped, and how many."""
-    count = 0
-    for index in range(first, len(states)):
-        if count + len(machine.effects.kept) > len(out):
-            return index, count
-        state = states[index]
-        for candidate in range(
-            count, list_passing(machine.guards, state, machine.guards.everything, rules, count)
-        ):
-            rule, slot = rules[u64(candidate)], u64(count)
-            apply_rule(machine.effects, u64(rule), state, out[slot])
-            rules[slot], parents[slot] = rule, index
-            count += not any_passes(machine.avoid, out[slot])
-    return len(states), count
+    if states.shape[1] == 1:
+        return _expand(machine, states, first, out, parents, rules, i64(1))
+    return _expand(machine, states, first, out, parents, rules, states.shape[1])
 
 
 @kernel
@@ -139,29 +154,30 @@ def mark_goals(test: GoalTest, states: Array, scratch: Array, out: Array) -> Non
 
 
 @kernel
-def canonicalize(symmetries: Effects, states: Array, out: Array, image: Array) -> None:
-    """Replace each state by the least of its images. Symmetry 0 is the identity."""
-    for index in range(len(states)):
-        state, least = states[index], out[index]
-        copy_state(state, least, len(state))
-        for symmetry in range(1, len(symmetries.kept)):
-            apply_rule(symmetries, u64(symmetry), state, image)
-            if len(state) == 1:  # no branch to mispredict
-                least[0] = min(least[0], image[0])
-            elif comes_before(image, least):
-                copy_state(image, least, len(state))
+def canonicalize(symmetries: Effects, states: Array, least: Array, image: Array) -> None:
+    """Lower `least`, which comes in as a copy of the states, to the least of each one's images."""
+    words = states.shape[1]
+    for symmetry in range(1, len(symmetries.first_probe) - 1):  # 0 is the identity
+        for index in range(len(states)):
+            if words == 1:  # no branch to mispredict
+                apply_rule(symmetries, u64(symmetry), states[index], image, i64(1))
+                least[index, 0] = min(least[index, 0], image[0])
+            else:
+                apply_rule(symmetries, u64(symmetry), states[index], image, words)
+                if comes_before(image, least[index]):
+                    copy_state(image, least[index], words)
 
 
 @kernel
 def count_images(symmetries: Effects, states: Array, image: Array) -> int:
     """How many positions these canonical states stand for."""
-    total = 0
+    total, order, words = 0, len(symmetries.first_probe) - 1, states.shape[1]
     for index in range(len(states)):
         fixing = 1
-        for symmetry in range(1, len(symmetries.kept)):
-            apply_rule(symmetries, u64(symmetry), states[index], image)
-            fixing += same_state(image, states[index], len(image))
-        total += len(symmetries.kept) if fixing == 1 else len(symmetries.kept) // fixing
+        for symmetry in range(1, order):
+            apply_rule(symmetries, u64(symmetry), states[index], image, words)
+            fixing += same_state(image, states[index], words)
+        total += order if fixing == 1 else order // fixing
     return total
 
 

@@ -8,31 +8,34 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
+
 from .._derive.machine import Machine
 from .._derive.packing import Array
-from .._derive.travel import FAR, TravelTable
+from .._derive.travel import FAR, Strides, TravelTable
 from .hashing import hash_of
-from .jit import i64, inline, kernel, lowest_bit, u64
+from .jit import i64, inline, kernel, lowest_bit, short_loop, u64
 from .moves import any_passes, apply_rule, copy_state, entry, list_passing, same_state
 
 BEYOND_LIMIT, TOO_LARGE = -1, -2
-NODE_CELLS = 5
-_SLOT, _PARENT, _RULE, _DEPTH, _BOUND = range(NODE_CELLS)
+NODE = np.dtype([("slot", "u4"), ("parent", "u4"), ("rule", "u4"), ("depth", "u4"), ("bound", "i4")])
 _GOING_ON = -3
+_FRONTIER, _FREE, _DEPTH = range(3)
 
 
 class Side(NamedTuple):
     machine: Machine
-    changes: Array  # [rule, n] -> the fields that it changes, as probes into `potential`
+    strides: Strides
     potential: Array  # [atom] -> its share of the bound on the moves to the other end
-    extent: Array  # first node of the frontier, first free node, depth
+    extent: Array  # the first node of the frontier, the first free node, and the depth
 
 
 class Workspace(NamedTuple):
     table: Array  # [slot] -> node; 0 is free
     states: Array  # [node]
-    nodes: Array  # [node, NODE_CELLS]
+    nodes: Array  # of NODE
     rules: Array
+    bounds: Array  # beside `rules`
     atoms: Array  # [end, n]: the counted atoms of the start and of the goal
     nearest: Array
 
@@ -41,17 +44,15 @@ class Workspace(NamedTuple):
 def _list_atoms(travel: TravelTable, state: Array, atoms: Array) -> int:
     count = 0
     for field in range(len(travel.fields)):
-        atom = entry(travel.fields, field, state)
-        atoms[count] = atom
+        atom = entry(travel.fields[field], state, len(state))
+        atoms[u64(count)] = atom
         count += travel.counted[atom]
     return count
 
 
 @inline
-def _set_potential(
-    distances: Array, counted: Array, own: Array, targets: Array, nearest: Array, potential: Array
-) -> int:
-    """Fill `potential` and return the bound at the root, whose atoms are `own`.
+def _set_potential(distances: Array, counted: Array, own: Array, targets: Array, nearest: Array, potential: Array) -> int:
+    """Fill `potential`, and return the bound at the root, whose atoms are `own`.
 
     Identical pieces must end on different targets. So a target that is nobody's nearest adds its detour
     to the bound, and refunds it to whichever piece heads there.
@@ -64,12 +65,12 @@ def _set_potential(
         potential[atom] = FAR * counted[atom]
     bound = 0
     for target in targets:
-        detour = FAR
+        detour, to_target = FAR, distances[target]
         for index in range(len(own)):
-            detour = min(detour, distances[target, own[index]] - nearest[index])
+            detour = min(detour, to_target[own[index]] - nearest[index])
         bound += detour
         for atom in range(len(potential)):
-            potential[atom] = min(potential[atom], (distances[target, atom] - detour) * counted[atom])
+            potential[atom] = min(potential[atom], np.int32((to_target[atom] - detour) * counted[atom]))
     for atom in own:
         bound += potential[atom]
     return bound
@@ -84,66 +85,64 @@ def _slot_of(space: Workspace, state: Array, words: int) -> int:
 
 
 @inline
-def _add(space: Workspace, node: int, slot: int, parent: int, rule: int, depth: int, bound: int) -> None:
-    space.table[slot] = node
-    cells = space.nodes[u64(node)]
-    cells[_SLOT], cells[_PARENT], cells[_RULE], cells[_DEPTH], cells[_BOUND] = (
-        slot,
-        parent,
-        rule,
-        depth,
-        bound,
-    )
+def _add(space: Workspace, number: int, slot: int, parent: int, rule: int, depth: int, bound: int) -> None:
+    space.table[slot], node = number, space.nodes[u64(number)]
+    node.slot, node.parent, node.rule, node.depth, node.bound = slot, parent, rule, depth, bound
+
+
+@inline
+def _list_promising(side: Side, space: Workspace, node: int, allowance: int, words: int) -> int:
+    """List a node's moves that keep its bound within the allowance."""
+    guards, strides, state, kept = side.machine.guards, side.strides, space.states[node], 0
+    for index in range(list_passing(guards, state, guards.everything, space.rules, 0, words)):
+        rule, bound = space.rules[index], i64(space.nodes[node].bound)
+        for stride in range(strides.first[rule], strides.first[rule + 1]):
+            short_loop()
+            ends = strides.ends[entry(strides.probes[stride], state, words)]
+            bound += side.potential[ends.after] - side.potential[ends.before]
+        space.rules[u64(kept)], space.bounds[u64(kept)] = rule, bound
+        kept += bound <= allowance
+    return kept
 
 
 @inline
 def _grow(side: Side, space: Workspace, allowance: int, is_last: bool, wants_first: bool, words: int) -> int:
-    """Add a layer of nodes whose bound is within the allowance. If the sides meet, return the forward node."""
-    first, free, depth = side.extent[0], side.extent[1], side.extent[2] + 1
-    half = len(space.nodes) // 2
-    is_forward, frontier_end, met = first < half, free, len(space.nodes)
-    guards, changes, potential = side.machine.guards, side.changes, side.potential
+    """Add a layer. If the sides meet, return the forward node where they do."""
+    first, frontier_end, depth = side.extent[_FRONTIER], side.extent[_FREE], side.extent[_DEPTH] + 1
+    half, free, met = len(space.nodes) // 2, frontier_end, len(space.nodes)
+    is_forward = first < half
     for parent in range(first, frontier_end):
-        state, parent_bound = space.states[u64(parent)], space.nodes[u64(parent), _BOUND]
-        count = list_passing(guards, state, guards.everything, space.rules, 0)
+        count = _list_promising(side, space, u64(parent), allowance, words)
         if free + count >= (half if is_forward else 2 * half):
             return TOO_LARGE
         for index in range(count):
-            rule, child, bound = u64(space.rules[index]), space.states[u64(free)], parent_bound
-            apply_rule(side.machine.effects, rule, state, child)
-            for change in range(changes.shape[1]):
-                bound += (
-                    potential[entry(changes[rule], change, child)]
-                    - potential[entry(changes[rule], change, state)]
-                )
-            if bound > allowance or any_passes(side.machine.avoid, child):
-                continue
+            rule, child = u64(space.rules[index]), space.states[u64(free)]
+            apply_rule(side.machine.effects, rule, space.states[u64(parent)], child, words)
             slot = _slot_of(space, child, words)
             known = i64(space.table[slot])
             if known and (known < half) != is_forward:
                 if is_forward or not wants_first:
                     return parent if is_forward else known
                 met = min(met, known)
-            elif not known and not is_last:
-                _add(space, free, slot, parent, rule, depth, bound)
-                free += 1
-                side.extent[1] = free
-    side.extent[0], side.extent[2] = frontier_end, depth
+            elif not (known or is_last or any_passes(side.machine.avoid, child, words)):
+                _add(space, free, slot, parent, rule, depth, space.bounds[index])
+                side.extent[_FREE] = free = free + 1
+    side.extent[_FRONTIER], side.extent[_DEPTH] = frontier_end, depth
     return met if met < len(space.nodes) else _GOING_ON
 
 
 @inline
 def _trace(machine: Machine, space: Workspace, node: int, length: int, path: Array) -> None:
     """Parents give the moves up to a forward node; after it, take the first move that gets nearer."""
-    ancestor, state = node, space.states[0]
-    for step in range(space.nodes[node, _DEPTH] - 1, -1, -1):
-        path[step], ancestor = space.nodes[ancestor, _RULE], space.nodes[ancestor, _PARENT]
-    for step in range(space.nodes[node, _DEPTH], length):
+    guards, state, depth, ancestor = machine.guards, space.states[0], i64(space.nodes[node].depth), node
+    for step in range(depth - 1, -1, -1):
+        path[step], ancestor = space.nodes[ancestor].rule, i64(space.nodes[ancestor].parent)
+    for step in range(depth, length):
         here = space.states[node]
-        for index in range(list_passing(machine.guards, here, machine.guards.everything, space.rules, 0)):
-            apply_rule(machine.effects, u64(space.rules[index]), here, state)
-            node = i64(space.table[_slot_of(space, state, len(state))])
-            if node >= len(space.nodes) // 2 and space.nodes[node, _DEPTH] == length - step - 1:
+        for index in range(list_passing(guards, here, guards.everything, space.rules, 0, len(here))):
+            apply_rule(machine.effects, u64(space.rules[index]), here, state, len(here))
+            node = i64(space.table[_slot_of(space, state, len(here))])
+            if node >= len(space.nodes) // 2 and space.nodes[node].depth == length - step - 1:
                 path[step] = space.rules[index]
                 break
 
@@ -152,20 +151,23 @@ def _trace(machine: Machine, space: Workspace, node: int, length: int, path: Arr
 def _plant(side: Side, space: Workspace, node: int, state: Array, bound: int) -> None:
     copy_state(state, space.states[node], len(state))
     _add(space, node, _slot_of(space, state, len(state)), 0, 0, 0, bound)
-    side.extent[0], side.extent[1], side.extent[2] = node, node + 1, 0
+    side.extent[_FRONTIER], side.extent[_FREE], side.extent[_DEPTH] = node, node + 1, 0
 
 
 @inline
-def _meet(
-    forward: Side, backward: Side, space: Workspace, limit: int, together: int, path: Array, words: int
-) -> int:
+def _meet(forward: Side, backward: Side, space: Workspace, limit: int, together: int, path: Array) -> int:
+    words = space.states.shape[1]
     for length in range(1, limit + 1):
-        ahead, behind = forward.extent[1] - forward.extent[0], backward.extent[1] - backward.extent[0]
+        ahead = forward.extent[_FREE] - forward.extent[_FRONTIER]
+        behind = backward.extent[_FREE] - backward.extent[_FRONTIER]
         if not ahead or not behind:
             break
         side = forward if ahead <= behind else backward
-        allowance = (limit - side.extent[2] - 1) * together
-        node = _grow(side, space, allowance, length == limit, len(path) > 0, words)
+        allowance = (limit - side.extent[_DEPTH] - 1) * together
+        if words == 1:
+            node = _grow(side, space, allowance, length == limit, len(path) > 0, i64(1))
+        else:
+            node = _grow(side, space, allowance, length == limit, len(path) > 0, words)
         if node == TOO_LARGE or 0 < len(path) < length:
             return TOO_LARGE
         if node != _GOING_ON:
@@ -177,34 +179,25 @@ def _meet(
 
 @kernel
 def solve_pairs(
-    forward: Side,
-    backward: Side,
-    travel: TravelTable,
-    space: Workspace,
-    ends: Array,
-    limit: int,
-    lengths: Array,
-    paths: Array,
+    forward: Side, backward: Side, travel: TravelTable, space: Workspace, ends: Array, limit: int, lengths: Array, paths: Array
 ) -> None:
-    """For each row (start, goal) of `ends` find the length, and the rules of the first path if there is room."""
-    half, words = len(space.nodes) // 2, ends.shape[2]
+    """Find the length for each row (start, goal) of `ends`, and its first path if `paths` has columns."""
+    half, distances, counted = len(space.nodes) // 2, travel.distances, travel.counted
     for index in range(len(ends)):
         start, goal = ends[index, 0], ends[index, 1]
         here = space.atoms[0, : _list_atoms(travel, start, space.atoms[0])]
         there = space.atoms[1, : _list_atoms(travel, goal, space.atoms[1])]
-        to_goal = _set_potential(
-            travel.distances[0], travel.counted, here, there, space.nearest, forward.potential
-        )
-        to_start = _set_potential(
-            travel.distances[1], travel.counted, there, here, space.nearest, backward.potential
-        )
-        if same_state(start, goal, words) or max(to_goal, to_start) > limit * travel.together:
-            lengths[index] = 0 if same_state(start, goal, words) else BEYOND_LIMIT
-            continue
-        _plant(forward, space, i64(1), start, to_goal)
-        _plant(backward, space, half, goal, to_start)
-        lengths[index] = _meet(forward, backward, space, limit, travel.together, paths[index], words)
-        for node in range(1, forward.extent[1]):
-            space.table[space.nodes[node, _SLOT]] = 0
-        for node in range(half, backward.extent[1]):
-            space.table[space.nodes[node, _SLOT]] = 0
+        to_goal = _set_potential(distances[0], counted, here, there, space.nearest, forward.potential)
+        to_start = _set_potential(distances[1], counted, there, here, space.nearest, backward.potential)
+        if same_state(start, goal, len(start)):
+            lengths[index] = 0
+        elif max(to_goal, to_start) > limit * travel.together:
+            lengths[index] = BEYOND_LIMIT
+        else:
+            _plant(forward, space, i64(1), start, to_goal)
+            _plant(backward, space, half, goal, to_start)
+            lengths[index] = _meet(forward, backward, space, limit, travel.together, paths[index])
+            for node in range(1, forward.extent[_FREE]):
+                space.table[space.nodes[node].slot] = 0
+            for node in range(half, backward.extent[_FREE]):
+                space.table[space.nodes[node].slot] = 0

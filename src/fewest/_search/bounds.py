@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-import numpy as np
-
-from .._derive.machine import BLOCK_RULES, Tallies, block_bits, compile_tallies
+from .._derive.machine import Tallies, as_blocks, compile_tallies
 from .._derive.pattern_choice import Plan, Planner
 from .._derive.redundancy import useful_successors
 from .._derive.travel import travel_of
@@ -78,12 +76,12 @@ class Bounds:
             and all(pieces[s][t] in tracked for s, t in travel.atoms)
         )
         blocks = len(self.space.machine.guards.everything)
-        successors = block_bits([*useful_successors(rules), (1 << len(rules.rules)) - 1], blocks)
+        successors = [*useful_successors(rules), (1 << len(rules.rules)) - 1]
         self.patterns = patterns
         self.problem = Problem(
             self.space.machine,
             self.space.rule_costs,
-            successors.reshape(-1, blocks, BLOCK_RULES // 64) if blocks else np.zeros((1, 0, 4), np.uint64),
+            as_blocks(successors, blocks).reshape(len(successors), blocks),
             self.space.goal_test,
             compile_tallies([], self.space.packing) if outdone else self._travel_tallies,
             travel.together,

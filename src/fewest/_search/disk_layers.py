@@ -48,7 +48,7 @@ class DiskLayers(KeptLayers):
         self._seeds = sorted_distinct(space.canonical(seeds))
         capacity = workers.bytes_per_task() // (_COPIES_PER_TASK * 8 * space.words)
         capacity = min(max(capacity, _LEAST_CAPACITY), _GREATEST_CAPACITY)
-        self._job = Job(folder.search, machine_of(rules), space.symmetries, capacity)
+        self._job = Job(folder.search, space.words, machine_of(rules), space.symmetries, capacity)
         # Where every move can be undone, a successor is new unless it lies in one of the last two layers.
         self._is_reversible = is_reversible(rules)
         self.sizes, self._stored = [], list[int]()

@@ -19,13 +19,10 @@ class Job(NamedTuple):
     """All that a worker needs besides the files."""
 
     search: str
+    words: int
     machine: Machine
     symmetries: Effects | None
     capacity: int  # states that a task may gather before it must sort them
-
-    @property
-    def words(self) -> int:
-        return int(self.machine.effects.kept.shape[1])
 
     def read(self, shard: Path) -> Array:
         (states,) = read_frames(shard, self.search, self.words)

@@ -18,7 +18,7 @@ from . import reference
 from .budget import Budget
 from .options import Options
 from .outcome import TooLargeError
-from .reference_graph import FunctionGraph, Graph, RuleGraph
+from .reference_graph import FunctionGraph, Graph, RuleGraph, allowance_to_map
 
 if TYPE_CHECKING:
     from .layers import Layers
@@ -61,7 +61,7 @@ class Explorer:
         rules = narrowed(question.rules, [question.start])
         if self._options.work_dir is None or question.forbids(question.start):
             with suppress(TooLargeError):
-                return self._plainly(RuleGraph(question, rules, budget))
+                return self._plainly(RuleGraph(question, rules, budget, allowance_to_map(rules, question.start, limit)))
         if self._options.work_dir is not None:
             from .disk import DiskSearch
 

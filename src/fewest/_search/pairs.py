@@ -6,9 +6,8 @@ import numpy as np
 
 from .._derive.machine import machine_of
 from .._derive.packing import Array
-from .._derive.travel import TravelTable, travel_table
+from .._derive.travel import Atoms
 from .._kernels import pairs as kernels
-from .._model.rules import Rules
 from .budget import Budget
 from .space import RuleSpace
 
@@ -25,27 +24,26 @@ def solve_pairs(
 
     Without a limit, BEYOND_LIMIT means unreachable.
     """
-    travel = travel_table(space.rules)
-    if limit is None:
-        travel = TravelTable(travel.fields[:0], travel.counted[:0], np.zeros((2, 0, 0), np.int32), 1)
+    atoms = Atoms(space.rules, is_wanted=limit is not None)
+    travel = atoms.table()
     deepest = min(_NODES[-1], _NODES[-1] if limit is None else limit)
     lengths = np.full(len(ends), TOO_LARGE)
     paths = np.zeros((len(ends), min(deepest, _LONGEST) if with_paths else 0), np.uint32)
-    directions = [
-        (machine_of(rules), _changes(rules, travel)) for rules in (space.rules, space.reversed) if rules
-    ]
+    directions = [(machine_of(rules), atoms.strides(rules)) for rules in (space.rules, space.reversed) if rules]
+    most_rules = max(machine.rule_count for machine, _ in directions)
 
     def solve(task: tuple[Array, int]) -> None:
         rows, nodes = task
         sides = [
-            kernels.Side(machine, changes, np.zeros(len(travel.counted), np.int32), np.zeros(3, np.int64))
-            for machine, changes in directions
+            kernels.Side(machine, strides, np.zeros(len(travel.counted), np.int32), np.zeros(3, np.int64))
+            for machine, strides in directions
         ]
         workspace = kernels.Workspace(
             np.zeros(2 * nodes, np.uint32),
             np.empty((nodes, space.words), np.uint64),
-            np.empty((nodes, kernels.NODE_CELLS), np.int32),
-            np.empty(max(len(changes) for _, changes in directions), np.uint32),
+            np.empty(nodes, kernels.NODE),
+            np.empty(most_rules, np.uint32),
+            np.empty(most_rules, np.int64),
             np.empty((2, len(travel.fields) + 1), np.uint32),
             np.empty(len(travel.fields), np.int32),
         )
@@ -58,12 +56,3 @@ def solve_pairs(
         rows, length = np.flatnonzero(lengths == TOO_LARGE), _NODES_PER_CALL // nodes
         budget.share(solve, [(rows[first : first + length], nodes) for first in range(0, len(rows), length)])
     return lengths, paths
-
-
-def _changes(rules: Rules, travel: TravelTable) -> Array:
-    """Rules that change fewer fields than others are padded with a probe that reads nothing."""
-    changed = [rule.changed_sites if len(travel.fields) else [] for rule in rules.rules]
-    probes = np.zeros((len(changed), max(map(len, changed), default=0), 4), np.uint64)
-    for row, sites in zip(probes, changed, strict=True):
-        row[: len(sites)] = travel.fields[sites]
-    return probes

@@ -115,7 +115,10 @@ class Patterns:
         # Untracked pieces stay in the rows, so that their free moves leave the columns alone.
         structure, tracked = structure_of(rules), self._tracked(self.plan.tables[table])
         untracked = frozenset(
-            piece for site, pieces in enumerate(structure.piece_at) for s, piece in pieces.items() if not tracked[site, s]
+            piece
+            for site, pieces in enumerate(structure.piece_at)
+            for s, piece in pieces.items()
+            if not tracked[site, s]
         )
         graph = row_graph(rules, choose_split(structure, structure.census(start), untracked), goals, budget)
         free = self._free_moves(graph, tracked)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from .._derive.goal_states import goal_states
+from .._derive.pieces import structure_of
 from .._derive.reversal import reversed_rules
 from .._model.errors import InputError
 from .._model.function_puzzle import FunctionQuestion, Neighbors
@@ -123,6 +124,14 @@ class RuleGraph(Graph):
 
 def engine_is_loaded() -> bool:
     return "numba" in sys.modules
+
+
+def allowance_to_map(rules: Rules, like: State, limit: int | None) -> float:
+    """Less, where the pieces have so many arrangements that mapping them all is surely the engine's job."""
+    structure = structure_of(rules)
+    permutes = all(map(structure.permutes, structure.orbits)) and structure.filler is None
+    is_vast = limit is None and permutes and structure.arrangements(structure.census(like)) > _WORK_BEFORE_LOADING
+    return plain_allowance() / 8 if is_vast else plain_allowance()
 
 
 def plain_allowance() -> int:

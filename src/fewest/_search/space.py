@@ -85,7 +85,7 @@ def batch_length(words: int) -> int:
 
 
 def expand(machine: Machine, states: Array) -> Iterator[Moves]:
-    rules, first = len(machine.effects.kept), 0
+    rules, first = machine.rule_count, 0
     room = min(len(states) * rules, batch_length(states.shape[1])) + rules
     while first < len(states):
         out, (parents, numbers) = np.empty((room, states.shape[1]), np.uint64), np.empty((2, room), np.uint32)
@@ -96,7 +96,7 @@ def expand(machine: Machine, states: Array) -> Iterator[Moves]:
 def canonical(symmetries: Effects | None, states: Array) -> Array:
     if symmetries is None:
         return states
-    least = np.empty_like(states)
+    least = states.copy()
     kernels.canonicalize(symmetries, states, least, np.empty(states.shape[1], np.uint64))
     return least
 
