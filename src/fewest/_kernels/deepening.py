@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .._derive.machine import GoalTest, Machine, Tallies
 from .._derive.packing import Array
-from .jit import fetch_add, fetch_min, i64, inline, kernel, load_shared, prefetch, u64
+from .jit import fetch_add, fetch_min, i64, inline, kernel, load_shared, prefetch, short_loop, u64
 from .moves import any_passes, apply_rule, is_goal, list_passing, tally
 
 NEVER = 1 << 61
@@ -23,10 +23,10 @@ class Lookups(NamedTuple):
     """Pattern databases, each entered by a (row, column) that small tables carry through the moves."""
 
     first_lookup: Array  # [group], and one past the end; a group's look-ups add up
-    layout: Array  # [lookup] -> offset in `steps`, offset in `shuffles`, offset in `distances`, width
+    layout: Array  # [lookup] -> offsets in `steps`, `shuffles` and `distances`; width; shuffle count
     rule_as: Array  # [lookup, rule]: the rule as the look-up's symmetry sees it
     steps: Array  # [row * rules + rule] -> row, shuffle
-    shuffles: Array  # [shuffle * width + column] -> column
+    shuffles: Array  # [column * shuffle count + shuffle] -> column
     distances: Array  # [row * width + column]
     cost_of: Array  # [distance]
 
@@ -52,6 +52,7 @@ class Stack(NamedTuple):
     estimates: Array  # [depth, child]
     places: Array  # [depth, child, lookup] -> row, column
     ranks: Array  # [child, lookup]
+    visits: Array  # [depth] -> the nodes expanded there
     path: Array
     scratch: Array
 
@@ -63,9 +64,18 @@ def _move_places(lookups: Lookups, lookup: int, rule: int, before: Array, after:
     step = lookups.steps[
         layout[0] + before[lookup, 0] * u64(lookups.rule_as.shape[1]) + lookups.rule_as[lookup, rule]
     ]
-    row, column = step[0], lookups.shuffles[layout[1] + step[1] * layout[3] + before[lookup, 1]]
+    row, column = step[0], lookups.shuffles[layout[1] + before[lookup, 1] * layout[4] + step[1]]
     after[lookup, 0], after[lookup, 1] = row, column
     return layout[2] + row * layout[3] + column
+
+
+@inline
+def _fetch_steps(lookups: Lookups, places: Array, rules: Array, count: int) -> None:
+    """Ask early for the rows of `steps` that these moves will need; a few moves span them all."""
+    for lookup in range(len(lookups.layout) if count else 0):
+        row = lookups.layout[lookup, 0] + places[lookup, 0] * u64(lookups.rule_as.shape[1])
+        for index in (0, count // 2, count - 1):
+            prefetch(lookups.steps, u64(2) * (row + lookups.rule_as[lookup, rules[index]]))
 
 
 @inline
@@ -80,7 +90,9 @@ def _list_children(
         stack.estimates[depth],
     )
     count, overshoot = list_passing(problem.machine.guards, stack.states[depth], wanted, rules, 0, stack.states.shape[1]), NEVER
+    _fetch_steps(lookups, places, rules, count)
     for child in range(count):
+        short_loop()
         alive[child], estimates[child] = child, 0
     for group in range(len(lookups.first_lookup) - 1):
         members = range(lookups.first_lookup[group], lookups.first_lookup[group + 1])
@@ -93,6 +105,7 @@ def _list_children(
         for child in alive[:count]:
             estimate = 0
             for lookup in members:
+                short_loop()
                 estimate += lookups.cost_of[lookups.distances[stack.ranks[child, lookup]]]
             excess = problem.costs[rules[child]] + estimate - slack
             overshoot = min(overshoot, excess if excess > 0 else NEVER)
@@ -114,14 +127,14 @@ def _travel_bound(problem: Problem, state: Array) -> int:
 @kernel
 def deepen(
     problem: Problem, stack: Stack, bound: int, split: int, shared: Array
-) -> tuple[int, int, int, int, int]:
+) -> tuple[int, int, int]:
     """Search below a root that is not a goal, sharing out the subtrees at depth `split`.
 
-    Returns the ticket that found a goal (or NEVER), the length of `stack.path`, the least amount by which
-    a bound was passed, the nodes expanded and the subtrees seen.
+    Returns the ticket that found a goal (or NEVER), the length of `stack.path`, and the least amount by
+    which a bound was passed.
     """
     machine, last_row = problem.machine, len(problem.successors) - 1
-    depth, nodes, subtrees, ticket, overshoot = i64(0), 0, 0, -1, NEVER
+    depth, subtrees, ticket, overshoot = i64(0), 0, -1, NEVER
     child, previous, is_new = u64(0), last_row, True
     while depth >= 0 and load_shared(shared, WINNING_TICKET) >= ticket:
         if is_new:
@@ -129,7 +142,8 @@ def deepen(
             overshoot = min(
                 overshoot, _list_children(problem, stack, depth, stack.places[depth, child], wanted, slack)
             )
-            nodes, is_new = nodes + 1, False
+            stack.visits[depth] += 1
+            is_new = False
         cursor = stack.cursor[depth]
         if cursor[0] == cursor[1]:
             depth -= 1
@@ -155,7 +169,7 @@ def deepen(
                 continue
         if solved:
             fetch_min(shared, WINNING_TICKET, ticket)
-            return ticket, depth + 1, overshoot, nodes, subtrees
+            return ticket, depth + 1, overshoot
         depth, previous, is_new = depth + 1, i64(rule), True
         stack.spent[depth] = spent
-    return NEVER, 0, overshoot, nodes, subtrees
+    return NEVER, 0, overshoot

@@ -19,7 +19,7 @@ from .space import RuleSpace
 
 _TABLE_SIZES = (200_000, 20_000_000, 200_000_000, 600_000_000, 2_000_000_000, 12_000_000_000)
 _SECONDS_TO_PLAN = 0.02
-_SECONDS_TO_BUILD, _SECONDS_TO_LOAD = 12e-9, 0.6e-9  # for each entry, on one thread
+_SECONDS_TO_BUILD, _SECONDS_TO_LOAD = 16e-9, 2e-9  # for each entry, on one thread
 _SHARE_OF_MEMORY = 0.6
 
 

@@ -17,16 +17,24 @@ from .budget import POLL_SECONDS, Budget
 from .outcome import Outcome, beyond, unreachable
 from .paths import Paths, TunedSolutions
 
-_SUBTREES_PER_THREAD = 256
+_SUBTREES_PER_THREAD = 128
 _WORTH_SHARING = 2_000  # nodes
+_SLOWEST_NODE = 20e-6  # seconds
 _STOP = -2
 
 
 class Iteration(NamedTuple):
     path: list[int] | None
     overshoot: int
-    nodes: int
-    subtrees: int
+    visits: Array  # [depth]
+
+    @property
+    def nodes(self) -> int:
+        return int(self.visits.sum())
+
+    def split(self, threads: int) -> int:
+        """The first depth with enough subtrees to share out evenly."""
+        return int(np.argmax(self.visits[1:] >= min(_SUBTREES_PER_THREAD * threads, self.visits[1:].max() / 4)))
 
 
 class Deepening:
@@ -53,7 +61,8 @@ class Deepening:
             found = self._iterate(space.pack([start])[0], places, bound, split, threads, meanwhile)
             if not isinstance(found, Iteration):
                 return found
-            self._bounds.spend(seconds := time.monotonic() - began)
+            seconds = min(time.monotonic() - began, found.nodes * _SLOWEST_NODE)  # the rest was compiling
+            self._bounds.spend(seconds)
             if found.path is not None:
                 return self._solutions(start, bound, found.path)
             if found.overshoot >= kernels.DEAD_END // 2:
@@ -61,14 +70,7 @@ class Deepening:
             if (outcome := meanwhile()) is not None:
                 return outcome
             expected = seconds * min(20, found.nodes / max(1, last_nodes)) if found.nodes > 1000 else 0.0
-            bound, last_nodes = bound + found.overshoot, found.nodes
-            if (
-                found.subtrees < _SUBTREES_PER_THREAD * budget.threads
-                and found.nodes > 8 * found.subtrees > 0
-            ):
-                split += 1 + int(
-                    np.log(_SUBTREES_PER_THREAD / found.subtrees + 1) * split / np.log(found.subtrees + 8)
-                )
+            bound, last_nodes, split = bound + found.overshoot, found.nodes, found.split(budget.threads)
         return beyond(limit)
 
     def _solutions(self, start: State, total: int, first: list[int]) -> TunedSolutions:
@@ -109,13 +111,12 @@ class Deepening:
         finally:
             shared[kernels.WINNING_TICKET] = _STOP
         self._budget.check()
-        tickets, lengths, overshoots, nodes, subtrees = zip(
-            *(future.result() for future in futures), strict=True
-        )
-        self.nodes += sum(nodes)
+        tickets, lengths, overshoots = zip(*(future.result() for future in futures), strict=True)
+        visits = np.sum([stack.visits for stack in stacks], axis=0)
+        self.nodes += int(visits.sum())
         winner = tickets.index(min(tickets))
         path = stacks[winner].path[: lengths[winner]].tolist() if lengths[winner] else None
-        return Iteration(path, min(overshoots), sum(nodes), max(subtrees))
+        return Iteration(path, min(overshoots), visits)
 
     def _stack(self, root: Array, places: Array, bound: int) -> kernels.Stack:
         problem = self._bounds.problem
@@ -131,6 +132,7 @@ class Deepening:
             np.empty((depths, children), np.int64),
             np.empty((depths, children, lookups, 2), np.uint32),
             np.empty((children, lookups), np.uint64),
+            np.zeros(depths, np.int64),
             np.empty(depths, np.uint32),
             np.empty(len(problem.goal.required), np.uint32),
         )

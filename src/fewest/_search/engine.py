@@ -26,7 +26,8 @@ from .survey import WORTH_SYMMETRY
 Exhaustive = Bidirectional | BestFirst  # these remember every state, so they can prove a goal unreachable
 _SAMPLE_STATES = 20_000
 _FEW_DUPLICATES = 0.85
-_SIDELINE_DELAY, _SIDELINE_SHARE = 0.5, 0.04  # seconds, and of the time after that
+_SIDELINE_DELAY = 0.5  # seconds
+_SIDELINE_RATE = 300_000  # states for each second after that: a few percent of the time
 
 
 def exhaustive(
@@ -81,18 +82,18 @@ class _Sideline:
     def __init__(self, begin: Callable[[], Exhaustive], budget: Budget) -> None:
         self._begin, self._budget = begin, budget
         self._search: Exhaustive | None = None
-        self._next_turn = time.monotonic() + _SIDELINE_DELAY
+        self._since = time.monotonic() + _SIDELINE_DELAY
 
     def __call__(self) -> Outcome | None:
-        while (began := time.monotonic()) > self._next_turn:
-            self._search = self._search or self._begin()
-            try:
-                self._budget.reserve(256 * self._search.next_size)  # the tables come first
-                if (outcome := self._search.step()) is not None:
+        allowance = (time.monotonic() - self._since) * _SIDELINE_RATE
+        try:
+            while allowance > 0 and (search := self._search or self._begin()).next_size <= allowance:
+                self._search = search
+                self._budget.reserve(256 * search.next_size)  # the tables come first
+                if (outcome := search.step()) is not None:
                     return outcome
-                self._next_turn += (time.monotonic() - began) / _SIDELINE_SHARE
-            except OutOfMemoryError:
-                self._search, self._next_turn = None, math.inf
+        except OutOfMemoryError:
+            self._search, self._since = None, math.inf
         return None
 
 

@@ -83,18 +83,18 @@ class Patterns:
         rules, layout, ends = len(self._rules.rules), [], np.zeros(3, np.int64)
         for graph, merged, _ in graphs:
             height, width = int(merged[-1]) + 1, graph.ranking.width
-            layout.append([*ends, width])
+            layout.append([*ends, width, len(graph.maps)])
             ends = ends + np.array([height * rules, graph.maps.size, height * width])
         budget.reserve(8 * ends[0] + 2 * ends[1] + 1.4 * ends[2])
         arrays = {
-            "layout": np.array(layout, np.uint64).reshape(-1, 4),
+            "layout": np.array(layout, np.uint64).reshape(-1, 5),
             "steps": np.zeros((ends[0], 2), np.uint32),
             "shuffles": np.concatenate(
-                [np.empty(0, np.uint16), *(graph.maps.ravel() for graph, _, _ in graphs)]
+                [np.empty(0, np.uint16), *(graph.maps.T.ravel() for graph, _, _ in graphs)]
             ),
             "distances": np.full(ends[2], _UNREACHED, np.uint8),
         }
-        for table, ((graph, merged, seeds), (steps, _, distances, width)) in enumerate(
+        for table, ((graph, merged, seeds), (steps, _, distances, width, _)) in enumerate(
             zip(graphs, layout, strict=True)
         ):
             height = int(merged[-1]) + 1
