@@ -79,12 +79,12 @@ class _Window(NamedTuple):
         return by_code.take(codes, axis=0, mode="clip")
 
 
-def _windows(packing: Packing, sites: Iterable[int]) -> list[_Window]:
+def _windows(packing: Packing, sites: Iterable[int], most_bits: int = _PROBE_BITS) -> list[_Window]:
     windows: list[_Window] = []
     for site in sorted(sites):
         word, shift, bits, _ = packing.fields[site]
         last = windows[-1] if windows and windows[-1].word == word else None
-        if bits and last and (span := last.shift + last.mask.bit_length() - shift) <= _PROBE_BITS:
+        if bits and last and (span := last.shift + last.mask.bit_length() - shift) <= most_bits:
             windows[-1] = _Window(word, shift, (1 << span) - 1, (*last.sites, site))
         elif bits:
             windows.append(_Window(word, shift, (1 << bits) - 1, (site,)))
@@ -146,12 +146,10 @@ def compile_guards(guards: Sequence[Guard], packing: Packing) -> Guards:
 
 def _failing(field: Field, rules_by_set: Mapping[SymbolSet, int]) -> Array:
     sets = rules_by_set.items()
-    return _words(
-        sum(bits for allowed, bits in sets if symbol not in allowed) for symbol in field.symbols
-    )
+    return _words(sum(bits for allowed, bits in sets if symbol not in allowed) for symbol in field.symbols)
 
 
-def compile_effects(rules: Sequence[Rule], packing: Packing) -> Effects:
+def compile_effects(rules: Sequence[Rule], packing: Packing, most_bits: int = _PROBE_BITS) -> Effects:
     cleared, written = (np.zeros((len(rules), packing.words), np.uint64) for _ in range(2))
     entries, probes, first_probe = _Entries(_unsigned([])), [], [0]
     for index, rule in enumerate(rules):
@@ -164,13 +162,18 @@ def compile_effects(rules: Sequence[Rule], packing: Packing) -> Effects:
         for carry in rule.carries:
             by_word.setdefault(packing.fields[carry.site].word, {}).setdefault(carry.source, []).append(carry)
         for word, by_source in by_word.items():
-            for window in _windows(packing, by_source):
+            for window in _windows(packing, by_source, most_bits):
                 carries = (carry for site in window.sites for carry in by_source[site])
                 images = reduce(np.bitwise_or, (_images(window, carry, packing) for carry in carries))
                 probes.append(window.probe(entries.offset(images), word))
         first_probe.append(len(probes))
     constants = np.stack([~cleared, written], axis=-1).view(CONSTANTS).ravel()
     return Effects(constants, _unsigned(first_probe), np.array(probes, PROBE), entries.joined())
+
+
+def compile_symmetries(actions: Sequence[Rule], packing: Packing) -> Effects:
+    """Wider probes are fewer, but pay only while all their tables fit in the cache."""
+    return compile_effects(actions, packing, 12 if len(actions) * packing.words <= 8 else _PROBE_BITS)
 
 
 def _images(window: _Window, carry: Carry, packing: Packing) -> Array:

@@ -135,7 +135,11 @@ class Atoms:
             for move in flow.moves:
                 field = self._fields[move.source]
                 held = dict(rule.guard).get(move.source, field.symbols)
-                pairs = {s: ((move.source, s), (move.site, move.image(s))) for s in held if (move.source, s) in self._counted}
+                pairs = {
+                    s: ((move.source, s), (move.site, move.image(s)))
+                    for s in held
+                    if (move.source, s) in self._counted
+                }
                 if pairs:
                     probes.append(_probe(field, len(ends)))
                     numbered = {s: (self._numbers[a], self._numbers[b]) for s, (a, b) in pairs.items()}

@@ -89,7 +89,10 @@ def _list_children(
         stack.alive[depth],
         stack.estimates[depth],
     )
-    count, overshoot = list_passing(problem.machine.guards, stack.states[depth], wanted, rules, 0, stack.states.shape[1]), NEVER
+    count, overshoot = (
+        list_passing(problem.machine.guards, stack.states[depth], wanted, rules, 0, stack.states.shape[1]),
+        NEVER,
+    )
     _fetch_steps(lookups, places, rules, count)
     for child in range(count):
         short_loop()
@@ -125,9 +128,7 @@ def _travel_bound(problem: Problem, state: Array) -> int:
 
 
 @kernel
-def deepen(
-    problem: Problem, stack: Stack, bound: int, split: int, shared: Array
-) -> tuple[int, int, int]:
+def deepen(problem: Problem, stack: Stack, bound: int, split: int, shared: Array) -> tuple[int, int, int]:
     """Search below a root that is not a goal, sharing out the subtrees at depth `split`.
 
     Returns the ticket that found a goal (or NEVER), the length of `stack.path`, and the least amount by

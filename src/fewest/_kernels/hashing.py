@@ -1,9 +1,11 @@
-"""An open-addressing table from whole states to numbers.
+"""An open-addressing table from whole states to numbers, as one flat array of cells.
 
     slot   | word 0 | ... | word n-1 | number + 1 |      0 in the last cell: the slot is free
 
-The top bits of the hash pick the slot, and probing wraps within a region. So threads that own different
-values of the top byte never touch the same slot, and need no locks.
+The top bits of the hash pick a bucket of slots, and probing wraps within a region. So threads that own
+different values of the top byte never touch the same slot, and need no locks.
+
+Each kernel is compiled twice over: once for states of one word, with its loops over words gone.
 """
 
 from __future__ import annotations
@@ -11,12 +13,13 @@ from __future__ import annotations
 import numpy as np
 
 from .._derive.packing import Array
-from .jit import i64, inline, kernel, lowest_bit, prefetch, short_loop, u64
+from .jit import equal_cells, i64, inline, kernel, lowest_bit, prefetch, short_loop, u64
 from .moves import copy_state, same_state
 
-REGION = 4096
+REGION = 4096  # slots
 SHAREABLE = 256 * REGION  # from this size on, no region spans two top bytes
-_AHEAD = 24
+AHEAD = 16  # how early a slot is asked for; `homes` has this many spare entries
+_BUCKET = 4  # slots; with one word a state, a cache line
 _ODD, _OTHER_ODD = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)
 
 
@@ -31,79 +34,127 @@ def hash_of(state: Array, words: int) -> int:
 
 
 @inline
-def _home(slots: Array, state: Array, words: int) -> int:
-    return hash_of(state, words) >> (u64(64) - lowest_bit(u64(len(slots))))
+def _shift(cells: Array, words: int) -> int:
+    return u64(64) - lowest_bit(u64(len(cells) // (words + 1)))
 
 
 @inline
-def _slot_of(slots: Array, state: Array, words: int) -> int:
-    """The slot that holds the state, or the free one where it belongs."""
-    slot = _home(slots, state, words)
-    while slots[slot, words] and not same_state(slots[slot], state, words):
-        slot = slot & ~u64(REGION - 1) | (slot + u64(1)) & u64(REGION - 1)
-    return slot
+def _home(hashed: int, shift: int) -> int:
+    return hashed >> shift & ~u64(_BUCKET - 1)
 
 
 @inline
-def _visit(slots: Array, states: Array, index: int, count: int, words: int) -> int:
-    """The slot of one state in a batch, while that of a later one is on its way from memory."""
-    later = states[u64(min(index + _AHEAD, count - 1))]
-    prefetch(slots, _home(slots, later, words) * u64(words + 1))
-    return _slot_of(slots, states[u64(index)], words)
+def _wrapped(slot: int, step: int) -> int:
+    return slot & ~u64(REGION - 1) | (slot + u64(step)) & u64(REGION - 1)
 
 
 @inline
-def _add_share(
-    slots: Array, states: Array, number: int, share: int, shares: int, fresh: Array, words: int
-) -> int:
-    owned = 0
+def _find(cells: Array, slot: int, state: Array, words: int) -> int:
+    """The first cell of the slot that holds the state, or of the free one where it belongs."""
+    while words == 1:  # a whole bucket in one comparison, since a branch for each slot is unpredictable
+        suitable = equal_cells(cells, u64(2) * slot, state[0], u64(0))
+        if suitable:
+            return u64(2) * slot + (lowest_bit(suitable) & ~u64(1))
+        slot = _wrapped(slot, _BUCKET)
+    while cells[slot * u64(words + 1) + u64(words)] and not same_state(cells[slot * u64(words + 1) :], state, words):
+        slot = _wrapped(slot, 1)
+    return slot * u64(words + 1)
+
+
+@inline
+def _visit(cells: Array, states: Array, homes: Array, index: int, words: int) -> int:
+    """Find one state of a batch, while the bucket of a later one is on its way from memory."""
+    later = homes[index + AHEAD] * u64(words + 1)
+    prefetch(cells, later)
+    if words > 1:
+        prefetch(cells, later + u64(_BUCKET * words))
+    return _find(cells, homes[index], states[index], words)
+
+
+@inline
+def _list_homes(cells: Array, states: Array, homes: Array, words: int) -> None:
+    shift = _shift(cells, words)
     for index in range(len(states)):
-        copy_state(states[index], fresh[u64(owned)], words)
-        owned += (i64(hash_of(states[index], words) >> u64(56)) * shares) >> 8 == share
-    added = 0
-    for index in range(owned):
-        slot = slots[_visit(slots, fresh, index, owned, words)]
-        if not slot[words]:
-            copy_state(fresh[index], slot, words)
-            copy_state(slot, fresh[u64(added)], words)
-            slot[words] = number + 1
+        short_loop()
+        homes[index] = _home(hash_of(states[index], words), shift)
+
+
+@inline
+def _fill(cells: Array, cell: int, state: Array, number: int, words: int) -> None:
+    copy_state(state, cells[cell:], words)
+    cells[cell + u64(words)] = number + 1
+
+
+@inline
+def _add_share(cells: Array, states: Array, number: int, share: tuple[int, int], fresh: Array, homes: Array, words: int) -> int:
+    owned, added, shift = u64(0), 0, _shift(cells, words)
+    first, count = u64(share[0]), u64(share[1])
+    for index in range(len(states)):
+        hashed = hash_of(states[index], words)
+        homes[owned] = _home(hashed, shift)
+        copy_state(states[index], fresh[owned], words)
+        owned += u64((hashed >> u64(56)) - first < count)
+    for index in range(i64(owned)):
+        cell = _visit(cells, fresh, homes, index, words)
+        if not cells[cell + u64(words)]:
+            _fill(cells, cell, fresh[index], number, words)
+            copy_state(fresh[index], fresh[u64(added)], words)
             added += 1
     return added
 
 
 @kernel
-def add_share(slots: Array, states: Array, number: int, share: int, shares: int, fresh: Array) -> int:
-    """Add those of this thread's states that are new, list them in `fresh`, and return how many."""
-    if states.shape[1] == 1:  # compiled apart, with its loops over words gone
-        return _add_share(slots, states, number, share, shares, fresh, i64(1))
-    return _add_share(slots, states, number, share, shares, fresh, states.shape[1])
+def add_share(cells: Array, states: Array, number: int, share: tuple[int, int], fresh: Array, homes: Array) -> int:
+    """Add the new states among those whose top byte is in the share (first, count), and list them in `fresh`."""
+    if states.shape[1] == 1:
+        return _add_share(cells, states, number, share, fresh, homes, i64(1))
+    return _add_share(cells, states, number, share, fresh, homes, states.shape[1])
+
+
+@inline
+def _look_up(cells: Array, states: Array, numbers: Array, homes: Array, words: int) -> None:
+    _list_homes(cells, states, homes, words)
+    for index in range(len(states)):
+        numbers[index] = i64(cells[_visit(cells, states, homes, index, words) + u64(words)]) - 1
 
 
 @kernel
-def look_up(slots: Array, states: Array, numbers: Array) -> None:
+def look_up(cells: Array, states: Array, numbers: Array, homes: Array) -> None:
     """-1 for a state that is absent."""
-    words = states.shape[1]
-    for index in range(len(states)):
-        numbers[index] = i64(slots[_visit(slots, states, index, len(states), words), words]) - 1
+    if states.shape[1] == 1:
+        _look_up(cells, states, numbers, homes, i64(1))
+    else:
+        _look_up(cells, states, numbers, homes, states.shape[1])
 
 
-@kernel
-def lower(slots: Array, states: Array, numbers: Array, improved: Array) -> int:
-    """Keep the least number for each state, mark those that set a new least, and return how many were added."""
-    words, added = states.shape[1], 0
+@inline
+def _lower(cells: Array, states: Array, numbers: Array, improved: Array, homes: Array, words: int) -> int:
+    added = 0
+    _list_homes(cells, states, homes, words)
     for index in range(len(states)):
-        slot = slots[_visit(slots, states, index, len(states), words)]
-        added += not slot[words]
-        improved[index] = not slot[words] or numbers[index] + 1 < i64(slot[words])
+        cell = _visit(cells, states, homes, index, words)
+        stored = cells[cell + u64(words)]
+        added += not stored
+        improved[index] = u64(numbers[index]) < stored - u64(1)  # a free slot wraps round to the greatest
         if improved[index]:
-            copy_state(states[index], slot, words)
-            slot[words] = numbers[index] + 1
+            _fill(cells, cell, states[index], numbers[index], words)
     return added
 
 
 @kernel
-def rehash(old: Array, slots: Array) -> None:
-    words = old.shape[1] - 1
-    for index in range(len(old)):
-        if old[index, words]:
-            copy_state(old[index], slots[_slot_of(slots, old[index], words)], words + 1)
+def lower(cells: Array, states: Array, numbers: Array, improved: Array, homes: Array) -> int:
+    """Keep each state's least number, mark the rows that set a new least, and return how many are new."""
+    if states.shape[1] == 1:
+        return _lower(cells, states, numbers, improved, homes, i64(1))
+    return _lower(cells, states, numbers, improved, homes, states.shape[1])
+
+
+@kernel
+def rehash(old_slots: Array, cells: Array) -> None:
+    words = old_slots.shape[1] - 1
+    shift = _shift(cells, words)
+    for index in range(len(old_slots)):
+        old = old_slots[index]
+        if old[words]:
+            cell = _find(cells, _home(hash_of(old, words), shift), old, words)
+            copy_state(old, cells[cell:], words + 1)

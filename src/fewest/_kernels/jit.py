@@ -74,7 +74,9 @@ def short_loop(_typing: Any) -> Any:
     """Put in a loop of a few turns. It does nothing, but stops the vectorising that would slow it down."""
 
     def generate(_context: Any, builder: Any, _signature: Any, _arguments: Any) -> None:
-        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True).attributes.add("nounwind")
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True).attributes.add(
+            "nounwind"
+        )
 
     return types.void(), generate
 
@@ -93,6 +95,22 @@ def count_bits(_typing: Any, _word: Any) -> Any:
         return builder.ctpop(arguments[0])
 
     return types.int64(types.uint64), generate
+
+
+@intrinsic
+def equal_cells(_typing: Any, array: Any, index: Any, _even: Any, _odd: Any) -> Any:
+    """Compare eight words at once with (even, odd, even, odd, ...). Bit n is set if word n is equal."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(64), 8)
+        address = builder.bitcast(_address(context, builder, signature, arguments), vector.as_pointer())
+        wanted = vector(None)
+        for lane in range(8):
+            wanted = builder.insert_element(wanted, arguments[2 + lane % 2], cgutils.int32_t(lane))
+        equal = builder.icmp_unsigned("==", builder.load(address, align=8), wanted)
+        return builder.zext(builder.bitcast(equal, ir.IntType(8)), ir.IntType(64))
+
+    return types.uint64(array, index, types.uint64, types.uint64), generate
 
 
 def _atomic(operation: str) -> Callable[..., Any]:

@@ -19,7 +19,9 @@ def entry(probe: Any, state: Array, words: int) -> int:
 
 
 @inline
-def _passing(guards: Guards, block: int, state: Array, wanted: Array, words: int) -> tuple[int, int, int, int]:
+def _passing(
+    guards: Guards, block: int, state: Array, wanted: Array, words: int
+) -> tuple[int, int, int, int]:
     a, b, c, d = wanted[block].a, wanted[block].b, wanted[block].c, wanted[block].d
     for probe in range(guards.first_probe[block], guards.first_probe[block + 1]):
         short_loop()
@@ -125,7 +127,9 @@ def copy_state(source: Array, target: Array, words: int) -> None:
 
 
 @inline
-def _expand(machine: Machine, states: Array, first: int, out: Array, parents: Array, rules: Array, words: int) -> tuple[int, int]:
+def _expand(
+    machine: Machine, states: Array, first: int, out: Array, parents: Array, rules: Array, words: int
+) -> tuple[int, int]:
     guards, count = machine.guards, 0
     for index in range(first, len(states)):
         if count + machine.rule_count > len(out):
@@ -140,7 +144,9 @@ def _expand(machine: Machine, states: Array, first: int, out: Array, parents: Ar
 
 
 @kernel
-def expand(machine: Machine, states: Array, first: int, out: Array, parents: Array, rules: Array) -> tuple[int, int]:
+def expand(
+    machine: Machine, states: Array, first: int, out: Array, parents: Array, rules: Array
+) -> tuple[int, int]:
     """List the moves from `states[first:]` until `out` is full. Returns where it stopped, and how many."""
     if states.shape[1] == 1:
         return _expand(machine, states, first, out, parents, rules, i64(1))
@@ -151,34 +157,6 @@ def expand(machine: Machine, states: Array, first: int, out: Array, parents: Arr
 def mark_goals(test: GoalTest, states: Array, scratch: Array, out: Array) -> None:
     for index in range(len(states)):
         out[index] = is_goal(test, states[index], scratch)
-
-
-@kernel
-def canonicalize(symmetries: Effects, states: Array, least: Array, image: Array) -> None:
-    """Lower `least`, which comes in as a copy of the states, to the least of each one's images."""
-    words = states.shape[1]
-    for symmetry in range(1, len(symmetries.first_probe) - 1):  # 0 is the identity
-        for index in range(len(states)):
-            if words == 1:  # no branch to mispredict
-                apply_rule(symmetries, u64(symmetry), states[index], image, i64(1))
-                least[index, 0] = min(least[index, 0], image[0])
-            else:
-                apply_rule(symmetries, u64(symmetry), states[index], image, words)
-                if comes_before(image, least[index]):
-                    copy_state(image, least[index], words)
-
-
-@kernel
-def count_images(symmetries: Effects, states: Array, image: Array) -> int:
-    """How many positions these canonical states stand for."""
-    total, order, words = 0, len(symmetries.first_probe) - 1, states.shape[1]
-    for index in range(len(states)):
-        fixing = 1
-        for symmetry in range(1, order):
-            apply_rule(symmetries, u64(symmetry), states[index], image, words)
-            fixing += same_state(image, states[index], words)
-        total += order if fixing == 1 else order // fixing
-    return total
 
 
 @kernel

@@ -51,7 +51,9 @@ def _list_atoms(travel: TravelTable, state: Array, atoms: Array) -> int:
 
 
 @inline
-def _set_potential(distances: Array, counted: Array, own: Array, targets: Array, nearest: Array, potential: Array) -> int:
+def _set_potential(
+    distances: Array, counted: Array, own: Array, targets: Array, nearest: Array, potential: Array
+) -> int:
     """Fill `potential`, and return the bound at the root, whose atoms are `own`.
 
     Identical pieces must end on different targets. So a target that is nobody's nearest adds its detour
@@ -179,7 +181,14 @@ def _meet(forward: Side, backward: Side, space: Workspace, limit: int, together:
 
 @kernel
 def solve_pairs(
-    forward: Side, backward: Side, travel: TravelTable, space: Workspace, ends: Array, limit: int, lengths: Array, paths: Array
+    forward: Side,
+    backward: Side,
+    travel: TravelTable,
+    space: Workspace,
+    ends: Array,
+    limit: int,
+    lengths: Array,
+    paths: Array,
 ) -> None:
     """Find the length for each row (start, goal) of `ends`, and its first path if `paths` has columns."""
     half, distances, counted = len(space.nodes) // 2, travel.distances, travel.counted

@@ -34,7 +34,9 @@ class Iteration(NamedTuple):
 
     def split(self, threads: int) -> int:
         """The first depth with enough subtrees to share out evenly."""
-        return int(np.argmax(self.visits[1:] >= min(_SUBTREES_PER_THREAD * threads, self.visits[1:].max() / 4)))
+        return int(
+            np.argmax(self.visits[1:] >= min(_SUBTREES_PER_THREAD * threads, self.visits[1:].max() / 4))
+        )
 
 
 class Deepening:

@@ -61,7 +61,9 @@ class Explorer:
         rules = narrowed(question.rules, [question.start])
         if self._options.work_dir is None or question.forbids(question.start):
             with suppress(TooLargeError):
-                return self._plainly(RuleGraph(question, rules, budget, allowance_to_map(rules, question.start, limit)))
+                return self._plainly(
+                    RuleGraph(question, rules, budget, allowance_to_map(rules, question.start, limit))
+                )
         if self._options.work_dir is not None:
             from .disk import DiskSearch
 

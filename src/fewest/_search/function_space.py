@@ -21,6 +21,7 @@ from .space import Moves, Space, batch_length
 
 _RUN_PLAIN = "to run it as plain Python, leave out compiled=True"
 _FAR = 2.0**60
+_MOST_UNCHECKED = 1 << 18  # moves
 
 
 class FunctionSpace(Space):
@@ -30,6 +31,8 @@ class FunctionSpace(Space):
         self._model = question.goal_state if question.start is None else question.start
         self._length = len(self._model) if isinstance(self._model, tuple) else None
         self.words = self._length or 1
+        self._unchecked, self._check_every = 0, 1.0
+        self._goal = None if question.goal_state is None else self.pack([question.goal_state])
         self._avoid = StateSet(self.pack(question.avoid))
         self.backward = self._backward if self._puzzle._predecessors else None
         self._expander(self._puzzle._neighbors)
@@ -83,10 +86,13 @@ class FunctionSpace(Space):
         )
 
     def _spot_check(self, function: Neighbors, states: Array, parent: int, moves: Moves) -> None:
-        """Compiled integers wrap round where Python's grow, so compare the two on one state of each batch."""
-        weighted = self._puzzle._weighted and moves.costs is not None and len(moves.costs)
-        if weighted and moves.costs is not None and moves.costs.min() < 1:
-            parent = int(moves.parents[moves.costs.argmin()])
+        """Compiled integers wrap round where Python's grow, so now and then compare the two on one state."""
+        self._unchecked += len(moves.states)
+        if self._puzzle._weighted and moves.costs is not None and moves.costs.min(initial=1) < 1:
+            parent = int(moves.parents[moves.costs.argmin()])  # the plain function will name the bad cost
+        elif self._unchecked < self._check_every:
+            return
+        self._unchecked, self._check_every = 0, min(self._check_every * 1.1, _MOST_UNCHECKED)
         (state,) = self.unpack(states[parent : parent + 1])
         first, last = np.searchsorted(moves.parents, np.array([parent, parent + 1], np.uint32))
         steps = list(self._unfiltered.steps_by(function, state))
@@ -106,11 +112,10 @@ class FunctionSpace(Space):
     def is_goal(self, states: Array) -> Array:
         if callable(self._question.goal):
             return self._evaluate(self._question.goal, states) != 0
-        return np.asarray((states == self.pack([self._question.goal])).all(axis=1))
+        return np.asarray((states == self._goal).all(axis=1))
 
     def goal_states(self, start: Any) -> Array | None:
-        goal = self._question.goal_state
-        return None if goal is None else self.pack([] if self._question.forbids(goal) else [goal])
+        return None if self._goal is None else self._goal[~self._avoid.holds(self._goal)]
 
     def lower_bounds(self, states: Array) -> Array:
         if self._question.lower_bound is None:

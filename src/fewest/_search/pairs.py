@@ -29,7 +29,9 @@ def solve_pairs(
     deepest = min(_NODES[-1], _NODES[-1] if limit is None else limit)
     lengths = np.full(len(ends), TOO_LARGE)
     paths = np.zeros((len(ends), min(deepest, _LONGEST) if with_paths else 0), np.uint32)
-    directions = [(machine_of(rules), atoms.strides(rules)) for rules in (space.rules, space.reversed) if rules]
+    directions = [
+        (machine_of(rules), atoms.strides(rules)) for rules in (space.rules, space.reversed) if rules
+    ]
     most_rules = max(machine.rule_count for machine, _ in directions)
 
     def solve(task: tuple[Array, int]) -> None:

@@ -130,7 +130,9 @@ def allowance_to_map(rules: Rules, like: State, limit: int | None) -> float:
     """Less, where the pieces have so many arrangements that mapping them all is surely the engine's job."""
     structure = structure_of(rules)
     permutes = all(map(structure.permutes, structure.orbits)) and structure.filler is None
-    is_vast = limit is None and permutes and structure.arrangements(structure.census(like)) > _WORK_BEFORE_LOADING
+    is_vast = (
+        limit is None and permutes and structure.arrangements(structure.census(like)) > _WORK_BEFORE_LOADING
+    )
     return plain_allowance() / 8 if is_vast else plain_allowance()
 
 

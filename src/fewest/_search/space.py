@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._derive.goal_states import goal_states
-from .._derive.machine import Effects, GoalTest, Machine, compile_effects, compile_goal, machine_of
+from .._derive.machine import Effects, GoalTest, Machine, compile_goal, compile_symmetries, machine_of
 from .._derive.packing import Array, packing_of, sorted_distinct
 from .._derive.reversal import reversed_rules
 from .._derive.symmetry import symmetries_of
 from .._kernels import moves as kernels
+from .._kernels import symmetry
 from .._model.goal import Goal
 from .._model.puzzle import Step
 from .._model.rules import Rules, State
@@ -97,14 +98,19 @@ def canonical(symmetries: Effects | None, states: Array) -> Array:
     if symmetries is None:
         return states
     least = states.copy()
-    kernels.canonicalize(symmetries, states, least, np.empty(states.shape[1], np.uint64))
+    symmetry.canonicalize(symmetries, states, least, _image_room(states))
     return least
 
 
 def count_images(symmetries: Effects | None, states: Array) -> int:
     if symmetries is None:
         return len(states)
-    return kernels.count_images(symmetries, states, np.empty(states.shape[1], np.uint64))
+    images = _image_room(states)
+    return symmetry.count_images(symmetries, states, images, np.empty(len(images), np.int64))
+
+
+def _image_room(states: Array) -> Array:
+    return np.empty((max(16, 1024 // states.shape[1]), states.shape[1]), np.uint64)
 
 
 class RuleSpace(Space):
@@ -118,9 +124,9 @@ class RuleSpace(Space):
         self.reversed = reversed_rules(rules)
         self.backward = None if self.reversed is None else self._backward
         self.actions = (
-            [] if fixing is None else [symmetry.action for symmetry in symmetries_of(rules, fixing)]
+            [] if fixing is None else [each.action for each in symmetries_of(rules, fixing)]
         )
-        self.symmetries = compile_effects(self.actions, self.packing) if len(self.actions) > 1 else None
+        self.symmetries = compile_symmetries(self.actions, self.packing) if len(self.actions) > 1 else None
 
     def forward(self, states: Array) -> Iterator[Moves]:
         return expand(self.machine, states)

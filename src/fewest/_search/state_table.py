@@ -8,7 +8,7 @@ from .._derive.packing import Array
 from .._kernels import hashing
 from .budget import Budget
 
-_USUAL_LOAD, _GREATEST_LOAD = 0.5, 0.85
+_USUAL_LOAD, _GREATEST_LOAD = 0.7, 0.88
 _REHASH_SLOTS = 1 << 20
 _WORTH_SHARING = 20_000
 
@@ -16,13 +16,13 @@ _WORTH_SHARING = 20_000
 class StateTable:
     def __init__(self, words: int, budget: Budget) -> None:
         self._budget = budget
-        self._slots = np.zeros((hashing.REGION, words + 1), np.uint64)
+        self._slots = _free_slots(hashing.REGION, words + 1)
         self.size = 0
 
     def numbers(self, states: Array) -> Array:
         """-1 for a state that is absent."""
         numbers = np.empty(len(states), np.int64)
-        hashing.look_up(self._slots, states, numbers)
+        hashing.look_up(self._slots.ravel(), states, numbers, _homes(len(states)))
         return numbers
 
     def add(self, batches: list[Array], number: int) -> list[Array]:
@@ -34,9 +34,11 @@ class StateTable:
         )
 
         def add_share(share: int) -> Array:
+            first, last = 256 * share // shares, 256 * (share + 1) // shares
             fresh, count = np.empty((total, self._slots.shape[1] - 1), np.uint64), 0
+            cells, homes = self._slots.ravel(), _homes(max(map(len, batches), default=0))
             for batch in batches:
-                count += hashing.add_share(self._slots, batch, number, share, shares, fresh[count:])
+                count += hashing.add_share(cells, batch, number, (first, last - first), fresh[count:], homes)
             return fresh[:count].copy()
 
         added = self._budget.share(add_share, range(shares))
@@ -47,7 +49,7 @@ class StateTable:
         """Keep the least number for each state. Marks the rows that set a new least."""
         self._make_room(len(states))
         improved = np.empty(len(states), bool)
-        self.size += hashing.lower(self._slots, states, numbers, improved)
+        self.size += hashing.lower(self._slots.ravel(), states, numbers, improved, _homes(len(states)))
         return improved
 
     def contents(self) -> tuple[Array, Array]:
@@ -65,8 +67,19 @@ class StateTable:
         if needed <= _GREATEST_LOAD * len(old) and length * old[0].nbytes > self._budget.room():
             return  # slower, but it fits
         self._budget.reserve(length * old[0].nbytes)
-        slots = np.zeros((length, old.shape[1]), np.uint64)
+        slots = _free_slots(length, old.shape[1])
         # Each piece covers whole regions of the new table, so threads cannot collide.
         pieces = np.split(old, max(len(old) // _REHASH_SLOTS, 2 if len(old) > hashing.SHAREABLE // 2 else 1))
-        self._budget.share(lambda piece: hashing.rehash(piece, slots), pieces)
+        self._budget.share(lambda piece: hashing.rehash(piece, slots.ravel()), pieces)
         self._slots = slots
+
+
+def _homes(states: int) -> Array:
+    """Scratch space. Whatever the spare entries hold is only prefetched, which cannot fault."""
+    return np.empty(states + hashing.AHEAD, np.uint64)
+
+
+def _free_slots(length: int, cells: int) -> Array:
+    """Aligned, so that buckets do not straddle cache lines."""
+    memory = np.zeros(length * cells + 8, np.uint64)
+    return memory[-memory.ctypes.data // 8 % 8 :][: length * cells].reshape(length, cells)
