@@ -128,25 +128,39 @@ def look_up(cells: Array, states: Array, numbers: Array, homes: Array) -> None:
 
 
 @inline
-def _lower(cells: Array, states: Array, numbers: Array, improved: Array, homes: Array, words: int) -> int:
+def _lower(cells: Array, states: Array, numbers: Array, verdicts: Array, homes: Array, words: int) -> int:
     added = 0
     _list_homes(cells, states, homes, words)
     for index in range(len(states)):
         cell = _visit(cells, states, homes, index, words)
         stored = cells[cell + u64(words)]
         added += not stored
-        improved[index] = u64(numbers[index]) < stored - u64(1)  # a free slot wraps round to the greatest
-        if improved[index]:
+        number, least = u64(numbers[index]), stored - u64(1)  # a free slot wraps round to the greatest
+        verdicts[index] = i64(number > least) - i64(number < least)
+        if number < least:
             _fill(cells, cell, states[index], numbers[index], words)
     return added
 
 
 @kernel
-def lower(cells: Array, states: Array, numbers: Array, improved: Array, homes: Array) -> int:
-    """Keep each state's least number, mark the rows that set a new least, and return how many are new."""
+def lower(cells: Array, states: Array, numbers: Array, verdicts: Array, homes: Array) -> int:
+    """Keep each state's least number, and return how many are new. A verdict is -1 for less, 0 for a tie."""
     if states.shape[1] == 1:
-        return _lower(cells, states, numbers, improved, homes, i64(1))
-    return _lower(cells, states, numbers, improved, homes, states.shape[1])
+        return _lower(cells, states, numbers, verdicts, homes, i64(1))
+    return _lower(cells, states, numbers, verdicts, homes, states.shape[1])
+
+
+@kernel
+def spread_marks(cells: Array, states: Array, numbers: Array, heirs: Array, mark: int) -> None:
+    """Row by row: if the state has this number with the mark added, mark its heir's number too."""
+    words = states.shape[1]
+    shift = _shift(cells, words)
+    for index in range(len(states)):
+        prefetch(cells, _home(hash_of(states[min(index + AHEAD, len(states) - 1)], words), shift) * u64(words + 1))
+        cell = _find(cells, _home(hash_of(states[index], words), shift), states[index], words)
+        if i64(cells[cell + u64(words)]) == numbers[index] + mark + 1:
+            cell = _find(cells, _home(hash_of(heirs[index], words), shift), heirs[index], words)
+            cells[cell + u64(words)] |= u64(mark)
 
 
 @kernel

@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from .._derive.packing import Array, sorted_distinct
+from .._derive.packing import Array
 from .._kernels import heap
 from .budget import Budget
 from .outcome import Outcome, TooLargeError, beyond, unreachable
 from .paths import Paths, TunedSolutions
-from .recorded import recorded_backward
 from .space import Space
 from .state_table import StateTable
 
 _GREATEST_COST = 1 << 59  # a bound this large stands for infinity
+_ON_PATH = 1 << 61  # added to the cost of a state on a cheapest path
 _LARGEST_BATCH, _LARGEST_GUESS = 1 << 15, 1 << 11
 
 
@@ -30,7 +30,9 @@ class BestFirst:
         self._queue, self._queued = np.empty((1024, space.words + 2), np.int64), 0
         self._ceiling = _GREATEST_COST - 1 if limit is None else min(limit, _GREATEST_COST - 1)
         self._ends: list[Array] = []
-        self._offer(space.pack([start]), np.zeros(1, np.int64))
+        self._arrivals: list[tuple[Array, Array, Array]] = []  # states, costs, parents: the best so far, and ties
+        self._spent.add([space.pack([start])], 0)
+        self._enqueue(space.pack([start]), np.zeros(1, np.int64))
 
     @property
     def next_size(self) -> float:
@@ -49,28 +51,36 @@ class BestFirst:
             self._ceiling = min(self._ceiling, int(spent[is_goal].min()))
             self._ends.append(states[is_goal])
             states, spent = states[~is_goal], spent[~is_goal]
-        for moves in self._space.forward(states):
-            costs = self._space.costs(moves)
-            if len(costs) and int(costs.max()) + int(spent.max()) >= _GREATEST_COST:
-                raise TooLargeError
-            self._offer(self._space.canonical(moves.states), spent.take(moves.parents) + costs)
+        self._expand(states, spent)
         return None
 
     def _take(self) -> tuple[Array, Array]:
         rows = np.empty((min(self._queued, _LARGEST_BATCH), self._queue.shape[1]), np.int64)
-        count = heap.pop(self._queue, self._queued, min(_LARGEST_GUESS, 16 + self._queued // 4), rows)
+        count = heap.pop(self._queue, self._queued, min(_LARGEST_GUESS, 16 + self._queued // 3), rows)
         self._queued -= count
-        rows = rows[:count]
-        states, spent = np.ascontiguousarray(rows[:, 2:]).view(np.uint64), rows[:, 1]
-        if len(later := rows[rows[:, 0] > self._ceiling]):
-            self._push(later)
-        current = (self._spent.numbers(states) == spent) & (rows[:, 0] <= self._ceiling)
-        return np.compress(current, states, axis=0), spent[current]
+        affordable = int(rows[:count, 0].searchsorted(self._ceiling, "right"))
+        if affordable < count:
+            self._push(rows[affordable:count])
+        states, spent = np.ascontiguousarray(rows[:affordable, 2:]).view(np.uint64), rows[:affordable, 1]
+        current = (self._spent.numbers(states) == spent).nonzero()[0]
+        return states.take(current, 0), spent.take(current)
 
-    def _offer(self, states: Array, spent: Array) -> None:
-        improved = np.flatnonzero(self._spent.lower(states, spent))
-        states, spent = states.take(improved, axis=0), spent.take(improved)
-        self._push(np.column_stack([spent + self._space.lower_bounds(states), spent, states.view(np.int64)]))
+    def _expand(self, states: Array, spent: Array) -> None:
+        dearest = int(spent.max(initial=0))
+        for moves in self._space.forward(states):
+            costs, after = self._space.costs(moves), self._space.canonical(moves.states)
+            if int(costs.max(initial=0)) + dearest >= _GREATEST_COST:
+                raise TooLargeError
+            totals = spent.take(moves.parents) + costs
+            verdicts = self._spent.lower(after, totals)
+            useful, better = (verdicts <= 0).nonzero()[0], (verdicts < 0).nonzero()[0]
+            self._arrivals.append((after.take(useful, 0), totals.take(useful), states.take(moves.parents.take(useful), 0)))
+            self._enqueue(after.take(better, 0), totals.take(better))
+
+    def _enqueue(self, states: Array, spent: Array) -> None:
+        rows = np.empty((len(states), self._queue.shape[1]), np.int64)
+        rows[:, 0], rows[:, 1], rows[:, 2:] = spent + self._space.lower_bounds(states), spent, states.view(np.int64)
+        self._push(rows)
 
     def _push(self, rows: Array) -> None:
         if self._queued + len(rows) > len(self._queue):
@@ -86,28 +96,20 @@ class BestFirst:
             if self._queued and self._limit is None:
                 raise TooLargeError  # an infinite bound, or merely a vast one: plain integers can tell
             return beyond(self._limit) if self._queued and self._limit is not None else unreachable()
-        ends = np.concatenate(self._ends)
-        remaining = self._corridor(ends[self._spent.numbers(ends) == self._ceiling])
-        paths = Paths(self._space, lambda states, left: remaining.numbers(states) == left, self._budget)
+        self._mark_cheapest_paths()
+        at_goal = self._ceiling + _ON_PATH
+        paths = Paths(self._space, lambda states, left: self._spent.numbers(states) == at_goal - left, self._budget)
         return TunedSolutions(paths, self._start, self._ceiling)
 
-    def _corridor(self, ends: Array) -> StateTable:
-        """The cost left from each state on a cheapest path, found by walking back from the ends."""
-        space, remaining = self._space, StateTable(self._space.words, self._budget)
-        backward = space.backward or recorded_backward(space, *self._spent.contents(), self._budget)
-        marked = ends[remaining.lower(ends, np.zeros(len(ends), np.int64))]
-        while len(marked):
-            before = sorted_distinct(
-                np.concatenate([space.canonical(moves.states) for moves in backward(marked)])
-            )
-            before = before[(self._spent.numbers(before) >= 0) & (remaining.numbers(before) < 0)]
-            left, on_path = self._ceiling - self._spent.numbers(before), np.zeros(len(before), bool)
-            for moves in space.forward(before):
+    def _mark_cheapest_paths(self) -> None:
+        """Mark the cheapest goals; then, dearest first, whatever arrived at a marked state at its final cost."""
+        ends = np.concatenate(self._ends)
+        ends = ends[self._spent.numbers(ends) == self._ceiling]
+        self._spent.spread_marks(ends, np.full(len(ends), self._ceiling - _ON_PATH), ends, _ON_PATH)
+        if self._arrivals:
+            self._budget.reserve(2 * sum(part.nbytes for arrival in self._arrivals for part in arrival))
+            states, spent, parents = map(np.concatenate, zip(*self._arrivals, strict=True))
+            self._arrivals, order = [], np.argsort(-spent)
+            for rows in np.array_split(order, 1 + len(order) // _LARGEST_BATCH):
                 self._budget.check()
-                rest = remaining.numbers(space.canonical(moves.states))
-                on_path[moves.parents[(rest >= 0) & (rest + space.costs(moves) == left[moves.parents])]] = (
-                    True
-                )
-            marked = before[on_path]
-            remaining.lower(marked, left[on_path])
-        return remaining
+                self._spent.spread_marks(states.take(rows, 0), spent.take(rows), parents.take(rows, 0), _ON_PATH)

@@ -12,8 +12,8 @@ from .space import Expand, Moves, Space, batch_length
 from .state_table import StateTable
 
 
-def recorded_backward(space: Space, states: Array, spent: Array | None, budget: Budget) -> Expand:
-    """Reverse the moves among `states`; given their costs from the start, only those on cheapest paths."""
+def recorded_backward(space: Space, states: Array, budget: Budget) -> Expand:
+    """Reverse the moves among `states`, which no move leaves."""
     numbering = StateTable(space.words, budget)
     numbering.lower(states, np.arange(len(states)))
 
@@ -24,10 +24,7 @@ def recorded_backward(space: Space, states: Array, spent: Array | None, budget: 
                 moves.parents + np.int64(first),
                 numbering.numbers(space.canonical(moves.states)),
             )
-            kept = targets >= 0
-            if spent is not None:
-                kept &= spent.take(sources) + space.costs(moves) == spent.take(targets)
-            found.append((targets << 32 | sources)[kept])
+            found.append(targets << 32 | sources)
         return np.concatenate(found)
 
     pieces = budget.share(record, range(0, max(1, len(states)), batch_length(space.words)))

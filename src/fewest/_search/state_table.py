@@ -46,11 +46,14 @@ class StateTable:
         return added
 
     def lower(self, states: Array, numbers: Array) -> Array:
-        """Keep the least number for each state. Marks the rows that set a new least."""
+        """Keep the least number for each state. Says for each row: -1 if it was less, 0 if a tie, else 1."""
         self._make_room(len(states))
-        improved = np.empty(len(states), bool)
-        self.size += hashing.lower(self._slots.ravel(), states, numbers, improved, _homes(len(states)))
-        return improved
+        verdicts = np.empty(len(states), np.int8)
+        self.size += hashing.lower(self._slots.ravel(), states, numbers, verdicts, _homes(len(states)))
+        return verdicts
+
+    def spread_marks(self, states: Array, numbers: Array, heirs: Array, mark: int) -> None:
+        hashing.spread_marks(self._slots.ravel(), states, numbers, heirs, mark)
 
     def contents(self) -> tuple[Array, Array]:
         self._budget.reserve(2 * self.size * self._slots[0].nbytes)

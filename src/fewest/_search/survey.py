@@ -76,7 +76,7 @@ class Survey:
 def distances_within(space: Space, reachable: HashedLayers, budget: Budget) -> HashedLayers:
     """A search back from the goals among the reachable states, which never leaves them."""
     states: Array = reachable.states()
-    backward = space.backward or recorded_backward(space, states, None, budget)
+    backward = space.backward or recorded_backward(space, states, budget)
     return HashedLayers(
         space, backward, states[space.is_goal(states)], budget, lambda s: reachable.depths(s) >= 0
     )
