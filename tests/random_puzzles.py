@@ -23,7 +23,9 @@ class Move:
         if any(state[site - 1] not in allowed for site, allowed in self.when.items()):
             return None
         moved = [state[self.take.get(site, site) - 1] for site in range(1, len(state) + 1)]
-        return tuple(self.put.get(site) or self.change.get(site, {}).get(s, s) for site, s in enumerate(moved, 1))
+        return tuple(
+            self.put.get(site) or self.change.get(site, {}).get(s, s) for site, s in enumerate(moved, 1)
+        )
 
 
 @dataclass
@@ -117,7 +119,9 @@ def wild(rng):
             if kind > 0.5:
                 move.take[site] = rng.choice(sites)
             if 0.3 < kind < 0.65:
-                images = rng.sample(symbols, len(symbols)) if kind < 0.6 else rng.choices(symbols, k=len(symbols))
+                images = (
+                    rng.sample(symbols, len(symbols)) if kind < 0.6 else rng.choices(symbols, k=len(symbols))
+                )
                 move.change[site] = dict(zip(symbols, images, strict=True))
         moves.append(move)
     return Case(symbols, moves, tuple(rng.choices(symbols, k=len(sites))))
@@ -187,7 +191,12 @@ def _widened(case):
         return {site + BALLAST * (site > 2): value for site, value in mapping.items()}
 
     moves = [
-        Move(spread(m.when), spread(m.put), spread({k: v + BALLAST * (v > 2) for k, v in m.take.items()}), spread(m.change))
+        Move(
+            spread(m.when),
+            spread(m.put),
+            spread({k: v + BALLAST * (v > 2) for k, v in m.take.items()}),
+            spread(m.change),
+        )
         for m in case.moves
     ]
     moves[0].change |= {site: {a: b, b: a} for site in range(3, 3 + BALLAST)}
@@ -217,4 +226,6 @@ def random_case(seed, costs=False):
     goals = [some_goal() for _ in range(rng.choice([1, 1, 1, 2]))]
     counts = {case.symbols[0]: reachable[-1].count(case.symbols[0])} if rng.random() < 0.1 else None
     avoid = [blurred(rng.choice(reachable), 0.3) for _ in range(rng.choice([0, 0, 0, 1, 3]))]
-    return Case(case.symbols, case.moves, case.start, goals, counts, [p for p in avoid if not fits(p, case.start)])
+    return Case(
+        case.symbols, case.moves, case.start, goals, counts, [p for p in avoid if not fits(p, case.start)]
+    )

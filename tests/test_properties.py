@@ -6,9 +6,9 @@ from itertools import islice
 
 import numpy as np
 import pytest
+from random_puzzles import random_case
 
 import fewest
-from random_puzzles import random_case
 
 SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 60)))
 each_seed = pytest.mark.parametrize("seed", SEEDS)
@@ -111,9 +111,13 @@ def test_tables(seed, setting, request, tmp_path):
 def test_batches(seed, method, tuned):
     case = random_case(seed)
     starts = random.Random(seed).choices(list(case.graph), k=20)
-    for start, result in zip(starts, fewest.solve_many(case.puzzle, starts, count=True, method=method), strict=True):
+    for start, result in zip(
+        starts, fewest.solve_many(case.puzzle, starts, count=True, method=method), strict=True
+    ):
         assert_agrees(case, result, start)
-    for start, result in zip(starts, fewest.solve_many(case.puzzle, starts, max_moves=4, method=method), strict=True):
+    for start, result in zip(
+        starts, fewest.solve_many(case.puzzle, starts, max_moves=4, method=method), strict=True
+    ):
         within = case.distances.get(start, 5) <= 4
         assert result.moves == (next(case.solutions(start)) if within else [])
         assert bool(result) == within and (result.status != "unreachable" or start not in case.distances)
@@ -129,7 +133,12 @@ def test_no_proof_calls_a_reachable_position_unreachable(seed):
     for state in rng.choices(list(case.graph), k=25):
         for goal in (state, [symbol if rng.random() < 0.7 else "?" for symbol in state]):
             question = case.puzzle._pose(None, " ".join(goal), Variant())
-            assert why_unreachable(narrowed(question.rules, [question.start]), question.start, question.goal, str) is None
+            assert (
+                why_unreachable(
+                    narrowed(question.rules, [question.start]), question.start, question.goal, str
+                )
+                is None
+            )
 
 
 @each_seed
@@ -149,7 +158,10 @@ def test_no_bound_exceeds_the_distance(seed, costs, patterns):
     for state, place in zip(states, places, strict=True):
         ranks = lookups.layout[:, 2] + place[:, 0] * lookups.layout[:, 3] + place[:, 1]
         costs_by_lookup = lookups.cost_of[lookups.distances[ranks]]
-        sums = [costs_by_lookup[a:b].sum() for a, b in zip(lookups.first_lookup, lookups.first_lookup[1:], strict=False)]
+        sums = [
+            costs_by_lookup[a:b].sum()
+            for a, b in zip(lookups.first_lookup, lookups.first_lookup[1:], strict=False)
+        ]
         assert max(sums, default=0) <= case.distances[state]
 
 
@@ -157,5 +169,7 @@ def test_no_bound_exceeds_the_distance(seed, costs, patterns):
 def test_on_disk(seed, tmp_path, monkeypatch):
     monkeypatch.setattr("fewest._search.disk_layers._GREATEST_CAPACITY", 100)
     case = random_case(seed)
-    assert fewest.explore(case.puzzle, work_dir=tmp_path / "explore").layers == [len(each) for each in case.layers]
+    assert fewest.explore(case.puzzle, work_dir=tmp_path / "explore").layers == [
+        len(each) for each in case.layers
+    ]
     assert_agrees(case, fewest.solve(case.puzzle, count=True, work_dir=tmp_path / "solve"), case.start)

@@ -56,7 +56,9 @@ def _find(cells: Array, slot: int, state: Array, words: int) -> int:
         if suitable:
             return u64(2) * slot + (lowest_bit(suitable) & ~u64(1))
         slot = _wrapped(slot, _BUCKET)
-    while cells[slot * u64(words + 1) + u64(words)] and not same_state(cells[slot * u64(words + 1) :], state, words):
+    while cells[slot * u64(words + 1) + u64(words)] and not same_state(
+        cells[slot * u64(words + 1) :], state, words
+    ):
         slot = _wrapped(slot, 1)
     return slot * u64(words + 1)
 
@@ -86,7 +88,9 @@ def _fill(cells: Array, cell: int, state: Array, number: int, words: int) -> Non
 
 
 @inline
-def _add_share(cells: Array, states: Array, number: int, share: tuple[int, int], fresh: Array, homes: Array, words: int) -> int:
+def _add_share(
+    cells: Array, states: Array, number: int, share: tuple[int, int], fresh: Array, homes: Array, words: int
+) -> int:
     owned, added, shift = u64(0), 0, _shift(cells, words)
     first, count = u64(share[0]), u64(share[1])
     for index in range(len(states)):
@@ -104,7 +108,9 @@ def _add_share(cells: Array, states: Array, number: int, share: tuple[int, int],
 
 
 @kernel
-def add_share(cells: Array, states: Array, number: int, share: tuple[int, int], fresh: Array, homes: Array) -> int:
+def add_share(
+    cells: Array, states: Array, number: int, share: tuple[int, int], fresh: Array, homes: Array
+) -> int:
     """Add the new states among those whose top byte is in the share (first, count), and list them in `fresh`."""
     if states.shape[1] == 1:
         return _add_share(cells, states, number, share, fresh, homes, i64(1))
@@ -156,7 +162,9 @@ def spread_marks(cells: Array, states: Array, numbers: Array, heirs: Array, mark
     words = states.shape[1]
     shift = _shift(cells, words)
     for index in range(len(states)):
-        prefetch(cells, _home(hash_of(states[min(index + AHEAD, len(states) - 1)], words), shift) * u64(words + 1))
+        prefetch(
+            cells, _home(hash_of(states[min(index + AHEAD, len(states) - 1)], words), shift) * u64(words + 1)
+        )
         cell = _find(cells, _home(hash_of(states[index], words), shift), states[index], words)
         if i64(cells[cell + u64(words)]) == numbers[index] + mark + 1:
             cell = _find(cells, _home(hash_of(heirs[index], words), shift), heirs[index], words)

@@ -9,8 +9,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
+
 from .._derive.packing import Array
 from .jit import count_bits, inline, kernel, lowest_bit, u64
+
+_INWARD_COST = 1.3  # of a column, against 1 going outward
+_LOW_BITS_TO_TOP = np.uint64(0x0102040810204080)  # multiplying gathers each byte's low bit in the top byte
 
 
 class RowMoves(NamedTuple):
@@ -30,19 +35,41 @@ class Layer(NamedTuple):
     counts: Array  # [row]
 
 
+class Scratch(NamedTuple):
+    columns: Array
+    marks: Array  # a byte for each column, all 0 between rows
+    eight_marks: Array  # the same memory as words
+
+
 @inline
 def _bit(column: int) -> int:
     return u64(1) << (column & u64(63))
 
 
 @inline
-def _spread_outward(frontier: Array, arrivals: Array, outward: Array, found: Array) -> None:
+def _spread_outward(
+    frontier: Array, arrivals: Array, outward: Array, found: Array, marks: Array, is_dense: bool
+) -> None:
+    """Storing a byte is quicker than setting a bit, but only many repay gathering them afterwards."""
     for word in range(len(frontier)):
-        bits = frontier[word] & arrivals[word]
+        bits, first = frontier[word] & arrivals[word], u64(64 * word)
         while bits:
-            column = u64(outward[u64(64 * word) + lowest_bit(bits)])
-            found[column >> u64(6)] |= _bit(column)
+            column = u64(outward[first + lowest_bit(bits)])
+            if is_dense:
+                marks[column] = 1
+            else:
+                found[column >> u64(6)] |= _bit(column)
             bits &= bits - u64(1)
+
+
+@inline
+def _gather_marks(eight_marks: Array, found: Array) -> None:
+    for word in range(len(found)):
+        bits = u64(0)
+        for byte in range(8):
+            bits |= (eight_marks[8 * word + byte] * _LOW_BITS_TO_TOP >> u64(56)) << u64(8 * byte)
+            eight_marks[8 * word + byte] = 0
+        found[word] |= bits
 
 
 @inline
@@ -71,49 +98,63 @@ def _keep_unreached(frontier: Array, inward: Array, columns: Array, count: int) 
 
 
 @inline
-def _is_cheaper_inward(moves: RowMoves, row: int, frontier: Layer, unseen: int) -> bool:
-    """Late in a search few columns are unseen, and each soon finds a neighbour in the frontier."""
-    outward_work, inward_work, left = 0.0, 1.0 * unseen, 1.0 * unseen
+def _work(moves: RowMoves, row: int, frontier: Layer, unseen: int) -> tuple[float, float]:
+    """Columns to visit going outward, and going inward: late on few are unseen, and each soon finds a neighbour."""
+    outward, inward, left = 0.0, 1.0 * unseen, 1.0 * unseen
     for move in range(moves.first_move[row], moves.first_move[row + 1]):
         count, shuffle = frontier.counts[moves.nearer[move]], moves.shuffle[move]
         if count and shuffle:
-            if not moves.has_outward[shuffle]:
-                return True
-            outward_work += 1.5 * count
-            inward_work += left
+            outward += count if moves.has_outward[shuffle] else np.inf
+            inward += left
             left *= 1 - count / moves.inward.shape[1]
-    return inward_work + left < outward_work
+    return outward, inward + left
+
+
+@inline
+def _search_inward(
+    moves: RowMoves, row: int, frontier: Layer, seen: Array, found: Array, columns: Array
+) -> None:
+    count = _list_open(seen, found, columns)
+    for move in range(moves.first_move[row], moves.first_move[row + 1]):
+        nearer, shuffle = moves.nearer[move], moves.shuffle[move]
+        if frontier.counts[nearer] and shuffle:
+            count = _keep_unreached(frontier.bits[nearer], moves.inward[shuffle], columns, count)
+    for index in range(count):
+        found[u64(columns[index]) >> u64(6)] &= ~_bit(u64(columns[index]))
 
 
 @inline
 def _search_row(
-    moves: RowMoves, row: int, frontier: Layer, seen: Layer, found: Array, columns: Array
+    moves: RowMoves, row: int, frontier: Layer, seen: Layer, found: Array, scratch: Scratch
 ) -> bool:
     """Mark in `found` the row's neighbours of the frontier. False if there can be none."""
-    first, last, touched = moves.first_move[row], moves.first_move[row + 1], False
-    inward = _is_cheaper_inward(moves, row, frontier, moves.inward.shape[1] - seen.counts[row])
-    for move in range(first, last):
+    width, touched = moves.inward.shape[1], False
+    outward, inward = _work(moves, row, frontier, width - seen.counts[row])
+    goes_inward, is_dense = _INWARD_COST * inward < outward, outward > width // 4
+    for move in range(moves.first_move[row], moves.first_move[row + 1]):
         nearer, shuffle = moves.nearer[move], moves.shuffle[move]
-        touched |= frontier.counts[nearer] > 0
-        if frontier.counts[nearer] and not shuffle:
+        if not frontier.counts[nearer]:
+            continue
+        bits, touched = frontier.bits[nearer], True
+        if not shuffle:
             for word in range(len(found)):
-                found[word] |= frontier.bits[nearer, word]
-        elif frontier.counts[nearer] and not inward:
-            _spread_outward(frontier.bits[nearer], moves.arrivals[shuffle], moves.outward[shuffle], found)
-    if inward:
-        count = _list_open(seen.bits[row], found, columns)
-        for move in range(first, last):
-            nearer, shuffle = moves.nearer[move], moves.shuffle[move]
-            if frontier.counts[nearer] and shuffle:
-                count = _keep_unreached(frontier.bits[nearer], moves.inward[shuffle], columns, count)
-        for index in range(count):
-            found[u64(columns[index]) >> u64(6)] &= ~_bit(u64(columns[index]))
+                found[word] |= bits[word]
+        elif is_dense and not goes_inward:
+            _spread_outward(bits, moves.arrivals[shuffle], moves.outward[shuffle], found, scratch.marks, True)
+        elif not goes_inward:
+            _spread_outward(
+                bits, moves.arrivals[shuffle], moves.outward[shuffle], found, scratch.marks, False
+            )
+    if goes_inward:
+        _search_inward(moves, row, frontier, seen.bits[row], found, scratch.columns)
+    elif is_dense:
+        _gather_marks(scratch.eight_marks, found)
     return touched
 
 
 @kernel
 def sweep_rows(
-    moves: RowMoves, first: int, last: int, frontier: Layer, seen: Layer, out: Layer, columns: Array
+    moves: RowMoves, first: int, last: int, frontier: Layer, seen: Layer, out: Layer, scratch: Scratch
 ) -> None:
     """Fill these rows of `out` with the next layer, and add it to `seen`, whose spare bits are all set."""
     for row in range(first, last):
@@ -122,7 +163,7 @@ def sweep_rows(
             for word in range(len(found)):
                 found[word] = 0
         if seen.counts[row] < moves.inward.shape[1] and _search_row(
-            moves, row, frontier, seen, found, columns
+            moves, row, frontier, seen, found, scratch
         ):
             for word in range(len(found)):
                 found[word] &= ~seen.bits[row, word]

@@ -30,7 +30,9 @@ class BestFirst:
         self._queue, self._queued = np.empty((1024, space.words + 2), np.int64), 0
         self._ceiling = _GREATEST_COST - 1 if limit is None else min(limit, _GREATEST_COST - 1)
         self._ends: list[Array] = []
-        self._arrivals: list[tuple[Array, Array, Array]] = []  # states, costs, parents: the best so far, and ties
+        self._arrivals: list[
+            tuple[Array, Array, Array]
+        ] = []  # states, costs, parents: the best so far, and ties
         self._spent.add([space.pack([start])], 0)
         self._enqueue(space.pack([start]), np.zeros(1, np.int64))
 
@@ -74,12 +76,18 @@ class BestFirst:
             totals = spent.take(moves.parents) + costs
             verdicts = self._spent.lower(after, totals)
             useful, better = (verdicts <= 0).nonzero()[0], (verdicts < 0).nonzero()[0]
-            self._arrivals.append((after.take(useful, 0), totals.take(useful), states.take(moves.parents.take(useful), 0)))
+            self._arrivals.append(
+                (after.take(useful, 0), totals.take(useful), states.take(moves.parents.take(useful), 0))
+            )
             self._enqueue(after.take(better, 0), totals.take(better))
 
     def _enqueue(self, states: Array, spent: Array) -> None:
         rows = np.empty((len(states), self._queue.shape[1]), np.int64)
-        rows[:, 0], rows[:, 1], rows[:, 2:] = spent + self._space.lower_bounds(states), spent, states.view(np.int64)
+        rows[:, 0], rows[:, 1], rows[:, 2:] = (
+            spent + self._space.lower_bounds(states),
+            spent,
+            states.view(np.int64),
+        )
         self._push(rows)
 
     def _push(self, rows: Array) -> None:
@@ -98,7 +106,9 @@ class BestFirst:
             return beyond(self._limit) if self._queued and self._limit is not None else unreachable()
         self._mark_cheapest_paths()
         at_goal = self._ceiling + _ON_PATH
-        paths = Paths(self._space, lambda states, left: self._spent.numbers(states) == at_goal - left, self._budget)
+        paths = Paths(
+            self._space, lambda states, left: self._spent.numbers(states) == at_goal - left, self._budget
+        )
         return TunedSolutions(paths, self._start, self._ceiling)
 
     def _mark_cheapest_paths(self) -> None:
@@ -112,4 +122,6 @@ class BestFirst:
             self._arrivals, order = [], np.argsort(-spent)
             for rows in np.array_split(order, 1 + len(order) // _LARGEST_BATCH):
                 self._budget.check()
-                self._spent.spread_marks(states.take(rows, 0), spent.take(rows), parents.take(rows, 0), _ON_PATH)
+                self._spent.spread_marks(
+                    states.take(rows, 0), spent.take(rows), parents.take(rows, 0), _ON_PATH
+                )

@@ -90,7 +90,7 @@ class Explorer:
             farthest = last[:FARTHEST]
         if not self._wants_dead_ends():
             return farthest, None
-        return farthest, len(wave.depths) - len(reference.distances_within(graph, wave).exhaust().depths)
+        return farthest, len(wave.seen) - len(reference.distances_within(graph, wave).exhaust().seen)
 
     def _hashed(self, space: Space) -> tuple[list[Any], int | None]:
         from .layers import HashedLayers

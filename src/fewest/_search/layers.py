@@ -9,10 +9,13 @@ import numpy as np
 
 from .._derive.packing import Array, sorted_distinct
 from .budget import Budget
+from .sieve import Sieve
 from .space import Expand, Space, batch_length
 from .state_table import StateTable
 
 _BATCHES_PER_ROUND = 4  # for each thread
+_REPETITIVE = 6  # moves for each new state, from which it pays to drop the known ones early
+_WORTH_A_SIEVE = 5_000  # states
 
 
 class Layers(ABC):
@@ -69,7 +72,9 @@ class HashedLayers(KeptLayers):
         self.table = StateTable(space.words, budget)
         self._layers: list[list[Array]] = []
         self.sizes = []
-        self._branching = 64.0
+        self._branching, self._is_repetitive = 64.0, False
+        self._sieve: Sieve | None = None
+        self._next_sieve_at = _WORTH_A_SIEVE
         self._append(self.table.add([space.canonical(seeds)], 0))
 
     def pieces(self, depth: int) -> Iterator[Array]:
@@ -90,6 +95,8 @@ class HashedLayers(KeptLayers):
     def grow(self) -> None:
         """Each round, all threads expand a slice of the frontier; then each adds its share of the result."""
         waiting, layer, budget = self._layers[-1][::-1], [], self._budget
+        if self._branching > _REPETITIVE and self.table.size > self._next_sieve_at:
+            self._sieve, self._next_sieve_at = Sieve.fitting(self.states()), 16 * self.table.size
         while waiting:
             length = 1 + int(_BATCHES_PER_ROUND * batch_length(self._space.words) / self._branching)
             states = _take(waiting, length * budget.threads)
@@ -97,15 +104,27 @@ class HashedLayers(KeptLayers):
             found = budget.share(
                 self._neighbours, np.array_split(states, threads) if threads > 1 else [states]
             )
-            batches = [batch for batches in found for batch in batches]
-            self._branching = max(1.0, self._branching / 4, sum(map(len, batches)) / max(1, len(states)))
-            layer += self.table.add(batches, len(self.sizes))
+            added = self.table.add([batch for _, batches in found for batch in batches], len(self.sizes))
+            if self._sieve is not None:
+                self._sieve.mark(np.concatenate(added))
+            moves = sum(count for count, _ in found)
+            self._branching = max(1.0, self._branching / 4, moves / len(states))
+            self._is_repetitive = moves > _REPETITIVE * sum(map(len, added))
+            layer += added
             budget.progress = len(self.sizes), self.table.size
         self._append(layer)
 
-    def _neighbours(self, states: Array) -> list[Array]:
-        batches = [self._space.canonical(moves.states) for moves in self._expand(states)]
-        return [np.compress(self._keep(batch), batch, axis=0) for batch in batches] if self._keep else batches
+    def _neighbours(self, states: Array) -> tuple[int, list[Array]]:
+        """How many moves there are, and the states that they lead to which may be new."""
+        count, batches = 0, []
+        for moves in self._expand(states):
+            count, batch = count + len(moves.states), self._space.canonical(moves.states)
+            if self._sieve is not None:
+                batch = self._sieve.sifted(batch)
+            elif self._is_repetitive:
+                batch = batch.take((self.depths(batch) < 0).nonzero()[0], 0)
+            batches.append(np.compress(self._keep(batch), batch, axis=0) if self._keep else batch)
+        return count, batches
 
     def _append(self, layer: list[Array]) -> None:
         self._layers.append([piece for piece in layer if len(piece)])

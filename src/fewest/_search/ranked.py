@@ -23,6 +23,7 @@ from .state_table import StateTable
 _MOST_RULES, _MOST_SITES = 4096, 256
 _LEAST_WIDTH = 64  # narrower rows waste their words
 _RANKS_PER_CALL = 1 << 22
+_WORDS_PER_PIECE = 1 << 11
 _BYTES_PER_ROW_MOVE = 64  # while they are being worked out
 
 
@@ -104,9 +105,9 @@ class Sweep:
         """Make the next layer the frontier, and return its size. `spare` then holds the one before."""
 
         def sweep(span: tuple[int, int]) -> None:
-            kernels.sweep_rows(
-                self._moves, *span, self.frontier, self.seen, self.spare, np.empty(self.width, np.uint16)
-            )
+            marks = np.zeros(64 * self.seen.bits.shape[1], np.uint8)
+            scratch = kernels.Scratch(np.empty(self.width, np.uint16), marks, marks.view(np.uint64))
+            kernels.sweep_rows(self._moves, *span, self.frontier, self.seen, self.spare, scratch)
 
         self._budget.share(sweep, self.spans)
         self.frontier, self.spare = self.spare, self.frontier
@@ -162,12 +163,15 @@ class RankedLayers(Layers):
         self._budget.progress = self.depth, sum(self.sizes)
 
     def frontier(self) -> Iterator[Array]:
-        layer, width = self._sweep.frontier if self.sizes[-1] else self._sweep.spare, self.ranking.width
-        rows, step = np.flatnonzero(layer.counts), max(1, (1 << 17) // int(layer.counts.max(initial=64)))
-        for first in range(0, len(rows), min(step, 1024)):
-            some = rows[first : first + min(step, 1024)]
-            bits = np.unpackbits(layer.bits[some].astype("<u8").view(np.uint8), axis=1, bitorder="little")
-            index, columns = np.nonzero(bits)
-            yield packing_of(self.ranking.domains).pack_array(
-                self.ranking.symbols(some[index] * width + columns)
-            )
+        layer = self._sweep.frontier if self.sizes[-1] else self._sweep.spare
+        for first, last in self._sweep.spans:
+            self._budget.check()
+            rows = first + np.flatnonzero(layer.counts[first:last])
+            words = layer.bits[rows]
+            filled = np.flatnonzero(words != 0)
+            for some in np.array_split(filled, 1 + len(filled) // _WORDS_PER_PIECE):
+                bits = np.unpackbits(words.take(some).astype("<u8").view(np.uint8), bitorder="little")
+                which, bit = np.divmod(np.flatnonzero(bits.view(bool)), 64)
+                row, word = np.divmod(some[which], words.shape[1])
+                symbols = self.ranking.symbols(rows[row] * self.ranking.width + 64 * word + bit)
+                yield packing_of(self.ranking.domains).pack_array(symbols)

@@ -24,8 +24,11 @@ class Wave:
 
     def __init__(self, graph: Graph, neighbors: Callable[[Any], Iterable[Any]], seeds: Iterable[Any]) -> None:
         self._graph, self._neighbors = graph, neighbors
-        self.depths = dict.fromkeys(seeds, 0)
-        self.layers = [list(self.depths)]
+        self.layers = [list(dict.fromkeys(seeds))]
+        self.seen = set(self.layers[0])
+
+    def depths(self) -> dict[Any, int]:
+        return {state: depth for depth, layer in enumerate(self.layers) for state in layer}
 
     @property
     def depth(self) -> int:
@@ -36,17 +39,17 @@ class Wave:
         return [len(layer) for layer in self.layers]
 
     def grow(self) -> None:
-        graph, neighbors, depths = self._graph, self._neighbors, self.depths
+        graph, neighbors, seen = self._graph, self._neighbors, self.seen
         frontier, depth, layer = self.layers[-1], len(self.layers), []
         graph.expect(len(frontier))
         for first in range(0, len(frontier), _STATES_PER_CHECK):
-            graph.budget.progress = depth, len(depths)
+            graph.budget.progress = depth, len(seen)
             graph.budget.check()
             try:
                 for state in frontier[first : first + _STATES_PER_CHECK]:
                     for after in neighbors(state):
-                        if after not in depths and (after := graph.bare(after)) not in depths:
-                            depths[after] = depth
+                        if after not in seen and (after := graph.bare(after)) not in seen:
+                            seen.add(after)
                             layer.append(after)
             except TypeError:
                 list(graph.question.steps(state))  # names an unhashable state, if that is the cause
@@ -79,7 +82,7 @@ def meet_in_the_middle(graph: Graph, limit: int | None) -> Outcome:
         if backward is None:
             met = [state for state in forward.layers[-1] if question.is_goal(state)]
         else:
-            met = [state for state in forward.layers[-1] if state in backward.depths]
+            met = [state for state in forward.layers[-1] if state in backward.seen]
         if met:
             break
         side = backward if backward and len(backward.layers[-1]) < len(forward.layers[-1]) else forward
@@ -89,13 +92,13 @@ def meet_in_the_middle(graph: Graph, limit: int | None) -> Outcome:
             return beyond(limit)
         side.grow()
 
-    remaining = backward.depths if backward else dict.fromkeys(met, 0)
+    spent, remaining = forward.depths(), backward.depths() if backward else dict.fromkeys(met, 0)
     for depth in reversed(range(forward.depth)):
         candidates = forward.layers[depth]
         if graph.backward is not None:
             before = {graph.bare(state) for after in met for state in graph.backward(after)}
-            candidates = [state for state in before if forward.depths.get(state) == depth]
-        met = _mark(graph, candidates, forward.depths, length, remaining)
+            candidates = [state for state in before if spent.get(state) == depth]
+        met = _mark(graph, candidates, spent, length, remaining)
     return PlainSolutions(question, length, lambda states: map(remaining.get, states), graph.budget)
 
 
@@ -143,7 +146,7 @@ def _mark(
 
 def distances_within(graph: Graph, reachable: Wave) -> Wave:
     """Search back from the goals among the reachable states, using the moves recorded between them."""
-    arrivals: dict[Any, list[Any]] = {state: [] for state in reachable.depths}
+    arrivals: dict[Any, list[Any]] = {state: [] for layer in reachable.layers for state in layer}
     for state in arrivals:
         for step in graph.steps(state):
             arrivals[step.state].append(state)

@@ -123,9 +123,7 @@ class RuleSpace(Space):
         self.machine = machine_of(rules)
         self.reversed = reversed_rules(rules)
         self.backward = None if self.reversed is None else self._backward
-        self.actions = (
-            [] if fixing is None else [each.action for each in symmetries_of(rules, fixing)]
-        )
+        self.actions = [] if fixing is None else [each.action for each in symmetries_of(rules, fixing)]
         self.symmetries = compile_symmetries(self.actions, self.packing) if len(self.actions) > 1 else None
 
     def forward(self, states: Array) -> Iterator[Moves]:

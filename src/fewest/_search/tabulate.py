@@ -36,10 +36,8 @@ def goal_table(
         graph = RuleGraph(question, rules, budget)
         assert graph.backward is not None
         wave = reference.Wave(graph, graph.backward, goals).exhaust(limit)
-        packing = packing_of(rules.domains)
-        return _listed(
-            packing, packing.pack(wave.depths), np.array([*wave.depths.values()], np.int64), wave.sizes
-        )
+        packing, depths = packing_of(rules.domains), wave.depths()
+        return _listed(packing, packing.pack(depths), np.array([*depths.values()], np.int64), wave.sizes)
     return rule_table(rules, goals, limit, budget)
 
 
@@ -91,14 +89,15 @@ def function_table(
         graph = FunctionGraph(question, budget)
         assert graph.backward is not None
         wave = reference.Wave(graph, graph.backward, graph.goal_states() or []).exhaust(limit)
-        states, distances, sizes = wave.depths, wave.depths.values(), wave.sizes
+        return MappedDistances(wave.depths(), *_trimmed(wave.sizes))
     return MappedDistances(dict(zip(states, distances, strict=True)), *_trimmed(sizes))
 
 
 def _reachable_plainly(graph: Graph, limit: int | None) -> Found:
     reachable = reference.from_start(graph).exhaust()
     back = reference.distances_within(graph, reachable).exhaust(limit)
-    return reachable.depths, [back.depths.get(state, DEAD_END) for state in reachable.depths], back.sizes
+    distances = dict.fromkeys(reachable.depths(), DEAD_END) | back.depths()
+    return list(distances), list(distances.values()), back.sizes
 
 
 def _reachable(space: Space, start: Any, limit: int | None, budget: Budget) -> Found:

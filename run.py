@@ -1,0 +1,86 @@
+"""Sets up .venv in this checkout, then runs fewest or its checks. It needs only Python.
+
+python3 run.py solve examples/eight.toml    any fewest command
+python3 run.py test                         ruff, mypy and the tests
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+
+
+def set_up(extras: str) -> None:
+    """Installs again only when the requirements have changed."""
+    stamp, wanted = ENVIRONMENT / f"installed{extras}", (ROOT / "pyproject.toml").read_text()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Setting up .venv ...", file=sys.stderr, flush=True)
+    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    install = [
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        "--editable",
+        f".{extras}",
+    ]
+    if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("pip could not install fewest; its message is above")
+    stamp.write_text(wanted)
+
+
+def start_installing_browser() -> "subprocess.Popen[bytes] | None":
+    """Only where apt can do it without asking for a password."""
+    if any(map(shutil.which, BROWSERS)) or not shutil.which("apt-get"):
+        return None
+    if os.geteuid() and not shutil.which("sudo"):
+        return None
+    print("Installing Chromium for the browser test ...", flush=True)
+    script = (
+        "apt-get update; DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends chromium"
+    )
+    command = ["sudo", "-n"] * bool(os.geteuid()) + ["sh", "-c", script]
+    return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+
+
+def test(arguments: list[str]) -> int:
+    browser = start_installing_browser()
+    set_up("[all,dev]")
+    codes = [
+        subprocess.call([PYTHON, "-m", *check], cwd=ROOT)
+        for check in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"])
+    ]
+    if browser is not None and browser.wait():
+        print("Chromium could not be installed.", flush=True)
+    codes.append(
+        subprocess.call(
+            [PYTHON, "-m", "pytest", "-q", "-n", "auto", "--maxprocesses=4", *arguments], cwd=ROOT
+        )
+    )
+    return int(any(codes))
+
+
+def main() -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("fewest needs Python 3.11 or later")
+    if sys.argv[1:2] == ["test"]:
+        return test(sys.argv[2:])
+    set_up("")
+    command = [PYTHON, "-m", "fewest", *sys.argv[1:]]
+    if os.name != "nt":
+        os.execv(PYTHON, command)  # so that Ctrl-C reaches fewest alone
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
