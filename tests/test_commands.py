@@ -110,7 +110,8 @@ def test_colour_only_on_a_terminal_that_wants_it(environment, has_colour):
 
 
 def test_small_questions_load_neither_numba_nor_numpy():
-    code = f"import sys, fewest; assert fewest.solve(fewest.load({str(EXAMPLES / 'solitaire.toml')!r})); print(*sys.modules)"
+    solve = f"assert fewest.solve(fewest.load({str(EXAMPLES / 'solitaire.toml')!r}))"
+    code = f"import sys, fewest; {solve}; print(*sys.modules)"
     modules = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()

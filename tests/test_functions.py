@@ -1,5 +1,6 @@
 import random
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -88,7 +89,7 @@ def test_a_false_reversible_never_yields_an_illegal_path(compiled):
         except fewest.FewestError:
             refusals += 1
         else:
-            assert all(b in TABLE[a] for a, b in zip(path, path[1:], strict=False))
+            assert all(b in TABLE[a] for a, b in pairwise(path))
     assert refusals
 
 

@@ -18,7 +18,7 @@ KLOTSKI = "ABBC/ABBC/DEEF/DGHF/I..J"
         ("lock", 10, 10, 5040),
         ("wolf-goat-cabbage", 7, 7, 2),
         ("guarded-lock", 6, 6, None),
-        ("turning-maze", 12, 48, 1),
+        ("turning-maze", 15, 33, 1),
     ],
 )
 def test_examples(name, length, cost, count, method):

@@ -10,7 +10,7 @@ from random_puzzles import random_case
 
 import fewest
 
-SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 60)))
+SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 45)))
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .table import Table
 
 Wanted = Literal["first", "count", "all", "all and count"]
+Answers = Generator[Iterator[Result], None, None]
 _WORTH_BULK = 16  # questions
 
 
@@ -29,7 +30,7 @@ def answer(
     budget: Budget,
     wanted: Wanted,
     table: Table | None = None,
-) -> Iterator[Iterator[Result]]:
+) -> Answers:
     """For each question its results: one, unless all solutions are wanted."""
     for question in questions:
         options.check(question)
@@ -44,6 +45,13 @@ def answer(
             searched += 1
             repeats = 1 + (searches - searched) / (4 * searched)
             yield _results(question, partial(solver.solve, question, repeats), wanted, budget)
+
+
+def flattened(answers: Answers) -> Iterator[Result]:
+    """However this ends, a work folder is unlocked and a cluster closed."""
+    with closing(answers):
+        for results in answers:
+            yield from results
 
 
 def _in_bulk(questions: Sequence[Question], solver: Solver, table: Table | None) -> dict[int, Outcome]:

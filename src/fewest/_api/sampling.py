@@ -105,7 +105,7 @@ def _unsolvable(
 
 
 def _shuffles(rules: Rules, like: State, generator: random.Random) -> Iterator[State]:
-    """Uniformly: the conserved pieces anywhere in their orbits, with any twist, and anything on the other sites."""
+    """Uniformly: conserved pieces anywhere in their orbits, with any twist, and anything elsewhere."""
     structure = structure_of(rules)
     while True:
         state = list(like)

@@ -12,7 +12,7 @@ from .._model.replay import replay
 from .._model.result import Replay, Result
 from .._search.budget import Budget
 from .._search.options import Options
-from .answering import Wanted, answer
+from .answering import Wanted, answer, flattened
 from .posing import Moves, pose, variant_of
 
 if TYPE_CHECKING:
@@ -112,11 +112,7 @@ def results(
     wanted: Wanted,
     table: Table | Path | None,
 ) -> Iterator[Result]:
-    return (
-        result
-        for each in answer(questions, options, budget, wanted, opened(table, puzzle))
-        for result in each
-    )
+    return flattened(answer(questions, options, budget, wanted, opened(table, puzzle)))
 
 
 def opened(table: Table | Path | None, puzzle: Puzzle) -> Table | None:

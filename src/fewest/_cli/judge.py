@@ -71,5 +71,5 @@ def _alices_cube(data: bytes, budget: Budget) -> Iterable[bytes]:
     table = build_table(load("alices-cube"), None, None, Variant(), _LAMP_MOVES, budget)
     distances = np.full(1 << contest.LAMPS, -1, np.int8)
     for position, distance in table.items():
-        distances[int("".join(position), 2)] = distance
+        distances[int("".join(position), 2)] = distance or 0
     return contest.write_lamp_answers(distances.take(cases))

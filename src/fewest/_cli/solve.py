@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
-from .._api.answering import Wanted, answer
+from .._api.answering import Answers, Wanted, answer, flattened
 from .._api.posing import pose, variant_of
 from .._api.solving import opened
 from .._model.errors import InputError
@@ -79,7 +78,7 @@ def command(
         )
         target, table = shared.position(puzzle, goal), opened(given["table"], puzzle)
 
-        def answered(questions: list[Question]) -> Iterator[Iterator[Result]]:
+        def answered(questions: list[Question]) -> Answers:
             return answer(questions, options, budget, _WANTED[given["every"], given["count"]], table)
 
         if batch is not None:
@@ -91,11 +90,9 @@ def command(
         return _print_one(puzzle, answered([question]), as_json, given["every"], given["html"])
 
 
-def _print_one(
-    puzzle: Puzzle, answers: Iterator[Iterator[Result]], as_json: bool, every: bool, html: str | None
-) -> int:
+def _print_one(puzzle: Puzzle, answers: Answers, as_json: bool, every: bool, html: str | None) -> int:
     with shared.searching() as progress:
-        results = (result for each in answers for result in each)
+        results = flattened(answers)
         first = last = next(results)
         if as_json or every:
             progress.erase()
@@ -128,9 +125,7 @@ def _read_lines(puzzle: Puzzle, path: str, goal: Any, variant: Variant) -> list[
     return lines
 
 
-def _print_batch(
-    lines: list[Question | InputError], answers: Iterator[Iterator[Result]], as_json: bool
-) -> int:
+def _print_batch(lines: list[Question | InputError], answers: Answers, as_json: bool) -> int:
     code = SUCCESS
     with shared.searching() as progress:
         for line in lines:

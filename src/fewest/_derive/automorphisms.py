@@ -20,10 +20,10 @@ def automorphisms(colours: Array, links: Array, essential: int, most: int) -> li
     A link is a row (kind, node, node, node).
     """
     search = _Search(colours, links)
-    group, generators = [np.arange(len(colours))], []
+    group, generators = [np.arange(len(colours))], list[Array]()
     for level in reversed(range(len(search.pins))):
         node, before = search.pins[level], search.colourings[level]
-        for image in np.flatnonzero(before == before[node]):
+        for image in np.flatnonzero(before == before[node]).tolist():
             if search.work > _MOST_WORK or 2 * len(group) > most:
                 return group
             if all(mapping[node] != image for mapping in group):
@@ -74,7 +74,7 @@ class _Search:
             mapping = np.empty(len(colours), np.int64)
             mapping[np.argsort(model)] = np.argsort(colours)
             return mapping if self._is_automorphism(mapping) else None
-        for following in np.flatnonzero(colours == model[self.pins[level + 1]]):
+        for following in np.flatnonzero(colours == model[self.pins[level + 1]]).tolist():
             if (found := self.complete(level + 1, colours, following)) is not None or self.work > _MOST_WORK:
                 return found
         return None

@@ -4,43 +4,65 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
 
 from .._model.goal import Goal, Pattern
 from .._model.rules import Rules, State
 from .narrowing import is_within
-from .pieces import structure_of
+from .pieces import Census, structure_of
 
 _TRIES_PER_STATE = 6
 
 
 def goal_states(rules: Rules, goal: Goal, like: State | None, cap: int) -> list[State] | None:
     """The goal's allowed states that hold the same conserved pieces as `like`; None if they pass the cap."""
-    found = dict.fromkeys(state for state in goal.states if is_within(state, rules.domains))
+    states = [state for state in goal.states if is_within(state, rules.domains)]
     for pattern in goal.patterns:
-        tries = _TRIES_PER_STATE * cap + 4 * len(rules.domains)
-        for state in _fillings(rules, pattern, like):
-            if (tries := tries - 1) < 0 or len(found) > cap:
-                return None
-            if state is not None:
-                found[state] = None
-    return [state for state in found if not rules.forbids(state)]
+        census = None if like is None else structure_of(rules).conserved_census(like)
+        if (more := _written_out(rules, pattern, census, cap)) is None or len(states) > cap:
+            return None
+        states += more
+    return [state for state in dict.fromkeys(states) if not rules.forbids(state)]
 
 
-def _fillings(rules: Rules, pattern: Pattern, like: State | None) -> Iterator[State | None]:
+@lru_cache(maxsize=16)
+def _written_out(rules: Rules, pattern: Pattern, census: Census | None, cap: int) -> list[State] | None:
+    found: list[State] = []
+    for tries, state in enumerate(_fillings(rules, pattern, census)):
+        if state is not None:
+            found.append(state)
+        if len(found) > cap or tries > _TRIES_PER_STATE * cap + 4 * len(rules.domains):
+            return None
+        if state is not None and len(found) == 1 and _free_choices(rules, pattern) > cap:
+            return None
+    return found
+
+
+def _free_choices(rules: Rules, pattern: Pattern) -> int:
+    """How many states each one that fits brings with it, through open sites on which no count bears."""
+    structure, guard, choices = structure_of(rules), dict(pattern.guard), 1
+    for site, domain in enumerate(() if pattern.counts else rules.domains):
+        symbols = domain & guard.get(site, domain)
+        pieces = {structure.piece_at[site][symbol] for symbol in symbols}
+        if len(pieces) == 1 or pieces.isdisjoint(structure.conserved):
+            choices *= len(symbols)
+    return choices
+
+
+def _fillings(rules: Rules, pattern: Pattern, census: Census | None) -> Iterator[State | None]:
     """Depth first over the sites. Each step that completes no state yields None, so callers can give up."""
     structure, guard = structure_of(rules), dict(pattern.guard)
     options = [sorted(domain & guard.get(site, domain)) for site, domain in enumerate(rules.domains)]
     quota: dict[Hashable, int] = {("symbol", symbol): count for symbol, count in pattern.counts}
-    if like is not None:
-        census = structure.census(like)
-        quota |= {piece: census[piece] for piece in structure.conserved}
+    if census is not None:
+        quota.update([*((piece, 0) for piece in structure.conserved), *census])
     # The quotas that each choice draws on, and how many sites could still meet each quota.
     draws = [
         {s: [key for key in (("symbol", s), structure.piece_at[site][s]) if key in quota] for s in symbols}
         for site, symbols in enumerate(options)
     ]
     offers = [{key for keys in by_symbol.values() for key in keys} for by_symbol in draws]
-    supply = Counter(key for keys in offers for key in keys)
+    supply = Counter[Hashable](key for keys in offers for key in keys)
     if not all(options) or any(count > supply[key] for key, count in quota.items()):
         return
     order = sorted(range(len(options)), key=lambda site: len(options[site]))

@@ -117,7 +117,7 @@ def _unsigned(numbers: Sequence[int]) -> Array:
 
 def _words(masks: Iterable[int], blocks: int = 1) -> Array:
     data = b"".join(mask.to_bytes(BLOCK.itemsize * blocks, "little") for mask in masks)
-    return np.frombuffer(data, "<u8").astype(np.uint64).reshape(-1, len(BLOCK))
+    return np.frombuffer(data, "<u8").astype(np.uint64).reshape(-1, BLOCK_RULES // 64)
 
 
 def as_blocks(masks: Iterable[int], blocks: int = 1) -> Array:

@@ -14,7 +14,7 @@ def domains_of(states: Iterable[State]) -> Domains:
 
 @lru_cache(maxsize=32)
 def closure(rules: Rules, seeds: Domains) -> Domains:
-    """Domains that hold every state reachable from the seeds, found by letting sites keep all they ever held."""
+    """Domains that hold every state reachable from the seeds: let each site keep all it ever held."""
     domains = [set(seed) for seed in seeds]
     readers: list[list[Rule]] = [[] for _ in domains]
     for rule in rules.rules:

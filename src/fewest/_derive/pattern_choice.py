@@ -34,7 +34,7 @@ class Planner:
         self.charged = None if None in charged else [site for site in charged if site is not None]
         fillers = {p for p in structure.conserved if structure.filler in structure.pieces[p].symbols}
         self._fillers = frozenset(fillers)
-        #: A lone blank is always told apart: then a move of an untracked piece costs nothing but still counts.
+        #: A lone blank is always told apart, so a piece can only move when the blank can get to it.
         self.blank = self._fillers if sum(self._census[piece] for piece in fillers) == 1 else frozenset[int]()
 
     def _charged_site(self, flow: Flow) -> int | None:
@@ -63,7 +63,7 @@ class Planner:
                 for table, each in enumerate(views)
                 if each[turn:]
             )
-            groups = tuple((lookup,) for lookup in turns)
+            groups: tuple[tuple[tuple[int, int], ...], ...] = tuple((lookup,) for lookup in turns)
         else:
             groups = tuple(
                 tuple((table, view) for table in range(len(tables))) for view in self._views(tables)
@@ -110,7 +110,7 @@ class Planner:
 
     @cached_property
     def _units(self) -> list[Pieces]:
-        """What can be told apart on its own: a conserved piece, or else a whole orbit. Far from the blank first."""
+        """What can be told apart alone: a conserved piece, or else an orbit. Far from the blank first."""
         units = []
         for orbit in self.structure.orbits:
             pieces = sorted(set(orbit.piece_of.values()) - self._fillers)
@@ -149,7 +149,7 @@ class Planner:
         return apart
 
     def _views(self, tables: list[Pieces]) -> list[int]:
-        """Symmetries through which the tables see different pieces, each as unlike the earlier ones as can be."""
+        """Symmetries through which the tables see other pieces, each as unlike the earlier as can be."""
         seen = {
             frozenset(self._seen_through(view, t) for t in tables): view
             for view in reversed(range(len(self.symmetries)))
@@ -157,7 +157,7 @@ class Planner:
         waiting = {
             view: frozenset().union(*sets) for sets, view in sorted(seen.items(), key=lambda item: item[1])
         }
-        views, uses = [], Counter[int]()
+        views, uses = list[int](), Counter[int]()
         while waiting and len(views) < _MOST_VIEWS:
             views.append(min(waiting, key=lambda view: sum(uses[piece] for piece in waiting[view])))
             uses.update(waiting.pop(views[-1]))

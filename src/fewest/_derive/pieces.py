@@ -16,6 +16,7 @@ from typing import NamedTuple, TypeVar
 from .._model.rules import Carry, Domains, Rule, Rules, State, only
 
 T = TypeVar("T", bound=Hashable)
+Census = frozenset[tuple[int, int]]  # (piece, count)
 _MOST_TWISTS = 512
 
 
@@ -79,8 +80,8 @@ class Structure:
         """How many of each piece the state holds."""
         return Counter(map(dict.__getitem__, self.piece_at, state))
 
-    def conserved_census(self, state: State) -> frozenset[tuple[int, int]]:
-        """The (piece, count) pairs that every state reachable from this one shares."""
+    def conserved_census(self, state: State) -> Census:
+        """The counts that every state reachable from this one shares."""
         return frozenset(item for item in self.census(state).items() if item[0] in self.conserved)
 
     def permutes(self, orbit: Orbit) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 from .._model.goal import Goal, Pattern
 from .._model.rules import Rules, State
@@ -18,15 +19,12 @@ _MOST_GOAL_STATES = 64
 def why_unreachable(rules: Rules, start: State, goal: Goal, name: SiteNames) -> str | None:
     """A reason why no goal can be reached, if one is known. The rules must be narrowed to hold the start."""
     prover = _Prover(structure_of(rules), start, name)
-    reason = None
-    for target in (*goal.states, *goal.patterns):
-        found = (
-            prover.against_pattern(target) if isinstance(target, Pattern) else prover.against_state(target)
-        )
-        if found is None:
+    reasons = []
+    for reason in chain(map(prover.against_state, goal.states), map(prover.against_pattern, goal.patterns)):
+        if reason is None:
             return None
-        reason = reason or found
-    return reason
+        reasons.append(reason)
+    return reasons[0]
 
 
 class _Prover:

@@ -165,7 +165,7 @@ class Ranking:
         row_symbols = self.row_states(rows)
         values = np.full(row_symbols.shape, -1)
         values[self.holes(row_symbols)] = self.columns[columns].ravel()
-        return np.asarray(self._symbol_of[np.arange(values.shape[1]), row_symbols, values])
+        return np.asarray(self._symbol_of[np.arange(len(self.domains)), row_symbols, values])
 
     def row_states(self, rows: Array | slice) -> Array:
         return packing_of(self._row_domains).unpack_array(self.rows.states[rows])

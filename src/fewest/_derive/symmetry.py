@@ -30,7 +30,7 @@ class Symmetry(NamedTuple):
 
 @lru_cache(maxsize=16)
 def symmetries_of(rules: Rules, fixed: tuple[Goal, ...]) -> list[Symmetry]:
-    """A group of symmetries, identity first, that keep the rules, the forbidden positions and each of `fixed`."""
+    """A group, identity first, that keeps the rules, the forbidden positions and each of `fixed`."""
     graph = _Graph(rules)
     for index, rule in enumerate(rules.rules):
         graph.add_rule(index, rule)
@@ -39,9 +39,9 @@ def symmetries_of(rules: Rules, fixed: tuple[Goal, ...]) -> list[Symmetry]:
     for guard in set(rules.avoid):
         graph.add_pattern("avoid", guard, ())
     for index, goal in enumerate(fixed):
-        for guard, counts in {(guard_within(g, rules.domains), counts) for g, counts in goal.as_patterns}:
-            if guard is not None:
-                graph.add_pattern(("goal", index), guard, counts)
+        for simple, counts in {(guard_within(g, rules.domains), counts) for g, counts in goal.as_patterns}:
+            if simple is not None:
+                graph.add_pattern(("goal", index), simple, counts)
     links = np.array(graph.links, np.int64).reshape(-1, 4)
     found = automorphisms(np.array(graph.colours, np.uint64), links, len(graph.atoms), _MOST_SYMMETRIES)
     return [graph.symmetry(mapping) for mapping in found]

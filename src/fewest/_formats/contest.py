@@ -8,13 +8,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import combinations, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .._model.errors import InputError, quoted
 from .._model.text import decode
 
 if TYPE_CHECKING:
-    from .._derive.packing import Array
+    from numpy.typing import NDArray
+
+    Array = NDArray[Any]
 
 SIDE, PIECES, LAMPS = 8, 4, 16
 _CASE_TOKENS = 4 * PIECES

@@ -10,7 +10,8 @@ from types import CellType, FunctionType
 from typing import Any
 
 import numba
-from numba.core import cgutils, errors, types
+from numba import types
+from numba.core import cgutils, errors
 
 from .._derive.packing import Array
 from .jit import intrinsic

@@ -111,7 +111,7 @@ def _add_share(
 def add_share(
     cells: Array, states: Array, number: int, share: tuple[int, int], fresh: Array, homes: Array
 ) -> int:
-    """Add the new states among those whose top byte is in the share (first, count), and list them in `fresh`."""
+    """Add the new states whose hash has its top byte in the share (first, count). List them in `fresh`."""
     if states.shape[1] == 1:
         return _add_share(cells, states, number, share, fresh, homes, i64(1))
     return _add_share(cells, states, number, share, fresh, homes, states.shape[1])

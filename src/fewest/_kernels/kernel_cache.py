@@ -12,7 +12,7 @@ from .._model.folders import cache_folder
 
 
 def kernel_folder(sources: Path, compiler: str) -> Path | None:
-    """None if nothing can be cached. Numba misses changes in inlined code, so the name covers every source."""
+    """None if nothing can be cached. Numba misses changes in inlined code, so the name covers them."""
     version = zlib.crc32(compiler.encode() + b"".join(map(Path.read_bytes, sorted(sources.glob("*.py")))))
     folder = cache_folder(f"kernels-{version:08x}")
     if folder is not None:

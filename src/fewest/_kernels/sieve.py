@@ -1,4 +1,7 @@
-"""A bitmap of one-word states that differ only within a window of bits. Bit n is the state `base ^ (n << shift)`."""
+"""A bitmap of one-word states that differ only within a window of bits.
+
+Bit n is the state `base ^ (n << shift)`.
+"""
 
 from __future__ import annotations
 

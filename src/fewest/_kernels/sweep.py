@@ -99,7 +99,7 @@ def _keep_unreached(frontier: Array, inward: Array, columns: Array, count: int) 
 
 @inline
 def _work(moves: RowMoves, row: int, frontier: Layer, unseen: int) -> tuple[float, float]:
-    """Columns to visit going outward, and going inward: late on few are unseen, and each soon finds a neighbour."""
+    """Columns to visit going outward, and going inward from the unseen, each until it finds a neighbour."""
     outward, inward, left = 0.0, 1.0 * unseen, 1.0 * unseen
     for move in range(moves.first_move[row], moves.first_move[row + 1]):
         count, shuffle = frontier.counts[moves.nearer[move]], moves.shuffle[move]
@@ -154,10 +154,10 @@ def _search_row(
 
 @kernel
 def sweep_rows(
-    moves: RowMoves, first: int, last: int, frontier: Layer, seen: Layer, out: Layer, scratch: Scratch
+    moves: RowMoves, span: tuple[int, int], frontier: Layer, seen: Layer, out: Layer, scratch: Scratch
 ) -> None:
     """Fill these rows of `out` with the next layer, and add it to `seen`, whose spare bits are all set."""
-    for row in range(first, last):
+    for row in range(span[0], span[1]):
         found, count = out.bits[row], 0
         if out.counts[row]:
             for word in range(len(found)):
@@ -174,8 +174,8 @@ def sweep_rows(
 
 
 @kernel
-def stamp_rows(layer: Layer, first: int, last: int, distance: int, distances: Array) -> None:
-    for row in range(first, last):
+def stamp_rows(layer: Layer, span: tuple[int, int], distance: int, distances: Array) -> None:
+    for row in range(span[0], span[1]):
         for word in range(layer.bits.shape[1] if layer.counts[row] else 0):
             bits = layer.bits[row, word]
             while bits:

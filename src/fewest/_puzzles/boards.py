@@ -11,6 +11,7 @@ from .._model.puzzle import Puzzle
 
 _ENGLISH_BOARD = "##ooo## / ##ooo## / ooooooo / ooo.ooo / ooooooo / ##ooo## / ##ooo##"
 _ENGLISH_GOAL = "##...## / ##...## / ....... / ...o... / ....... / ##...## / ##...##"
+_TOGGLE = {"0": "1", "1": "0"}
 _DIRECTIONS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 
 
@@ -76,7 +77,7 @@ def lights_out(rows: int, columns: int) -> Puzzle:
             sites = [r * columns + c + 1 for r, c in cross if 0 <= r < rows and 0 <= c < columns]
             builder.move(
                 f"press@r{row + 1}c{column + 1}",
-                change=dict.fromkeys(sites, {"0": "1", "1": "0"}),
+                change=dict.fromkeys(sites, _TOGGLE),
                 group="press",
             )
     return builder.build(goal="0" * (rows * columns))

@@ -41,7 +41,7 @@ def lrx(size: int) -> Puzzle:
 
 
 def hanoi(discs: int, pegs: int = 3) -> Puzzle:
-    """A site for each disc, smallest first, holds its peg. The move `1-3` takes a disc from peg 1 to peg 3."""
+    """A site for each disc, smallest first, holds its peg. The move `1-3` is from peg 1 to peg 3."""
     builder = Builder(f"Hanoi with {discs} discs on {pegs} pegs", symbols=range(1, pegs + 1), sites=discs)
     names = [str(peg) for peg in range(1, pegs + 1)]
     for source, target in permutations(names, 2):

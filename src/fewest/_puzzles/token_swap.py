@@ -15,7 +15,7 @@ from .._model.text import read_text
 
 
 def token_swap(path: str) -> Puzzle:
-    """The tokens are whatever the start holds. The goal has each on the site of its name, or else all in order."""
+    """The start names the tokens. The goal has each on the site of its name, or else all in order."""
     name = f"Token swapping on {Path(path).name}"
     with located(file=path):
         graph = read_edge_list(read_text(path))

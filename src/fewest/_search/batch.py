@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -25,6 +25,7 @@ from .solver import Solver, disproof
 from .space import RuleSpace
 from .tabulate import rule_table
 
+_Table = tuple[Callable[[Array], Array], int, bool]  # a look-up, its depth, and whether it is complete
 _WORTH_A_TABLE = 16  # questions
 _STATES_PER_QUESTION = 2_000  # about what a search of its own would visit
 _RANKS_PER_QUESTION = 100_000
@@ -74,34 +75,37 @@ class Batch:
         space, starts = RuleSpace(self._rules, goal), [self._starts[index] for index in indices]
         if not indices or space.backward is None or (goals := space.goal_states(starts[0])) is None:
             return
-        packed, layers = space.pack(starts), HashedLayers(space, space.backward, goals, self._budget)
-        while len(open_ones := packed[layers.depths(packed) < 0]) and not layers.is_finished(self._limit):
-            if not is_forced and layers.next_total > _STATES_PER_QUESTION * len(open_ones):
-                break
-            layers.grow()
-        distances_of, is_whole = layers.depths, not layers.sizes[-1]
-        if len(open_ones) and not layers.is_finished(self._limit):
-            ranks = rank_count(self._rules, starts[0])
-            if ranks is not None and ranks < min(
-                _RANKS_PER_QUESTION * len(open_ones), self._budget.room() // 2
-            ):
-                table = rule_table(self._rules, space.unpack(goals), self._limit, self._budget)
-                distances_of, is_whole = (
-                    lambda s: table.distances(space.packing.unpack_array(s)),
-                    table.is_complete,
-                )
-                open_ones = open_ones[:0]
-
+        packed = space.pack(starts)
+        distances_of, depth, is_complete = self._table(space, goals, packed, is_forced)
         distances = distances_of(packed)
         paths = Paths(space, lambda states, left: distances_of(states) == left, self._budget)
         firsts = paths.first_paths(packed, distances.clip(0))
         for index, start, distance, first in zip(indices, starts, distances.tolist(), firsts, strict=True):
             if distance >= 0:
                 self._settled[index] = TunedSolutions(paths, start, distance, first)
-            elif is_whole:
+            elif is_complete:
                 self._settled[index] = unreachable()
-            elif self._limit is not None and (not len(open_ones) or layers.depth == self._limit):
-                self._settled[index] = beyond(self._limit)
+            elif depth == self._limit:
+                self._settled[index] = beyond(depth)
+
+    def _table(self, space: RuleSpace, goals: Array, starts: Array, is_forced: bool) -> _Table:
+        """Search back as far as the starts repay."""
+        assert space.backward is not None
+        layers = HashedLayers(space, space.backward, goals, self._budget)
+        while len(starts := starts[layers.depths(starts) < 0]) and not layers.is_finished(self._limit):
+            if is_forced or layers.next_total < _STATES_PER_QUESTION * len(starts):
+                layers.grow()
+                continue
+            ranks = rank_count(self._rules, space.unpack(goals[:1])[0])
+            if ranks is not None and ranks < min(_RANKS_PER_QUESTION * len(starts), self._budget.room() // 2):
+                return self._whole_table(space, goals)
+            break
+        return layers.depths, layers.depth, not layers.sizes[-1]
+
+    def _whole_table(self, space: RuleSpace, goals: Array) -> _Table:
+        table = rule_table(self._rules, space.unpack(goals), self._limit, self._budget)
+        unpack = space.packing.unpack_array
+        return lambda states: table.distances(unpack(states)), len(table.layers) - 1, table.is_complete
 
     def _by_pairs(self) -> None:
         space, rules = RuleSpace(self._rules), self._rules

@@ -112,7 +112,7 @@ class BestFirst:
         return TunedSolutions(paths, self._start, self._ceiling)
 
     def _mark_cheapest_paths(self) -> None:
-        """Mark the cheapest goals; then, dearest first, whatever arrived at a marked state at its final cost."""
+        """Mark the cheapest goals; then, dearest first, what arrived at a marked state at its cost."""
         ends = np.concatenate(self._ends)
         ends = ends[self._spent.numbers(ends) == self._ceiling]
         self._spent.spread_marks(ends, np.full(len(ends), self._ceiling - _ON_PATH), ends, _ON_PATH)

@@ -48,7 +48,7 @@ class Deepening:
     def solve(
         self, start: State, limit: int | None, repeats: float, meanwhile: Callable[[], Outcome | None]
     ) -> Outcome:
-        """`repeats` says how many such searches the tables may serve. `meanwhile` may settle the question first."""
+        """The tables may serve `repeats` such searches. `meanwhile` may settle the question first."""
         space, budget = self._bounds.space, self._budget
         if space.goal is not None and space.goal.matches(start):
             return self._solutions(start, 0, [])
@@ -130,7 +130,8 @@ class Deepening:
             np.empty((depths, len(root)), np.uint64),
             np.zeros(depths, np.int64),
             np.empty((depths, 2), np.int64),
-            *np.empty((2, depths, children), np.uint32),
+            np.empty((depths, children), np.uint32),
+            np.empty((depths, children), np.uint32),
             np.empty((depths, children), np.int64),
             np.empty((depths, children, lookups, 2), np.uint32),
             np.empty((children, lookups), np.uint64),

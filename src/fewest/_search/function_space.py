@@ -44,9 +44,7 @@ class FunctionSpace(Space):
                 isinstance(n, Integral) and -(2**63) <= int(n) < 2**63 for n in row
             ):
                 shape = "a 64-bit int or a tuple of them, all of one length"
-                raise InputError(
-                    f"a compiled state is {shape}, not {quoted(row[0] if len(row) == 1 else row)}; {_RUN_PLAIN}"
-                )
+                raise InputError(f"a compiled state is {shape}, not {quoted(row)}; {_RUN_PLAIN}")
         return np.array(rows, np.int64).reshape(-1, self.words).view(np.uint64) ^ np.uint64(kernels.SIGN)
 
     def unpack(self, states: Array) -> list[Any]:
@@ -111,7 +109,7 @@ class FunctionSpace(Space):
 
     def is_goal(self, states: Array) -> Array:
         if callable(self._question.goal):
-            return self._evaluate(self._question.goal, states) != 0
+            return self._evaluate(self._question.goal, states).astype(bool)
         return np.asarray((states == self._goal).all(axis=1))
 
     def goal_states(self, start: Any) -> Array | None:
@@ -164,7 +162,8 @@ class FunctionSpace(Space):
 
 def _disagreement(state: Any) -> InputError:
     return InputError(
-        f"compiled and plain, the function differs at {quoted(state)}: a number may not fit in 64 bits; {_RUN_PLAIN}"
+        f"compiled and plain, the function differs at {quoted(state)}: "
+        f"a number may not fit in 64 bits; {_RUN_PLAIN}"
     )
 
 

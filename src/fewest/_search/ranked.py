@@ -107,7 +107,7 @@ class Sweep:
         def sweep(span: tuple[int, int]) -> None:
             marks = np.zeros(64 * self.seen.bits.shape[1], np.uint8)
             scratch = kernels.Scratch(np.empty(self.width, np.uint16), marks, marks.view(np.uint64))
-            kernels.sweep_rows(self._moves, *span, self.frontier, self.seen, self.spare, scratch)
+            kernels.sweep_rows(self._moves, span, self.frontier, self.seen, self.spare, scratch)
 
         self._budget.share(sweep, self.spans)
         self.frontier, self.spare = self.spare, self.frontier
@@ -115,7 +115,7 @@ class Sweep:
 
     def stamp(self, distance: int, distances: Array) -> None:
         rows = distances.reshape(-1, self.width)
-        self._budget.share(lambda span: kernels.stamp_rows(self.frontier, *span, distance, rows), self.spans)
+        self._budget.share(lambda span: kernels.stamp_rows(self.frontier, span, distance, rows), self.spans)
 
 
 def _row_moves(graph: RowGraph, height: int, words: int) -> kernels.RowMoves:

@@ -1,4 +1,4 @@
-"""The cache of pattern databases. It only ever saves time: a bad entry is a miss, a failed write is ignored."""
+"""The cache of pattern databases. A bad entry is a miss, and a failed write is ignored."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """The one binary layout, shared by tables, shards and cached pattern databases.
 
-    | "FEWEST" | version, 2 bytes | blob | blob | ... | index, JSON | its length, 4 bytes | its CRC-32, 4 bytes |
+    | "FEWEST" | version, 2 bytes | blobs ... | index, JSON | its length, 4 bytes | its CRC-32, 4 bytes |
 
 The index is {"kind": ..., "about": ..., "blobs": [[length, CRC-32], ...]}. Numbers are little-endian.
 """

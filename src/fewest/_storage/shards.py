@@ -1,4 +1,4 @@
-"""Files of sorted, compressed states. A shard holds one part of a layer; a run holds frames for every part."""
+"""Files of sorted, compressed states. A shard holds one part of a layer; a run has frames for all."""
 
 from __future__ import annotations
 
