@@ -140,3 +140,21 @@ def test_python_files_on_the_command_line(cli, tmp_path):
     failed = cli("solve", f"{file}:puzzle", "3", "--goal", "0")
     assert failed.code == 2 and "own.py, line 3: ZeroDivisionError" in failed.err
     assert "did you mean 'puzzle'" in cli("solve", f"{file}:puzle").err
+
+
+def test_states_built_from_lists():
+    def swaps(state):
+        for site in range(len(state) - 1):
+            items = list(state)
+            items[site], items[site + 1] = items[site + 1], items[site]
+            yield tuple(items)
+
+    puzzle = fewest.from_function(swaps, compiled=True)
+    assert fewest.explore(puzzle, (1, 2, 3, 4)).layers == [1, 3, 5, 6, 5, 3, 1]
+    assert fewest.check(puzzle, (1, 2, 3), "(2, 1, 3) (2,3,1)", goal=(2, 3, 1))
+
+
+@pytest.mark.parametrize("function", [lambda n: None, lambda n: n + 1, lambda n: [fewest.Step(n + 1, 2)]])
+def test_what_is_not_a_list_of_moves_is_refused(function):
+    with pytest.raises(fewest.FewestError):
+        fewest.solve(fewest.from_function(function), 0, 3)

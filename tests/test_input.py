@@ -16,6 +16,8 @@ HEAD = 'start = "o . / . ."\ngoal = ". . / . o"\n[board]\ngrid = [2, 2]\n[moves]
     ("text", "line", "cause"),
     [
         (HEAD + 'step = "o . -> . o o"', 6, "differ in length"),
+        (HEAD + 'step = "o ... . -> . ... o"', 6, "kept for later"),
+        (HEAD.replace("o . / . .", "o . . / .") + 'step = "o . -> . o"', 1, "row 1 has 3 symbols"),
         (HEAD + 'step = "o . -> $x o"', 6, "only on the right"),
         (HEAD + 'step = "o | -> | o"', 6, "kept for later"),
         (HEAD + 'step = "o # -> # o"', 6, "wall"),
@@ -102,6 +104,7 @@ def test_a_bad_batch_line_spares_the_others(cli):
     ("arguments", "message"),
     [
         (["solve", "pancak:4"], "did you mean 'pancake'"),
+        (["solve", EXAMPLES / "sokoban.toml", "#####/#@$ .#/#####"], "a space is not a site"),
         (["slove"], "did you mean 'solve'"),
         (["solve", "tiles:4"], "write tiles:RxC"),
         (["solve", "pancake:99999999"], "too many"),

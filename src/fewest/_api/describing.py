@@ -15,7 +15,7 @@ from .._model.goal import Goal
 from .._model.position import ANY, Position
 from .._model.puzzle import Puzzle, Question, Variant
 from .._model.rule_puzzle import RuleQuestion
-from .._model.rules import Rules, State, only
+from .._model.rules import Rules, State, only, rules_within
 
 _MOST_LISTED = 12
 
@@ -66,6 +66,12 @@ def _derived(question: RuleQuestion, state: State | None) -> list[str]:
     structure, fields = structure_of(rules), packing_of(rules.domains).fields
     orbits = [orbit for orbit in structure.orbits if len(rules.domains[orbit.sites[0]]) > 1]
     facts = [f"packing: {sum(field.bits for field in fields)} bits a position", _reversal(rules)]
+    alive = {rule.name.partition("@")[0] for rule in rules_within(question.rules.rules, rules.domains)}
+    named = dict.fromkeys(rule.name.partition("@")[0] for rule in question.rules.rules)
+    if (
+        idle := [move for move in named if move not in alive]
+    ) and not question.puzzle._definition.notation.drawing:
+        facts.append(f"never applies: {' '.join(idle[:_MOST_LISTED])}")
     for orbit in orbits[:_MOST_LISTED] if any(len(orbit.sites) > 1 for orbit in orbits) else ():
         twists = f", with {orbit.twists} twists" if orbit.twists > 1 else ""
         facts.append(f"orbit: {describe_sites(orbit.sites, name)}{twists}")

@@ -73,8 +73,9 @@ class Table(Drawable):
             rows.dtype.kind not in "iub" or rows.ndim != 2 or rows.shape[1] != len(rules.domains)
         ):
             raise InputError(f"expected whole numbers in rows of {len(rules.domains)}, one for each site")
-        if rows.size and not 0 <= rows.min() <= rows.max() < len(rules.symbols):
-            raise InputError(f"an index into the symbols lies from 0 to {len(self._puzzle.symbols) - 1}")
+        symbols = len(self._question.puzzle.symbols)
+        if rows.size and not 0 <= rows.min() <= rows.max() < symbols:
+            raise InputError(f"an index into the symbols lies from 0 to {symbols - 1}")
         assert isinstance(self._distances, ArrayDistances)
         rows = rows.reshape(-1, len(rules.domains)).astype(np.int16)
         found = self._distances.distances(rows)

@@ -74,7 +74,7 @@ def _check_fit(own: Question, asked: Question) -> None:
     if isinstance(own, RuleQuestion) and isinstance(asked, RuleQuestion) and own.goal and asked.goal:
         if rules_fingerprint(own.rules) != rules_fingerprint(asked.rules):
             raise InputError(
-                "the table was made for other rules; give the --metric, --moves and --avoid it was made with"
+                "the table was made for other rules: another board, --metric, --moves or --avoid"
             )
         same_goal = own.goal == asked.goal or goal_fingerprint(own.goal) == goal_fingerprint(asked.goal)
     else:

@@ -104,6 +104,8 @@ def _print_one(puzzle: Puzzle, answers: Answers, as_json: bool, every: bool, htm
         _print_in_full(first)
     if html is not None and first:
         _write_page(html, puzzle, first)
+    elif html is not None:
+        complain(f"there is no solution to replay, so {html} was not written")
     return _EXIT[last.status]
 
 

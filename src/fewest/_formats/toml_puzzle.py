@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager
 from functools import lru_cache
@@ -50,6 +51,12 @@ class _PuzzleFile:
         def level(text: str, _metric: str | None) -> Puzzle:
             if not (rows := self.alphabet.split_rows(text)):
                 raise InputError('with grid = "auto" the board takes its shape from the start; give one')
+            if re.search(r"\n\s*\n", text.strip()):
+                raise InputError("this holds several levels; give --batch one a line, with / between rows")
+            for words in split_rows(text) if sum(map(len, rows)) > len(split_words(text)) else ():
+                if len(words) > 1 and max(map(len, words)) > 1:
+                    row = quoted(" ".join(words))
+                    raise InputError(f"in the row {row} a space is not a site; give the floor a symbol")
             return shaped(len(rows), row_width(rows))
 
         # Faults in the file are reported now, not with the first level.

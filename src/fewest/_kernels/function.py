@@ -12,6 +12,7 @@ from typing import Any
 import numba
 from numba import types
 from numba.core import cgutils, errors
+from numba.cpython.unsafe.tuple import tuple_setitem
 
 from .._derive.packing import Array
 from .jit import intrinsic
@@ -20,21 +21,36 @@ SIGN = 1 << 63
 _WHOLE = (types.Integer, types.Boolean)
 
 
-def compiled_copy(function: Any, copies: dict[Any, Any]) -> Any:
+def compiled(function: Any, length: int | None) -> Any:
+    """Numba has no `tuple(items)`, as it cannot know the length. A state's length is known."""
+    blank = (0,) * (length or 1)
+
+    def as_state(items: Any) -> Any:
+        if len(items) != len(blank):
+            raise ValueError("tuple() can only make a state")
+        state = blank
+        for index in range(len(blank)):
+            state = tuple_setitem(state, index, items[index])
+        return state
+
+    return _copy(function, {tuple: numba.njit(as_state)})
+
+
+def _copy(function: Any, copies: dict[Any, Any]) -> Any:
     """Compile a function, the plain helpers that it calls, and its constant lists as tuples."""
     if isinstance(function, list | tuple) and not hasattr(function, "_fields"):
-        return tuple(compiled_copy(item, copies) for item in function)
+        return tuple(_copy(item, copies) for item in function)
     if not isinstance(function, FunctionType) or (function.__module__ or "").partition(".")[0] == "numpy":
         return function
     if function not in copies:
-        names = dict(function.__globals__)
+        names = {"tuple": copies[tuple], **function.__globals__}
         cells = tuple(CellType() for _ in function.__closure__ or ())
         copy = FunctionType(function.__code__, names, function.__name__, function.__defaults__, cells)
         copies[function] = numba.njit(boundscheck=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(copy)
         for name in _names_used(function.__code__) & names.keys():
-            names[name] = compiled_copy(names[name], copies)
+            names[name] = _copy(names[name], copies)
         for cell, original in zip(cells, function.__closure__ or (), strict=True):
-            cell.cell_contents = compiled_copy(original.cell_contents, copies)
+            cell.cell_contents = _copy(original.cell_contents, copies)
     return copies[function]
 
 

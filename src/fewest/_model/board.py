@@ -80,7 +80,8 @@ def _starts(size: int, reach: int) -> range:
 def _steps(directions: Directions) -> Sequence[tuple[int, int]]:
     if isinstance(directions, str):
         if directions not in _DIRECTIONS:
-            raise unknown("directions", directions, _DIRECTIONS)
+            error = unknown("directions", directions, _DIRECTIONS)
+            raise InputError(f"{error} (or give steps of [rows, columns]: [[0, 1]] is right)")
         return _DIRECTIONS[directions]
     steps = []
     for step in as_list(directions, "a name or a list of [rows, columns] steps"):

@@ -98,7 +98,7 @@ class Builder:
         sites are `put` a symbol, `take` what another site held, and `change` what they end up with.
         `--moves` selects it by name or by `group`; `metrics` are those in which it exists (default: all).
         """
-        put, take, change = put or {}, take or {}, change or {}
+        when, put, take, change = map(_by_site, (when, put, take, change))
         site, alphabet = self._board.site, self._alphabet
         if both := put.keys() & (take.keys() | change.keys()):
             raise InputError(f"site {min(both)} is given two effects")
@@ -109,9 +109,7 @@ class Builder:
             Carry(site(to), site(take.get(to, to)), alphabet.mapping(change[to]) if to in change else None)
             for to in {**take, **change}
         )
-        rule = Rule(
-            self._guard(when or {}), writes, carries, whole_number(cost, "a cost"), _checked_name(name)
-        )
+        rule = Rule(self._guard(when), writes, carries, whole_number(cost, "a cost"), _checked_name(name))
         self._add(Move(rule, group or name, None if metrics is None else frozenset(metrics), not when))
 
     def restrict(self, sites: Iterable[int], symbols: Collection[str]) -> None:
@@ -122,7 +120,7 @@ class Builder:
 
     def forbid(self, when: Mapping[int, Symbols]) -> None:
         """Let no path touch a position in which these sites hold these symbols."""
-        self._avoid.append(self._guard(when))
+        self._avoid.append(self._guard(_by_site(when)))
 
     def build(
         self, *, start: Any = None, goal: Any = None, avoid: Any = (), notation: Notation | None = None
@@ -190,6 +188,12 @@ class Builder:
             "@" + "-".join(map(self._board.site_name, end if sharing[end] == 1 else place))
             for place, end in zip(places, ends, strict=True)
         ]
+
+
+def _by_site(given: Any) -> Mapping[int, Any]:
+    if given is not None and not isinstance(given, Mapping):
+        raise InputError(f"expected a dict by site, like {{1: 'a'}}, found {quoted(given)}")
+    return given or {}
 
 
 def _checked_name(name: object) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -93,7 +94,10 @@ class FunctionQuestion(Question):
         return self.steps_by(self.puzzle._neighbors, state)
 
     def steps_by(self, function: Neighbors, state: Any) -> Iterator[Step]:
-        for found in function(state):
+        if not isinstance(neighbors := function(state), Iterable):
+            name = getattr(function, "__name__", "the function")
+            raise InputError(f"{name} must yield or return the next states, but it gave {quoted(neighbors)}")
+        for found in neighbors:
             step = found if type(found) is Step else self._step(found)
             if self.puzzle._state(step.state) not in self.avoid:
                 yield Step(step.state, step.name) if self.counts_moves else step
@@ -117,7 +121,7 @@ class FunctionQuestion(Question):
         return "".join(str(step.state).split()) if step.name is None else str(step.name), step.state
 
     def read_moves(self, text: str) -> list[str]:
-        return text.split()
+        return re.sub(r"\(\S[^()]*\)", lambda state: "".join(state[0].split()), text).split()
 
     def starting_at(self, state: Any) -> FunctionQuestion:
         return replace(self, start=state)

@@ -22,6 +22,8 @@ def within_limit(count: int, limit: int, things: str) -> None:
 
 
 def whole_number(value: object, what: str, least: int = 1) -> int:
+    if type(value) is int and value >= least:
+        return value
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         kind = "a positive whole number" if least == 1 else f"a whole number, {least} or more"
         raise InputError(f"{what} must be {kind}, not {quoted(value)}")
@@ -30,6 +32,6 @@ def whole_number(value: object, what: str, least: int = 1) -> int:
 
 def parse_size(size: int | str) -> int:
     match = re.fullmatch(r"([0-9]{1,18}(?:\.[0-9]+)?) ?(?:([KMGT])i?)?B?", str(size).strip(), re.IGNORECASE)
-    if not match or (count := int(float(match[1]) * 1024 ** " KMGT".index((match[2] or " ").upper()))) < 1:
+    if not match or (count := int(float(match[1]) * 1024 ** " KMGT".index((match[2] or " ").upper()))) < 1024:
         raise InputError(f"a size is written like 512M or 2G, not {quoted(size)}")
     return count

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, ClassVar, NamedTuple
 
-from .errors import unknown
+from .errors import InputError, unknown
 from .limits import whole_number
 
 COUNT_MOVES = "moves"  # the metric that makes every cost 1
@@ -18,6 +18,8 @@ class Step:
     __slots__ = ("cost", "name", "state")
 
     def __init__(self, state: Any, name: str | None = None, cost: int = 1) -> None:
+        if isinstance(name, int | float):
+            raise InputError(f"a Step's name is text; for a cost, write Step(state, cost={name})")
         self.state = state
         self.name = name
         self.cost = cost if type(cost) is int and cost > 0 else whole_number(cost, "a cost")

@@ -75,7 +75,18 @@ class Reader:
             raise InputError(
                 f"the position has {len(entries)} symbols, but the board has {self.board.sites} sites"
             )
+        if self.board.columns and isinstance(read, str) and ("/" in read or "\n" in read or "]" in read):
+            self._check_rows([len(row) for row in self.alphabet.split_rows(read)])
         return entries
+
+    def _check_rows(self, widths: list[int]) -> None:
+        """A line may hold several rows, but rows that contradict the grid are a mistake."""
+        columns = self.board.columns
+        rows = self.board.sites // columns
+        is_turned = rows != columns > 1 and widths == [rows] * columns
+        if max(widths) > 1 and (is_turned or any(width % columns for width in widths)):
+            number, width = next((n, width) for n, width in enumerate(widths, 1) if width != columns)
+            raise InputError(f"row {number} has {width} symbols, but the grid has {rows} rows of {columns}")
 
     def _state_or_pattern(self, position: Any) -> State | Pattern:
         entries = self._entries(position)

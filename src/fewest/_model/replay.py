@@ -10,6 +10,8 @@ from .limits import MAX_SCRAMBLE_MOVES, within_limit
 from .puzzle import Question
 from .result import Replay
 
+_MOST_OFFERED = 20
+
 
 class _Walk(NamedTuple):
     """One reading of the words so far. There can be several, since moves may share a name."""
@@ -36,9 +38,7 @@ def replay(question: Question, moves: str | Sequence[str]) -> tuple[Replay, Any]
             _extend(question, walk, words, used, walks)
         if not walks:
             walk = next(iter(stuck.values()))
-            return _verdict(
-                walk, "illegal", f"move {len(_chain(walk))}, {quoted(words[used])}, is not legal there"
-            )
+            return _verdict(walk, "illegal", _complaint(question, walk, words[used]))
 
     best = min(walks[used].values(), key=lambda walk: (not question.is_goal(walk.state), walk.cost))
     if question.is_goal(best.state):
@@ -51,11 +51,17 @@ def _extend(
 ) -> None:
     for step in question.steps(walk.state):
         move, shown = question.follow(walk.shown, step)
-        spelling = move.split()
-        if spelling and words[used : used + len(spelling)] == spelling:
+        spelling = question.read_moves(move) if " " in move else [move]
+        if words[used : used + len(spelling)] == spelling:
             rivals = walks.setdefault(used + len(spelling), {})
             if step.state not in rivals or walk.cost + step.cost < rivals[step.state].cost:
                 rivals[step.state] = _Walk(step.state, shown, walk.cost + step.cost, move, walk)
+
+
+def _complaint(question: Question, walk: _Walk, word: str) -> str:
+    legal = list(dict.fromkeys(question.follow(walk.shown, step)[0] for step in question.steps(walk.state)))
+    choices = " ".join(legal[:_MOST_OFFERED]) + " ..." * (len(legal) > _MOST_OFFERED) or "none"
+    return f"move {len(_chain(walk))}, {quoted(word)}, is not legal there (legal: {choices})"
 
 
 def _chain(last: _Walk) -> list[_Walk]:

@@ -46,6 +46,10 @@ class Rewrite:
     def parse(cls, text: object, symbols: Collection[str]) -> Rewrite:
         if not isinstance(text, str) or text.count("->") != 1:
             raise InputError(f'a rule has one arrow, like "o . -> . o"; found {quoted(text)}')
+        if "<->" in text:
+            raise InputError("a rule goes one way; write its reverse as a second move")
+        if "/" in text:
+            raise InputError("a rule is one run of sites, with no rows; list other shapes' sites with `at`")
         left, right = (tuple(map(_term, _words(side, symbols))) for side in text.split("->"))
         if len(left) != len(right):
             raise InputError(f"the rule's sides differ in length: {len(left)} and {len(right)} symbols")
@@ -100,7 +104,7 @@ class Rewrite:
 def _words(side: str, symbols: Collection[str]) -> Iterator[str]:
     for word in side.replace(",", " ").split():
         run_together = word not in symbols and not _VARIABLE.search(word) and set(word) <= set(symbols)
-        if run_together and all(len(symbol) == 1 for symbol in symbols):
+        if run_together and word != "..." and all(len(symbol) == 1 for symbol in symbols):
             yield from word
         else:
             yield word

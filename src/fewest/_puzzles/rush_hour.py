@@ -20,6 +20,7 @@ _RED = "A"
 class _Car(NamedTuple):
     letter: str
     horizontal: bool
+    lane: set[int]
     stops: dict[str, set[int]]  # the cells that it covers at each stop along its lane
 
     def stops_clear_of(self, cells: set[int]) -> list[str]:
@@ -49,10 +50,14 @@ def _level(text: str, metric: str | None) -> Puzzle:
         builder.restrict([site], car.stops)
         for here, there in permutations(car.stops, 2):
             distance = int(there) - int(here)
-            lane = range(min(int(here), int(there)), max(int(here), int(there)) + 1)
-            swept = set().union(*(car.stops[str(stop)] for stop in lane)) - car.stops[here]
+            passed = range(min(int(here), int(there)), max(int(here), int(there)) + 1)
+            swept = set().union(*(car.stops[str(stop)] for stop in passed)) - car.stops[here]
             if not swept & walls and (metric == "slide" or abs(distance) == 1):
-                when = {other: each.stops_clear_of(swept) for other, each in enumerate(cars, 1)}
+                when = {
+                    other: each.stops_clear_of(swept)
+                    for other, each in enumerate(cars, 1)
+                    if each.lane & swept
+                }
                 name = f"{car.letter}{distance:+}"
                 builder.move(name, when={**when, site: here}, put={site: there}, group=car.letter)
     exit_cells = red.stops[max(red.stops, key=int)]
@@ -70,7 +75,7 @@ def _car(board: Lettered, letter: str, cells: list[Cell]) -> _Car:
         [(row, c) for c in range(board.columns)] if horizontal else [(r, column) for r in range(board.rows)]
     )
     stops = {str(i): set(map(board.index, lane[i : i + length])) for i in range(len(lane) - length + 1)}
-    return _Car(letter, horizontal, stops)
+    return _Car(letter, horizontal, set(map(board.index, lane)), stops)
 
 
 class _Traffic(Notation):

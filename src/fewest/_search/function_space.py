@@ -64,10 +64,10 @@ class FunctionSpace(Space):
             buffers = self._buffers(room)
             try:
                 stop, count = expander(states, first, *buffers)
-            except Exception:
+            except Exception as error:
                 for state in self.unpack(states[first:]):
                     list(function(state))  # the plain function's error names the line
-                raise
+                raise InputError(f"only when compiled, the function fails: {error}; {_RUN_PLAIN}") from None
             if stop == first:
                 room *= 4
                 continue
@@ -152,7 +152,7 @@ class FunctionSpace(Space):
             try:
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore")
-                    kernel = build(kernels.compiled_copy(function, {}))
+                    kernel = build(kernels.compiled(function, self._length))
                     kernel(np.empty((0, self.words), np.uint64), *arguments())
             except Exception as error:
                 raise _refusal(function, error) from None
