@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from .timing import EXAMPLES, FEWEST, Bench, Row, Run, expect
+from .timing import EXAMPLES, FEWEST, Bench, Row, Run, best, expect
 
 Pieces = list[tuple[int, int]]
 _PEER_CASES = 4_000
@@ -88,6 +88,6 @@ def cold_start(bench: Bench) -> Iterator[Row]:
         with tempfile.TemporaryDirectory() as empty:
             return bench.once([*FEWEST, "judge", "solitaire"], sample, Path(empty))
 
-    judge, peer = bench.median(run), bench.peer([sys.executable, "-c", "import numpy"])
+    judge, peer = best(run, lambda: bench.once([sys.executable, "-c", "import numpy"]))
     expect(judge.output == "YES\n", "the Solitaire sample")
     yield Row("the Solitaire sample, empty cache", judge.seconds, "`import numpy`", peer.seconds)

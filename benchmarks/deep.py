@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import fewest
 
-from .timing import FEWEST, Bench, Row, expect
+from .timing import FEWEST, Bench, Row, best, expect
 
 _BLANK_FIRST = " ".join(map(str, range(16)))
 _FIFTEEN = f"""goal = "{_BLANK_FIRST}"
@@ -23,13 +24,10 @@ def fifteen(bench: Bench) -> Iterator[Row]:
     rows = [list(map(int, line.split())) for line in Path(bench.paths["korf"] or "").read_text().splitlines()]
     boards, lengths = [row[1:17] for row in rows], [row[17] for row in rows]
     batch = bench.file("korf.in", "".join(" ".join(map(str, board)) + "\n" for board in boards))
-    runs = []
-    for puzzle in ("tiles:4x4", bench.file("fifteen.toml", _FIFTEEN)):
-        runs.append(
-            run := bench.fewest(
-                "solve", puzzle, "--batch", batch, "--goal", _BLANK_FIRST, "--memory", "2G", "--json"
-            )
-        )
+    puzzles = ["tiles:4x4", bench.file("fifteen.toml", _FIFTEEN)]
+    options = ["--batch", batch, "--goal", _BLANK_FIRST, "--memory", "2G", "--json"]
+    runs = best(*(partial(bench.cold, "solve", puzzle, *options) for puzzle in puzzles))
+    for puzzle, run in zip(puzzles, runs, strict=True):
         expect([line["length"] for line in run.objects] == lengths, "Korf's lengths")
         loaded, solutions = fewest.load(puzzle), zip(boards, run.objects, strict=True)
         expect(

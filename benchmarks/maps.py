@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from .rewriting import as_toml, as_tws, sources
-from .timing import Bench, Row, Run, expect
+from .timing import Bench, Row, Run, best, expect
 
 _SPACES = {"pancake:11": list(sources("pancake:11")), "lrx:11": ["L", "X"], "cube:corners": list("URFDLB")}
 _CAYLEY = """
@@ -23,17 +24,17 @@ def _memory(run: Run) -> str:
 def maps(bench: Bench) -> Iterator[Row]:
     for name, moves in _SPACES.items():
         tws, is_quarter = bench.file("space.tws", as_tws(name, moves)), name.startswith("lrx")
-        peer = bench.peer([bench.paths["twsearch"], "-g", "-t", 2, *["-q"] * is_quarter, tws])
-        own = bench.fewest("explore", name, "--json")
-        layers = own.objects[0]["layers"]
-        expect(layers == [int(n) for n in re.findall(r"Dist \d+ cnt ([1-9]\d*)", peer.output)], name)
-        yield Row(f"`explore {name}`", own.seconds, "`twsearch -g`", peer.seconds, _memory(own))
-        files = {".tws": [tws, *["--metric", "quarter"] * is_quarter]}
+        puzzles = {"": [name], ".tws": [tws, *["--metric", "quarter"] * is_quarter]}
         if not name.startswith("cube"):
-            files["TOML"] = [bench.file("space.toml", as_toml(name))]
-        for kind, arguments in files.items():
-            run = bench.fewest("explore", *arguments, "--json")
-            expect(run.objects[0]["layers"] == layers, f"{name} from {kind}")
+            puzzles["TOML"] = [bench.file("space.toml", as_toml(name))]
+        peer, own, *from_files = best(
+            partial(bench.once, [bench.paths["twsearch"], "-g", "-t", 2, *["-q"] * is_quarter, tws]),
+            *(partial(bench.cold, "explore", *arguments, "--json") for arguments in puzzles.values()),
+        )
+        layers = [int(count) for count in re.findall(r"Dist \d+ cnt ([1-9]\d*)", peer.output)]
+        expect(all(run.objects[0]["layers"] == layers for run in (own, *from_files)), name)
+        yield Row(f"`explore {name}`", own.seconds, "`twsearch -g`", peer.seconds, _memory(own))
+        for kind, run in zip(list(puzzles)[1:], from_files, strict=True):
             yield Row(f"the same from {kind}", run.seconds, "the catalogue's", own.seconds)
 
 

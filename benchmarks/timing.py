@@ -18,7 +18,7 @@ import fewest
 
 FEWEST = [sys.executable, "-m", "fewest"]
 EXAMPLES = Path(__file__).parent.parent / "examples"
-_REPEATS, _WORTH_REPEATING = 5, 3.0  # runs; seconds
+_MOST_RUNS, _ENOUGH_SECONDS = 7, 14.0
 
 
 class Run(NamedTuple):
@@ -53,6 +53,16 @@ HEADER = "| work | fewest | against | its time | ratio | note |\n| --- | --- | -
 def expect(condition: object, what: str) -> None:
     if not condition:
         raise SystemExit(f"wrong answer: {what}")
+
+
+def best(*contenders: Callable[[], Run]) -> list[Run]:
+    """Each one's quickest run. They take turns, so that a busy spell of the machine slows them alike."""
+    runs: list[list[Run]] = [[] for _ in contenders]
+    for _ in range(_MOST_RUNS):
+        for contender, own in zip(contenders, runs, strict=True):
+            if sum(run.seconds for run in own) < _ENOUGH_SECONDS:
+                own.append(contender())
+    return [min(own) for own in runs]
 
 
 @dataclass
@@ -96,24 +106,16 @@ class Bench:
         expect(code == 0, f"exit {code} from {' '.join(map(str, command))}")
         return Run(seconds, int(report.read_text()) * 1024 / 1e6, (self.folder / "output").read_text())
 
-    def median(self, run: Callable[[], Run]) -> Run:
-        """Of five runs, if they are short."""
-        runs = [run()]
-        while len(runs) < _REPEATS and runs[0].seconds < _WORTH_REPEATING:
-            runs.append(run())
-        return sorted(runs)[len(runs) // 2]
-
-    def peer(self, command: list[Any], stdin: Path | None = None) -> Run:
-        return self.median(lambda: self.once(command, stdin))
+    def cold(self, *arguments: Any, stdin: Path | None = None) -> Run:
+        """One run of fewest. Kernels are compiled beforehand, but no table outlives a run."""
+        self.forget_tables()
+        return self.once([*FEWEST, *arguments], stdin)
 
     def fewest(self, *arguments: Any, stdin: Path | None = None) -> Run:
-        """Kernels are compiled beforehand, but no table outlives a run."""
+        return best(lambda: self.cold(*arguments, stdin=stdin))[0]
 
-        def run() -> Run:
-            self.forget_tables()
-            return self.once([*FEWEST, *arguments], stdin)
-
-        return self.median(run)
+    def peer(self, command: list[Any], stdin: Path | None = None) -> Run:
+        return best(lambda: self.once(command, stdin))[0]
 
     def compile_kernels(self) -> None:
         compileall.compile_dir(Path(fewest.__file__).parent, quiet=1)  # as an installer does
@@ -124,5 +126,7 @@ class Bench:
             [*FEWEST, "solve", "cube:3", "--scramble", "R U F D L B R2 U' F2 D' L", "--method", "heuristic"]
         )
         self.once([*FEWEST, "explore", "pancake:10"])
+        self.once([*FEWEST, "explore", "cube:3", "--max-moves", 6])
+        self.once([*FEWEST, "explore", "solitaire:5x5", "o" * 6 + "." * 19])
         self.once([*FEWEST, "explore", "tiles:4x4", "--max-moves", 18, "--work-dir", "warm-up-work"])
         self.once([*FEWEST, "solve", EXAMPLES / "turning-maze.toml", "--method", "bidirectional"])

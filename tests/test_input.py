@@ -90,6 +90,13 @@ def test_edge_lists(tmp_path, text):
     assert fewest.solve(fewest.load(f"token-swap:{tmp_path / 'edges'}"), "2 10 1").length == 2
 
 
+@pytest.mark.parametrize("text", ["1,2\n,3\n", "1 2\n2 3 9\n", "1 2\n2 2\n"])
+def test_a_broken_edge_gets_its_line(tmp_path, text):
+    (tmp_path / "edges").write_text(text)
+    with pytest.raises(fewest.FewestError, match="line 2"):
+        fewest.load(f"token-swap:{tmp_path / 'edges'}")
+
+
 def test_a_bad_batch_line_spares_the_others(cli):
     run = cli("solve", "pancake:3", "--batch", "-", "--json", stdin="start\n2 1 3\n\n1 2\n1 2 3 -> 3 2 1\n")
     assert run.code == 2

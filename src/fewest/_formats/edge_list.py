@@ -29,8 +29,6 @@ class Graph(NamedTuple):
 def read_edge_list(text: str) -> Graph:
     """An edge is two names on a line or in brackets; one name alone is a site with no edge."""
     rows = _without_header(_rows(plain_typography(text)))
-    if not rows:
-        raise InputError("the file has no edges", line=1)
     for line, words in rows:
         if len(words) > 2:
             raise InputError(
@@ -38,6 +36,8 @@ def read_edge_list(text: str) -> Graph:
             )
         if len(words) == 2 and words[0] == words[1]:
             raise InputError(f"the edge joins {quoted(words[0])} to itself", line=line)
+    if all(len(words) == 1 for _, words in rows):
+        raise InputError("the file has no edges", line=1)
     names = list(dict.fromkeys(word for _, words in rows for word in words))
     within_limit(len(names), MAX_SITES, "sites")
     distinct = {frozenset(words): (words[0], words[1]) for _, words in rows if len(words) == 2}
@@ -48,7 +48,10 @@ def read_edge_list(text: str) -> Graph:
 def _rows(text: str) -> list[tuple[int, list[str]]]:
     rows = []
     for number, line in enumerate(text.split("\n"), 1):
-        line = line.partition("#")[0].replace("{}", "")  # NetworkX ends each edge with {}
+        line = re.sub(r"(^|\s)#.*|^sep=.$|\{\}", "", line)  # comments; Excel's hint; NetworkX's attributes
+        line = re.sub(r"(?<=\d)\.0+\b", "", line)
+        if len(split_words(line)) == 1 and re.search("[,;\t]", line) and "[" not in line:
+            raise InputError(f"the edge {quoted(line)} lacks an end", line=number)
         for part in [*_INNERMOST_LIST.findall(line), _INNERMOST_LIST.sub("", line)]:
             part = re.sub(r"(?<=\d)-(?=\d)|\s(--?|<->)\s", " ", part)
             if words := split_words(part):
