@@ -133,3 +133,12 @@ def test_token_swapping(tmp_path):
     assert fewest.solve(puzzle, "4 3 2 1").length == 6
     assert fewest.solve(puzzle, "red red blue blue", "blue red blue red").length == 3
     assert fewest.explore(puzzle).layers == [1, 3, 5, 6, 5, 3, 1]
+
+
+def test_a_klotski_move_names_its_real_route():
+    assert fewest.solve(fewest.load("klotski"), "A./#.", "../#A").moves == ["A:RD"]
+
+
+@pytest.mark.parametrize("row", ["AA...x", "AA.x.."])
+def test_a_wall_before_the_exit(row):
+    assert fewest.solve(fewest.load("rush-hour"), f"{row}/......").status == "unreachable"

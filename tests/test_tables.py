@@ -144,3 +144,24 @@ def test_unreachable_samples(name, start):
     puzzle = fewest.load(name)
     drawn = fewest.sample(puzzle, start, distance="unreachable", count=4, seed=2)
     assert len(set(drawn)) == 4 and {fewest.solve(puzzle, each).status for each in drawn} == {"unreachable"}
+
+
+def test_a_table_leaves_to_a_search_what_it_cannot_prove(cli, tmp_path):
+    cli("table", "tiles:2x3", tmp_path / "table", "--max-moves", 3)
+    lines = "412503\n412503 -> 123405\n"
+    run = cli(
+        "solve",
+        "tiles:2x3",
+        "--table",
+        tmp_path / "table",
+        "--max-moves",
+        30,
+        "--batch",
+        "-",
+        "--json",
+        stdin=lines,
+    )
+    assert [(each["status"], each.get("length")) for each in run.objects] == [
+        ("solved", 5),
+        ("invalid", None),
+    ]

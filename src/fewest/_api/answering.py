@@ -58,7 +58,9 @@ def _in_bulk(questions: Sequence[Question], solver: Solver, table: Table | None)
     settled: dict[int, Outcome] = {}
     with suppress(OutOfBudgetError, MemoryError):  # each question that is left will report it
         if table is not None:
-            settled |= table._answers(questions, solver.options.max_moves, solver.budget)
+            from .table_solving import answers
+
+            settled |= answers(table, questions, solver.options.max_moves, solver.budget)
         by_rules: dict[object, dict[int, RuleQuestion]] = {}
         for index, question in enumerate(questions):
             if isinstance(question, RuleQuestion) and not question.has_costs and index not in settled:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -17,8 +17,6 @@ from .._model.errors import InputError
 from .._model.goal import Goal, Pattern
 from .._model.puzzle import Drawable, Puzzle, Question, Variant
 from .._model.rule_puzzle import RuleQuestion
-from .._search.budget import Budget
-from .._search.outcome import Outcome
 from .._storage.distances import ABSENT, DEAD_END, ArrayDistances, Distances
 from .._storage.table_file import read_distances, read_subject, write_table
 
@@ -159,10 +157,3 @@ class Table(Drawable):
             if self._coverage == "pieces" and census(state) != census(question.start or ()):
                 return NOT_COVERED
         return UNREACHABLE if self.complete else PAST_LIMIT
-
-    def _answers(
-        self, questions: Sequence[Question], limit: int | None, budget: Budget
-    ) -> dict[int, Outcome]:
-        from .table_solving import answers
-
-        return answers(self, questions, limit, budget)

@@ -25,7 +25,7 @@ def answers(
 ) -> dict[int, Outcome]:
     """A question that the table does not cover is left out, for a search to answer."""
     for question in questions:
-        _check_fit(table._question, question)
+        check_fit(table, question)
     settled: dict[int, Outcome] = {}
     deepest = len(table.layers) - 1
     distances = table._look_up([question.start for question in questions])
@@ -34,8 +34,8 @@ def answers(
             settled[index] = unreachable(
                 "the table holds every position that can reach the goal, and not this one"
             )
-        elif distance == PAST_LIMIT:
-            settled[index] = beyond(deepest if limit is None else min(limit, deepest))
+        elif distance == PAST_LIMIT and (limit is None or limit <= deepest):
+            settled[index] = beyond(deepest if limit is None else limit)
         elif limit is not None and distance > limit:
             settled[index] = beyond(limit)
         elif distance >= 0:
@@ -70,7 +70,8 @@ def _walked_together(
     }
 
 
-def _check_fit(own: Question, asked: Question) -> None:
+def check_fit(table: Table, asked: Question) -> None:
+    own = table._question
     if isinstance(own, RuleQuestion) and isinstance(asked, RuleQuestion) and own.goal and asked.goal:
         if rules_fingerprint(own.rules) != rules_fingerprint(asked.rules):
             raise InputError(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -27,6 +27,9 @@ from .output import (
     say,
     say_json,
 )
+
+if TYPE_CHECKING:
+    from .._api.table import Table
 
 _EXIT = {
     "solved": SUCCESS,
@@ -82,7 +85,7 @@ def command(
             return answer(questions, options, budget, _WANTED[given["every"], given["count"]], table)
 
         if batch is not None:
-            lines = _read_lines(puzzle, batch, target, variant)
+            lines = _read_lines(puzzle, batch, target, variant, table)
             return _print_batch(
                 lines, answered([line for line in lines if isinstance(line, Question)]), as_json
             )
@@ -109,14 +112,21 @@ def _print_one(puzzle: Puzzle, answers: Answers, as_json: bool, every: bool, htm
     return _EXIT[last.status]
 
 
-def _read_lines(puzzle: Puzzle, path: str, goal: Any, variant: Variant) -> list[Question | InputError]:
+def _read_lines(
+    puzzle: Puzzle, path: str, goal: Any, variant: Variant, table: Table | None
+) -> list[Question | InputError]:
     from .._formats.batch import read_batch
 
     lines: list[Question | InputError] = []
     for case in read_batch(shared.read_input(path)):
         try:
             target = goal if case.goal is None else shared.typed(puzzle, case.goal)
-            lines.append(pose(puzzle, shared.typed(puzzle, case.start), target, variant))
+            question = pose(puzzle, shared.typed(puzzle, case.start), target, variant)
+            if table is not None:
+                from .._api.table_solving import check_fit
+
+                check_fit(table, question)
+            lines.append(question)
         except InputError as error:
             inside = error.line if error.file is None and error.line else 1  # a scramble spans several lines
             placed = InputError(

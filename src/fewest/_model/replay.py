@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from .errors import quoted
+from .errors import InputError, quoted
 from .limits import MAX_SCRAMBLE_MOVES, within_limit
 from .puzzle import Question
 from .result import Replay
@@ -25,6 +25,8 @@ class _Walk(NamedTuple):
 
 def replay(question: Question, moves: str | Sequence[str]) -> tuple[Replay, Any]:
     """The verdict on the moves, and the last state that they legally reach."""
+    if not isinstance(moves, Iterable):
+        raise InputError(f"moves are text or a list of names, not {quoted(moves)}")
     words = question.read_moves(moves if isinstance(moves, str) else " ".join(map(str, moves)))
     within_limit(len(words), 10 * MAX_SCRAMBLE_MOVES, "moves")
     first = _Walk(question.start, question.show(question.start))

@@ -99,6 +99,10 @@ class RulePuzzle(Puzzle):
         moves = [move for move in self._definition.moves if move.metrics is None or metric in move.metrics]
         if variant.moves is None:
             return moves
+        if type(self._definition.notation).follow is not Notation.follow:
+            raise InputError(
+                f"--moves does not apply to {self.name}, whose moves are named as they are played"
+            )
         names, groups = {move.rule.name for move in moves}, {move.group for move in moves}
         chosen_names = set()
         for wanted in variant.moves:

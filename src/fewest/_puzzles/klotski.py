@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from .._model.builder import Builder
 from .._model.errors import InputError, quoted
@@ -14,7 +15,7 @@ from .._model.puzzle import Puzzle
 from .lettered import EMPTY, Cell, Lettered, check_same_size, read_lettered
 
 Shape = tuple[Cell, ...]  # offsets from the block's first cell
-_STEPS = ((-1, 0), (1, 0), (0, -1), (0, 1))
+_STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 _SQUARE = ((0, 0), (0, 1), (1, 0), (1, 1))
 
 
@@ -26,14 +27,14 @@ def _read(text: str) -> Lettered:
     return read_lettered(text, {}, lambda cells: 4 if cells == 20 else cells + 1)
 
 
-def _moved(cells: Sequence[Cell], by: Cell) -> Shape:
+def _moved(cells: Iterable[Cell], by: Cell) -> Shape:
     return tuple((row + by[0], column + by[1]) for row, column in cells)
 
 
 def _shape(letter: str, cells: list[Cell]) -> Shape:
     joined = [cells[0]]
     for cell in joined:
-        joined += [near for near in _moved(_STEPS, cell) if near in cells and near not in joined]
+        joined += [near for near in _moved(_STEPS.values(), cell) if near in cells and near not in joined]
     if len(joined) < len(cells):
         raise InputError(
             f"the cells of block {quoted(letter)} are not joined; give each block its own letter"
@@ -51,27 +52,32 @@ def _level(text: str, metric: str | None) -> Puzzle:
         for shape in notation.shapes:
             if not floor.issuperset(cells := _moved(shape, first)):
                 continue
-            for (down, right), swept in _journeys(cells, floor, board.cells.count(EMPTY), metric):
+            for route, offset, swept in _journeys(cells, floor, board.cells.count(EMPTY), metric):
                 before = dict.fromkeys(swept, EMPTY) | dict(zip(cells, notation.parts(shape), strict=True))
-                landed = zip(_moved(cells, (down, right)), notation.parts(shape), strict=True)
+                landed = zip(_moved(cells, offset), notation.parts(shape), strict=True)
                 after = dict.fromkeys(cells, EMPTY) | dict(landed)
                 builder.move(
-                    f"{board.index(first)}:{down}:{right}",
-                    when={board.index(cell) + 1: symbol for cell, symbol in before.items()},
-                    put={board.index(cell) + 1: symbol for cell, symbol in after.items()},
+                    f"{board.number(first)}:{route}",
+                    when={board.number(cell) + 1: symbol for cell, symbol in before.items()},
+                    put={board.number(cell) + 1: symbol for cell, symbol in after.items()},
                 )
     return builder.build(goal=notation.usual_goal(), notation=notation)
 
 
-def _journeys(
-    cells: Shape, floor: set[Cell], blanks: int, metric: str | None
-) -> Iterator[tuple[Cell, frozenset[Cell]]]:
-    """Each offset that one move can reach, with each least set of cells that must be empty for it."""
+class _Journey(NamedTuple):
+    route: str  # a letter for each step
+    offset: Cell
+    swept: frozenset[Cell]  # must be empty
+
+
+def _journeys(cells: Shape, floor: set[Cell], blanks: int, metric: str | None) -> Iterator[_Journey]:
+    """Each offset that one move can reach, by each route that sweeps a least set of cells."""
     least: dict[Cell, list[frozenset[Cell]]] = {(0, 0): [frozenset()]}
-    queue: deque[tuple[Cell, frozenset[Cell], Sequence[Cell]]] = deque([((0, 0), frozenset(), _STEPS)])
+    queue = deque([_Journey("", (0, 0), frozenset())])
     while queue:
-        offset, swept, steps = queue.popleft()
-        for step, there in zip(steps, _moved(steps, offset), strict=True):
+        route, offset, swept = queue.popleft()
+        for letter in _STEPS if metric == "piece" or not route else route[0] * (metric == "slide"):
+            (there,) = _moved([offset], _STEPS[letter])
             needed = swept.union(_moved(cells, there)).difference(cells)
             known = least.setdefault(there, [])
             if needed <= floor and len(needed) <= blanks and not any(other <= needed for other in known):
@@ -79,9 +85,8 @@ def _journeys(
                 within_limit(
                     len(known) * len(floor) ** 2, 8 * MAX_RULES, "paths for one block; try --metric step"
                 )
-                if metric != "step":
-                    queue.append((there, needed, _STEPS if metric == "piece" else [step]))
-                yield there, needed
+                queue.append(_Journey(route + letter, there, needed))
+                yield queue[-1]
 
 
 class _Blocks(Notation):
@@ -112,21 +117,26 @@ class _Blocks(Notation):
             if (shape := _shape(letter, cells)) not in self.shapes:
                 raise InputError(f"no block in the start has the shape of {quoted(letter)}")
             for cell, part in zip(cells, self.parts(shape), strict=True):
-                symbols[board.index(cell)] = part
+                symbols[board.number(cell)] = part
         return symbols
 
     def write(self, symbols: Sequence[str]) -> list[str]:
         cells, unlettered = self._start.background(), list(symbols)
         for letter, shape in self._letters.items():
             first = divmod(unlettered.index(self.parts(shape)[0]), self._start.columns)
-            for index in map(self._start.index, _moved(shape, first)):
+            for index in map(self._start.number, _moved(shape, first)):
                 cells[index] = unlettered[index] = letter
         return cells
 
     def follow(self, shown: Sequence[str], move: str, symbols: Sequence[str]) -> tuple[str, list[str]]:
-        first, down, right = map(int, move.split(":"))
-        letter = shown[first]
-        cells = [EMPTY if cell == letter else cell for cell in shown]
-        for row, column in _moved(self._letters[letter], divmod(first, self._start.columns)):
-            cells[self._start.index((row + down, column + right))] = letter
-        return f"{letter}:{'U' * -down}{'D' * down}{'L' * -right}{'R' * right}", cells
+        first, route = move.split(":")
+        letter = shown[int(first)]
+        block = _moved(self._letters[letter], divmod(int(first), self._start.columns))
+        for step in route:
+            block = _moved(block, _STEPS[step])
+        covered = set(map(self._start.number, block))
+        cells = [
+            letter if index in covered else EMPTY if cell == letter else cell
+            for index, cell in enumerate(shown)
+        ]
+        return f"{letter}:{route}", cells

@@ -31,7 +31,7 @@ class Lettered(NamedTuple):
         empty = self.typed[self.cells.index(EMPTY)] if EMPTY in self.cells else EMPTY
         return [typed if cell == WALL else empty for typed, cell in zip(self.typed, self.cells, strict=True)]
 
-    def index(self, cell: Cell) -> int:  # type: ignore[override]
+    def number(self, cell: Cell) -> int:
         return cell[0] * self.columns + cell[1]
 
 

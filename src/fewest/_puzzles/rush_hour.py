@@ -74,8 +74,8 @@ def _car(board: Lettered, letter: str, cells: list[Cell]) -> _Car:
     lane = (
         [(row, c) for c in range(board.columns)] if horizontal else [(r, column) for r in range(board.rows)]
     )
-    stops = {str(i): set(map(board.index, lane[i : i + length])) for i in range(len(lane) - length + 1)}
-    return _Car(letter, horizontal, set(map(board.index, lane)), stops)
+    stops = {str(i): set(map(board.number, lane[i : i + length])) for i in range(len(lane) - length + 1)}
+    return _Car(letter, horizontal, set(map(board.number, lane)), stops)
 
 
 class _Traffic(Notation):
@@ -91,7 +91,7 @@ class _Traffic(Notation):
         for letter in board.blocks().keys() - {car.letter for car in self._cars}:
             raise unknown("car", letter, [car.letter for car in self._cars])
         if any(
-            new != ANY and (new == WALL) != (old == WALL)
+            new in (EMPTY, WALL) and (new == WALL) != (old == WALL)
             for new, old in zip(board.cells, self._board.cells, strict=True)
         ):
             raise InputError("its walls differ from those of the start")

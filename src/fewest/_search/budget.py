@@ -44,6 +44,8 @@ class Budget:
             raise InputError(f"the timeout must be a positive number of seconds, not {quoted(timeout)}")
         self._deadline = math.inf if timeout is None else time.monotonic() + timeout
         self._next_look = time.monotonic() + POLL_SECONDS
+        if memory is not None:
+            self._used()  # measured now, so that loading Numba counts against the budget
         self.lower_bound = 0
         self.progress = (0, 0)  # depth, positions
 

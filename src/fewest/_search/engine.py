@@ -68,7 +68,8 @@ class Engine:
                 try:
                     return finish(begin((Goal((start,)), goal)))
                 except OutOfMemoryError:
-                    if self._method != "auto" or not structure_of(rules).conserved:
+                    structure = structure_of(rules)
+                    if self._method != "auto" or not all(map(structure.permutes, structure.orbits)):
                         raise
         if key not in self._deepening:
             self._deepening = {}  # free the last goal's tables first

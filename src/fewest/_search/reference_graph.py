@@ -18,7 +18,7 @@ from .._model.rules import Rules, State
 from .budget import Budget
 from .outcome import TooLargeError
 
-ENGINE_BYTES = 160 << 20  # what loading Numba takes
+ENGINE_BYTES = 128 << 20  # what loading Numba takes
 _WORK_BEFORE_LOADING = 120_000  # about half the time that loading takes
 _WORK_ONCE_LOADED = 3_000
 _MOST_GOAL_STATES = 500
@@ -119,7 +119,10 @@ class RuleGraph(Graph):
         if work > self._allowance:
             if engine_is_loaded() or self.budget.room() > ENGINE_BYTES:
                 raise TooLargeError
-            self._allowance = math.inf  # the engine would not fit in memory
+            import logging
+
+            logging.getLogger("fewest").warning("--memory leaves no room for Numba, so this search is slow")
+            self._allowance = math.inf
 
 
 def engine_is_loaded() -> bool:

@@ -32,7 +32,13 @@ def disproof(question: Question, rules: Rules | None) -> Result | None:
         return unreachable("the start is a forbidden position")
     if isinstance(question, RuleQuestion) and rules and question.start is not None and question.goal:
         reason = why_unreachable(rules, question.start, question.goal, question.board.site_name)
-        return None if reason is None else unreachable(reason)
+        if reason is not None:
+            shows_sites = (
+                not question.puzzle._definition.notation.columns
+            )  # else the reason would mean nothing
+            return unreachable(
+                reason if shows_sites else "no moves can bring the pieces to where the goal has them"
+            )
     return None
 
 
