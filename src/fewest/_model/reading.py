@@ -51,8 +51,10 @@ class Reader:
         if isinstance(given, str | Position | Mapping) or not hasattr(given, "__iter__"):
             return [given]
         items = list(given)
-        if not items or self.board.sites == 1 or any(isinstance(item, Position | Mapping) for item in items):
+        if not items or any(isinstance(item, Position | Mapping) for item in items):
             return items
+        if self.board.sites == 1:
+            return [[item] for item in items]
         try:
             self._entries(items)
         except InputError:
