@@ -14,11 +14,10 @@ from .._derive.fingerprint import rules_fingerprint
 from .._derive.packing import Array
 from .._derive.pieces import structure_of
 from .._model.errors import InputError
-from .._model.goal import Goal, Pattern
 from .._model.puzzle import Drawable, Puzzle, Question, Variant
 from .._model.rule_puzzle import RuleQuestion
 from .._storage.distances import ABSENT, DEAD_END, ArrayDistances, Distances
-from .._storage.table_file import read_distances, read_subject, write_table
+from .._storage.table_file import goal_as_json, goal_from_json, read_distances, read_subject, write_table
 
 #: Every position; those with the start's pieces; or those reachable from the start.
 Coverage = Literal["goal", "pieces", "start"]
@@ -29,9 +28,9 @@ class Table(Drawable):
     """Distances to a goal, from `fewest.table` or `Table.open`."""
 
     def __init__(
-        self, puzzle: Puzzle, question: Question, variant: Variant, distances: Distances, coverage: Coverage
+        self, question: Question, variant: Variant, distances: Distances, coverage: Coverage
     ) -> None:
-        self._puzzle, self._question, self._variant = puzzle, question, variant
+        self._question, self._variant = question, variant
         self._distances, self._coverage = distances, coverage
 
     @property
@@ -59,7 +58,7 @@ class Table(Drawable):
         if found == PAST_LIMIT:
             raise InputError(f"the position is past the table's limit of {len(self.layers) - 1} moves")
         if found == NOT_COVERED:
-            raise InputError("the table covers what its start can reach, and this position is not among that")
+            raise InputError("the table covers the positions like its own start, and this is not one of them")
         return None if found == UNREACHABLE else found
 
     def distances(self, positions: Any) -> Array:
@@ -77,7 +76,7 @@ class Table(Drawable):
         assert isinstance(self._distances, ArrayDistances)
         rows = rows.reshape(-1, len(rules.domains)).astype(np.int16)
         found = self._distances.distances(rows)
-        if self._coverage == "goal" and self._is_everywhere_open(rows):
+        if self._coverage == "goal" and self._question.goal_state is not None:
             return np.where(found < 0, UNREACHABLE if self.complete else PAST_LIMIT, found)
         for row in np.flatnonzero(found < 0):
             found[row] = self._explain(tuple(rows[row].tolist()), found[row])
@@ -99,10 +98,7 @@ class Table(Drawable):
             "rules": rules_fingerprint(question.rules),
             "start": None if question.start is None else str(question.show(question.start)),
             "like": None if question.goal_state is None else str(question.show(question.goal_state)),
-            "goal": [
-                question.goal.states,
-                [[[(s, sorted(a)) for s, a in g], c] for g, c in question.goal.patterns],
-            ],
+            "goal": goal_as_json(question.goal),
             "variant": self._variant,
             "coverage": self._coverage,
         }
@@ -114,20 +110,14 @@ class Table(Drawable):
         subject = read_subject(Path(path))
         metric, moves, avoid = subject["variant"]
         variant = Variant(metric, moves and tuple(moves), tuple(avoid))
-        states, patterns = subject["goal"]
-        goal = Goal(
-            tuple(map(tuple, states)),
-            tuple(Pattern(tuple((s, frozenset(a)) for s, a in g), tuple(map(tuple, c))) for g, c in patterns),
-        )
         try:
             question = puzzle._pose(subject["start"], subject["like"], variant)
         except InputError:
             question = None
         if not isinstance(question, RuleQuestion) or rules_fingerprint(question.rules) != subject["rules"]:
             raise InputError("the table was made for other rules", file=os.fspath(path))
-        return cls(
-            puzzle, replace(question, goal=goal), variant, read_distances(Path(path)), subject["coverage"]
-        )
+        question = replace(question, goal=goal_from_json(subject["goal"]))
+        return cls(question, variant, read_distances(Path(path)), subject["coverage"])
 
     @property
     def _dead_ends(self) -> int | None:
@@ -136,14 +126,6 @@ class Table(Drawable):
     def _look_up(self, states: list[Any]) -> list[int]:
         found = self._distances.look_up(states)
         return [n if n >= 0 else self._explain(state, n) for state, n in zip(states, found, strict=True)]
-
-    def _is_everywhere_open(self, rows: Array) -> bool:
-        """Whether no position's walls could differ from those that the table was built with."""
-        assert isinstance(self._question, RuleQuestion)
-        return (
-            self._question.goal_state is not None
-            or not (rows == self._question.puzzle._definition.alphabet.wall).any()
-        )
 
     def _explain(self, state: Any, found: int) -> int:
         """Why a state has no distance."""

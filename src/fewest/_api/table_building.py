@@ -15,7 +15,7 @@ from .._search import tabulate
 from .._search.budget import Budget
 from .._search.reference_graph import CostsFoundError
 from .posing import with_goal
-from .table import Coverage, Table
+from .table import Table
 
 _MOST_GOAL_STATES = 200_000
 
@@ -29,47 +29,47 @@ def build_table(
         raise CostsFoundError("a table")
     try:
         if isinstance(question, FunctionQuestion):
-            backward = start is None and question.goal_state is not None and question.puzzle._predecessors
-            distances = tabulate.function_table(
-                question if backward else _started(question), not backward, limit, budget
-            )
-            return Table(puzzle, question, variant, distances, "goal" if backward else "start")
+            return _function_table(question, start is not None, variant, limit, budget)
         assert isinstance(question, RuleQuestion)
-        return _rule_table(puzzle, question, start is not None, variant, limit, budget)
+        is_level = isinstance(puzzle, PuzzleFamily) and question.goal_state is None
+        return _rule_table(question, start is not None or is_level, variant, limit, budget)
     except MemoryError:
         raise OutOfBudgetError("memory ran out") from None
 
 
+def _function_table(
+    question: FunctionQuestion, from_start: bool, variant: Variant, limit: int | None, budget: Budget
+) -> Table:
+    if from_start := from_start or question.goal_state is None or not question.puzzle._predecessors:
+        _check_start(question)
+    distances = tabulate.function_table(question, from_start, limit, budget)
+    return Table(question, variant, distances, "start" if from_start else "goal")
+
+
 def _rule_table(
-    puzzle: Puzzle,
-    question: RuleQuestion,
-    from_start: bool,
-    variant: Variant,
-    limit: int | None,
-    budget: Budget,
+    question: RuleQuestion, from_start: bool, variant: Variant, limit: int | None, budget: Budget
 ) -> Table:
     assert question.goal is not None
-    is_level = isinstance(puzzle, PuzzleFamily) and question.goal.patterns
-    if not from_start and not is_level and reversed_rules(question.rules) is not None:
+    if not from_start and reversed_rules(question.rules) is not None:
+        # An open goal is written out with the pieces of the puzzle's own start, or else of its own goal.
         own_goal = question.puzzle._goal
         like = question.start or (own_goal and own_goal.single_state) if question.goal.patterns else None
         if (goals := goal_states(question.rules, question.goal, like, _MOST_GOAL_STATES)) is not None:
-            coverage: Coverage = "goal" if like is None else "pieces"
             distances = tabulate.goal_table(question, goals, limit, budget)
             return Table(
-                puzzle, replace(question, start=like or question.start), variant, distances, coverage
+                replace(question, start=like or question.start),
+                variant,
+                distances,
+                "pieces" if like else "goal",
             )
-    return Table(
-        puzzle, question, variant, tabulate.reachable_table(_started(question), limit, budget), "start"
-    )
+    _check_start(question)
+    return Table(question, variant, tabulate.reachable_table(question, limit, budget), "start")
 
 
-def _started(question: Any) -> Any:
-    assert isinstance(question, Question)
+def _check_start(question: Question) -> None:
     if question.start is None:
         raise InputError(
             "the search cannot run backward from this goal; give a start to cover what it reaches"
         )
     if question.forbids(question.start):
         raise InputError("the start is a forbidden position")
-    return question

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from .._api.posing import pose, variant_of
+from .._api.posing import pose
 from .._model.replay import replay
 from .._view.wording import counted
 from . import shared
@@ -26,9 +26,7 @@ def command(
 ) -> int:
     """Replay a solution."""
     with shared.opened(name) as puzzle:
-        variant = variant_of(
-            puzzle, given["metric"], given["moves"], shared.variant_keywords(puzzle, given)["avoid"]
-        )
+        variant = shared.variant(puzzle, given)
         origin, target = shared.position(puzzle, start), shared.position(puzzle, goal)
         verdict, _ = replay(pose(puzzle, origin, target, variant, given["scramble"]), solution)
     if as_json:

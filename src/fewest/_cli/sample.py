@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from .._api.posing import variant_of
 from .._model.limits import whole_number
 from .._search.budget import Budget
 from .._view.wording import counted
@@ -33,9 +32,7 @@ def command(
     wanted = int(distance) if distance.isdecimal() else distance
     budget = Budget(given["threads"], given["memory"], given["timeout"])
     with shared.opened(name) as puzzle, shared.searching(), shared.reporting_budget(as_json):
-        variant = variant_of(
-            puzzle, given["metric"], given["moves"], shared.variant_keywords(puzzle, given)["avoid"]
-        )
+        variant = shared.variant(puzzle, given)
         origin, goal = shared.position(puzzle, start), shared.position(puzzle, given["goal"])
         positions, found = draw(
             puzzle, origin, goal, variant, wanted, whole_number(count, "the count"), seed, budget

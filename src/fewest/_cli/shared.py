@@ -15,9 +15,10 @@ from typing import Any, TypeVar
 import click
 
 from .._api.loading import PYTHON_PUZZLE, load
+from .._api.posing import variant_of
 from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.function_puzzle import FunctionPuzzle
-from .._model.puzzle import Puzzle
+from .._model.puzzle import Puzzle, Variant
 from .._model.text import decode, read_text
 from .._search.budget import Budget
 from .._view.progress import Progress
@@ -148,6 +149,10 @@ def typed(puzzle: Puzzle, text: str | None) -> Any:
 
 def variant_keywords(puzzle: Puzzle, options: dict[str, Any]) -> dict[str, Any]:
     return options | {"avoid": [position(puzzle, text) for text in options["avoid"]]}
+
+
+def variant(puzzle: Puzzle, options: dict[str, Any]) -> Variant:
+    return variant_of(puzzle, options["metric"], options["moves"], variant_keywords(puzzle, options)["avoid"])
 
 
 def read_input(path: str) -> str:

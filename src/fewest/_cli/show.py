@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 from .._api.describing import describe
-from .._api.posing import variant_of
 from .._model.errors import InputError
 from .._model.rule_puzzle import PuzzleFamily
 from .._view.wording import counted
@@ -25,9 +24,7 @@ from .output import is_colourful, say, say_json
 def command(name: str, start: str | None, goal: str | None, as_json: bool, **given: Any) -> None:
     """Show a puzzle's board and moves, and what was derived from them."""
     with shared.opened(name) as puzzle:
-        variant = variant_of(
-            puzzle, given["metric"], given["moves"], shared.variant_keywords(puzzle, given)["avoid"]
-        )
+        variant = shared.variant(puzzle, given)
         try:
             question = puzzle._pose(shared.position(puzzle, start), shared.position(puzzle, goal), variant)
         except InputError:

@@ -3,40 +3,25 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from .._api.answering import Answers, Wanted, answer, flattened
-from .._api.posing import pose, variant_of
+from .._api.posing import pose
 from .._api.solving import opened
 from .._model.errors import InputError
-from .._model.puzzle import Puzzle, Question, Variant
+from .._model.puzzle import Puzzle, Question
 from .._model.result import Result
 from .._search.budget import Budget
 from .._search.options import METHODS, Options
-from .._view.wording import counted
 from . import shared
+from .batches import print_batch, read_lines
 from .output import (
-    BAD_INPUT,
-    NO_SOLUTION,
-    OUT_OF_BUDGET,
-    SUCCESS,
     complain,
-    is_colourful,
-    say,
-    say_json,
 )
+from .results import EXIT_CODES, print_in_full, print_line
 
-if TYPE_CHECKING:
-    from .._api.table import Table
-
-_EXIT = {
-    "solved": SUCCESS,
-    "unreachable": NO_SOLUTION,
-    "beyond_limit": NO_SOLUTION,
-    "out_of_budget": OUT_OF_BUDGET,
-}
 _WANTED: dict[tuple[bool, bool], Wanted] = {
     (False, False): "first",
     (False, True): "count",
@@ -67,26 +52,26 @@ def command(
     """Find a shortest solution."""
     options = Options(given["method"], given["max_moves"], given["work_dir"], given["cluster"])
     budget = Budget(given["threads"], given["memory"], given["timeout"])
-    for option, value in {
+    alone = {
         "START": start,
-        **{f"--{k.replace('_', '-')}": given[k] for k in ("scramble", "html", "work_dir")},
-    }.items():
-        if batch is not None and value is not None:
-            raise InputError(f"--batch does not go with {option}")
+        "--scramble": given["scramble"],
+        "--html": given["html"],
+        "--work-dir": options.work_dir,
+    }
+    if batch is not None and (clashes := [option for option, value in alone.items() if value is not None]):
+        raise InputError(f"--batch does not go with {clashes[0]}")
     if given["html"] is not None:
         shared.check_writable(given["html"], name, given["table"])
     with shared.opened(name) as puzzle:
-        variant = variant_of(
-            puzzle, given["metric"], given["moves"], shared.variant_keywords(puzzle, given)["avoid"]
-        )
+        variant = shared.variant(puzzle, given)
         target, table = shared.position(puzzle, goal), opened(given["table"], puzzle)
 
         def answered(questions: list[Question]) -> Answers:
             return answer(questions, options, budget, _WANTED[given["every"], given["count"]], table)
 
         if batch is not None:
-            lines = _read_lines(puzzle, batch, target, variant, table)
-            return _print_batch(
+            lines = read_lines(puzzle, batch, target, variant, table)
+            return print_batch(
                 lines, answered([line for line in lines if isinstance(line, Question)]), as_json
             )
         question = pose(puzzle, shared.position(puzzle, start), target, variant, given["scramble"])
@@ -99,94 +84,17 @@ def _print_one(puzzle: Puzzle, answers: Answers, as_json: bool, every: bool, htm
         first = last = next(results)
         if as_json or every:
             progress.erase()
-            _print_line(first, as_json)
+            print_line(first, as_json)
         for last in results:
             progress.erase()
-            _print_line(last, as_json)
+            print_line(last, as_json)
     if not (as_json or every):
-        _print_in_full(first)
+        print_in_full(first)
     if html is not None and first:
         _write_page(html, puzzle, first)
     elif html is not None:
         complain(f"there is no solution to replay, so {html} was not written")
-    return _EXIT[last.status]
-
-
-def _read_lines(
-    puzzle: Puzzle, path: str, goal: Any, variant: Variant, table: Table | None
-) -> list[Question | InputError]:
-    from .._formats.batch import read_batch
-
-    lines: list[Question | InputError] = []
-    for case in read_batch(shared.read_input(path)):
-        try:
-            target = goal if case.goal is None else shared.typed(puzzle, case.goal)
-            question = pose(puzzle, shared.typed(puzzle, case.start), target, variant)
-            if table is not None:
-                from .._api.table_solving import check_fit
-
-                check_fit(table, question)
-            lines.append(question)
-        except InputError as error:
-            inside = error.line if error.file is None and error.line else 1  # a scramble spans several lines
-            placed = InputError(
-                str(error) if error.file else ": ".join(filter(None, [error.part, error.cause]))
-            )
-            placed.file, placed.line = "standard input" if path == "-" else path, case.line + inside - 1
-            lines.append(placed)
-    return lines
-
-
-def _print_batch(lines: list[Question | InputError], answers: Answers, as_json: bool) -> int:
-    code = SUCCESS
-    with shared.searching() as progress:
-        for line in lines:
-            if isinstance(line, InputError):
-                complain(str(line))
-                if as_json:
-                    say_json({"status": "invalid", "line": line.line, "error": line.cause})
-                else:
-                    say(f"invalid: line {line.line}: {line.cause}")
-                code = BAD_INPUT
-                continue
-            for result in next(answers):
-                progress.erase()
-                _print_line(result, as_json)
-                if result.status == "out_of_budget" and code == SUCCESS:
-                    code = OUT_OF_BUDGET
-    return code
-
-
-def _print_line(result: Result, as_json: bool) -> None:
-    if not as_json:
-        say(" ".join([f"{_headline(result)}:", *result.moves]) if result.moves else _headline(result))
-    elif result:
-        fields = {"status": "solved", "length": result.length, "cost": result.cost, "moves": result.moves}
-        counts = {} if result.solutions is None else {"solutions": result.solutions}
-        say_json({**fields, "path": list(map(str, result.path)), **counts})
-    else:
-        bound = {} if result.lower_bound is None else {"lower_bound": result.lower_bound}
-        say_json({"status": result.status, "length": None, **bound, "reason": result.reason})
-
-
-def _headline(result: Result) -> str:
-    if result.status == "out_of_budget":
-        return f"out_of_budget: {result.reason}; the lower bound proved is {result.lower_bound}"
-    if not result:
-        return f"{result.status}: {result.reason}"
-    cost = f", cost {result.cost}" if result.cost != result.length else ""
-    count = "" if result.solutions is None else f" ({counted(result.solutions, 'shortest solution')})"
-    return f"solved in {counted(len(result.moves), 'move')}{cost}{count}"
-
-
-def _print_in_full(result: Result) -> None:
-    if result and is_colourful():
-        from .._view.terminal import print_steps
-
-        print_steps(result.moves, result.path)
-    say(_headline(result))
-    if result.moves:
-        say(" ".join(result.moves))
+    return EXIT_CODES[last.status]
 
 
 def _write_page(path: str, puzzle: Puzzle, result: Result) -> None:

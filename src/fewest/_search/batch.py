@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from .._model.rules import State
 from .budget import OutOfMemoryError
 from .layers import HashedLayers
 from .outcome import Outcome, Solutions, beyond, unreachable
-from .pairs import BEYOND_LIMIT, TOO_LARGE, solve_pairs
+from .pairs import TOO_LARGE, solve_pairs
 from .paths import Paths, TunedSolutions
 from .ranked import rank_count
 from .solver import Solver, disproof
@@ -43,15 +44,12 @@ class Batch:
         self._rules = narrowed(next(iter(questions.values())).rules, self._starts.values())
 
     def settle(self) -> None:
-        is_forced = self._solver.options.method == "table"
+        method = self._solver.options.method
         for goal, indices in self._by_goal():
-            if self._solver.options.method != "bidirectional" and (
-                is_forced or len(indices) >= _WORTH_A_TABLE
-            ):
+            if method == "table" or (method == "auto" and len(indices) >= _WORTH_A_TABLE):
+                hopeful = [index for index in indices if not self._is_disproved(index)]
                 with suppress(OutOfMemoryError):
-                    self._by_table(
-                        goal, [index for index in indices if not self._is_disproved(index)], is_forced
-                    )
+                    self._by_table(goal, hopeful, is_forced=method == "table")
         self._by_pairs()
 
     def _by_goal(self) -> Iterator[tuple[Goal, list[int]]]:
@@ -115,15 +113,12 @@ class Batch:
                 is_plain = is_within(goal, rules.domains) and not (rules.avoid and self._is_disproved(index))
                 if is_plain:
                     ends[index] = self._starts[index], goal
-        packed: Array = space.pack(state for pair in ends.values() for state in pair).reshape(
-            -1, 2, space.words
-        )
+        packed = space.pack(state for pair in ends.values() for state in pair).reshape(-1, 2, space.words)
         lengths, paths = solve_pairs(space, packed, self._limit, self._budget, with_paths=True)
         for index, length, path in zip(ends, lengths.tolist(), paths, strict=True):
             if length >= 0:
                 self._settled[index] = _FirstOnly(space, self._questions[index], path[:length], self._solver)
             elif not self._is_disproved(index) and length != TOO_LARGE:
-                assert length == BEYOND_LIMIT
                 self._settled[index] = unreachable() if self._limit is None else beyond(self._limit)
 
 
@@ -156,7 +151,6 @@ def within_moves(question: RuleQuestion, boards: Array, solver: Solver) -> Array
     enough = lengths >= 0
     for row in np.flatnonzero(lengths == TOO_LARGE):
         start, goal = map(tuple, boards[2 * row : 2 * row + 2].tolist())
-        enough[row] = isinstance(
-            solver.solve(RuleQuestion(question.puzzle, question.rules, start, Goal((goal,)))), Solutions
-        )
+        case = replace(question, start=start, goal=Goal((goal,)))
+        enough[row] = isinstance(solver.solve(case), Solutions)
     return np.asarray(enough)

@@ -34,9 +34,8 @@ class Iteration(NamedTuple):
 
     def split(self, threads: int) -> int:
         """The first depth with enough subtrees to share out evenly."""
-        return int(
-            np.argmax(self.visits[1:] >= min(_SUBTREES_PER_THREAD * threads, self.visits[1:].max() / 4))
-        )
+        enough = min(_SUBTREES_PER_THREAD * threads, self.visits[1:].max() / 4)
+        return int(np.argmax(self.visits[1:] >= enough))
 
 
 class Deepening:
@@ -52,7 +51,8 @@ class Deepening:
         space, budget = self._bounds.space, self._budget
         if space.goal is not None and space.goal.matches(start):
             return self._solutions(start, 0, [])
-        bound, split, last_nodes, expected = budget.lower_bound, 1, 0, 0.0
+        # From 0 even if more is proved: the short iterations tell when larger tables are due.
+        bound, split, last_nodes, expected = 0, 1, 0, 0.0
         places = self._bounds.patterns.places([start])[0]
         while limit is None or bound <= limit:
             budget.prove(bound)

@@ -11,7 +11,7 @@ from .._kernels import pairs as kernels
 from .budget import Budget
 from .space import RuleSpace
 
-BEYOND_LIMIT, TOO_LARGE = kernels.BEYOND_LIMIT, kernels.TOO_LARGE
+TOO_LARGE = kernels.TOO_LARGE
 _NODES = (1 << 12, 1 << 16)  # most questions fit in the first, which stays in the fastest cache
 _NODES_PER_CALL = 1 << 22
 _LONGEST = 128

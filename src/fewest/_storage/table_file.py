@@ -7,6 +7,7 @@ from typing import Any
 
 from .._derive.packing import StateSet, packing_of
 from .._model.errors import InputError
+from .._model.goal import Goal, Pattern
 from .arrays import read_arrays, write_arrays
 from .container import reading, writing
 from .distances import ArrayDistances, ListedDistances, RankedDistances
@@ -30,6 +31,21 @@ def write_table(path: Path, distances: ArrayDistances, subject: dict[str, Any]) 
             write_arrays(writer, arrays | {"distances": distances.stored}, compress=True)
     except OSError as error:
         raise InputError(f"cannot write it: {error.strerror}", file=str(path)) from None
+
+
+def goal_as_json(goal: Goal) -> list[Any]:
+    patterns = [
+        [[(site, sorted(allowed)) for site, allowed in guard], counts] for guard, counts in goal.patterns
+    ]
+    return [goal.states, patterns]
+
+
+def goal_from_json(stored: list[Any]) -> Goal:
+    patterns = (
+        Pattern(tuple((site, frozenset(allowed)) for site, allowed in guard), tuple(map(tuple, counts)))
+        for guard, counts in stored[1]
+    )
+    return Goal(tuple(map(tuple, stored[0])), tuple(patterns))
 
 
 def read_subject(path: Path) -> dict[str, Any]:
