@@ -1,0 +1,46 @@
+"""Printing the result of a search for a solution."""
+
+from __future__ import annotations
+
+from .._model.result import Result
+from .._view.wording import counted
+from .output import NO_SOLUTION, OUT_OF_BUDGET, SUCCESS, is_colourful, say, say_json
+
+EXIT_CODES = {
+    "solved": SUCCESS,
+    "unreachable": NO_SOLUTION,
+    "beyond_limit": NO_SOLUTION,
+    "out_of_budget": OUT_OF_BUDGET,
+}
+
+
+def print_line(result: Result, as_json: bool) -> None:
+    if not as_json:
+        say(" ".join([f"{_headline(result)}:", *result.moves]) if result.moves else _headline(result))
+    elif result:
+        fields = {"status": "solved", "length": result.length, "cost": result.cost, "moves": result.moves}
+        counts = {} if result.solutions is None else {"solutions": result.solutions}
+        say_json({**fields, "path": list(map(str, result.path)), **counts})
+    else:
+        bound = {} if result.lower_bound is None else {"lower_bound": result.lower_bound}
+        say_json({"status": result.status, "length": None, **bound, "reason": result.reason})
+
+
+def _headline(result: Result) -> str:
+    if result.status == "out_of_budget":
+        return f"out_of_budget: {result.reason}; the lower bound proved is {result.lower_bound}"
+    if not result:
+        return f"{result.status}: {result.reason}"
+    cost = f", cost {result.cost}" if result.cost != result.length else ""
+    count = "" if result.solutions is None else f" ({counted(result.solutions, 'shortest solution')})"
+    return f"solved in {counted(len(result.moves), 'move')}{cost}{count}"
+
+
+def print_in_full(result: Result) -> None:
+    if result and is_colourful():
+        from .._view.terminal import print_steps
+
+        print_steps(result.moves, result.path)
+    say(_headline(result))
+    if result.moves:
+        say(" ".join(result.moves))
