@@ -42,3 +42,24 @@ def pop(heap: Array, size: int, at_least: int, out: Array) -> int:
         count += 1
         _remove_least(heap, size - count)
     return count
+
+
+@kernel
+def sort_out(
+    verdicts: Array, states: Array, costs: Array, parents: Array, origins: Array, arrivals: Array, rows: Array
+) -> tuple[int, int]:
+    """List the moves that beat the best so far as heap `rows`; those and the ties as `arrivals`.
+
+    An arrival is | cost | state ... | parent ... |.
+    """
+    arrived = queued = 0
+    words = states.shape[1]
+    for index in range(len(states)):
+        if verdicts[index] <= 0:
+            arrivals[arrived, 0] = rows[queued, 0] = rows[queued, 1] = costs[index]
+            copy_state(states[index], arrivals[arrived, 1:], words)
+            copy_state(origins[parents[index]], arrivals[arrived, 1 + words :], words)
+            copy_state(states[index], rows[queued, 2:], words)
+            arrived += 1
+            queued += verdicts[index] < 0
+    return arrived, queued

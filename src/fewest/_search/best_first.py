@@ -30,11 +30,9 @@ class BestFirst:
         self._queue, self._queued = np.empty((1024, space.words + 2), np.int64), 0
         self._ceiling = _GREATEST_COST - 1 if limit is None else min(limit, _GREATEST_COST - 1)
         self._ends: list[Array] = []
-        self._arrivals: list[
-            tuple[Array, Array, Array]
-        ] = []  # states, costs, parents: the best so far, and ties
+        self._arrivals: list[Array] = []  # every move that tied or beat its state's best cost
         self._spent.add([space.pack([start])], 0)
-        self._enqueue(space.pack([start]), np.zeros(1, np.int64))
+        self._enqueue(np.hstack([np.zeros((1, 2), np.int64), space.pack([start]).view(np.int64)]))
 
     @property
     def next_size(self) -> float:
@@ -58,7 +56,7 @@ class BestFirst:
 
     def _take(self) -> tuple[Array, Array]:
         rows = np.empty((min(self._queued, _LARGEST_BATCH), self._queue.shape[1]), np.int64)
-        count = heap.pop(self._queue, self._queued, min(_LARGEST_GUESS, 16 + self._queued // 3), rows)
+        count = heap.pop(self._queue, self._queued, min(_LARGEST_GUESS, 16 + self._queued // 2), rows)
         self._queued -= count
         affordable = int(rows[:count, 0].searchsorted(self._ceiling, "right"))
         if affordable < count:
@@ -75,19 +73,15 @@ class BestFirst:
                 raise TooLargeError
             totals = spent.take(moves.parents) + costs
             verdicts = self._spent.lower(after, totals)
-            useful, better = (verdicts <= 0).nonzero()[0], (verdicts < 0).nonzero()[0]
-            self._arrivals.append(
-                (after.take(useful, 0), totals.take(useful), states.take(moves.parents.take(useful), 0))
-            )
-            self._enqueue(after.take(better, 0), totals.take(better))
+            arrivals = np.empty((len(after), 1 + 2 * self._space.words), np.uint64)
+            rows = np.empty((len(after), self._queue.shape[1]), np.int64)
+            arrived, queued = heap.sort_out(verdicts, after, totals, moves.parents, states, arrivals, rows)
+            self._arrivals.append(arrivals[:arrived].copy())
+            self._enqueue(rows[:queued])
 
-    def _enqueue(self, states: Array, spent: Array) -> None:
-        rows = np.empty((len(states), self._queue.shape[1]), np.int64)
-        rows[:, 0], rows[:, 1], rows[:, 2:] = (
-            spent + self._space.lower_bounds(states),
-            spent,
-            states.view(np.int64),
-        )
+    def _enqueue(self, rows: Array) -> None:
+        if self._space.lower_bounds is not None:
+            rows[:, 0] += self._space.lower_bounds(np.ascontiguousarray(rows[:, 2:]).view(np.uint64))
         self._push(rows)
 
     def _push(self, rows: Array) -> None:
@@ -117,11 +111,12 @@ class BestFirst:
         ends = ends[self._spent.numbers(ends) == self._ceiling]
         self._spent.spread_marks(ends, np.full(len(ends), self._ceiling - _ON_PATH), ends, _ON_PATH)
         if self._arrivals:
-            self._budget.reserve(2 * sum(part.nbytes for arrival in self._arrivals for part in arrival))
-            states, spent, parents = map(np.concatenate, zip(*self._arrivals, strict=True))
-            self._arrivals, order = [], np.argsort(-spent)
-            for rows in np.array_split(order, 1 + len(order) // _LARGEST_BATCH):
+            self._budget.reserve(2 * sum(part.nbytes for part in self._arrivals))
+            arrivals, words, self._arrivals = np.concatenate(self._arrivals), self._space.words, []
+            order = np.argsort(arrivals[:, 0])[::-1]
+            for some in np.array_split(order, 1 + len(order) // _LARGEST_BATCH):
                 self._budget.check()
-                self._spent.spread_marks(
-                    states.take(rows, 0), spent.take(rows), parents.take(rows, 0), _ON_PATH
+                spent, states, parents = map(
+                    np.ascontiguousarray, np.hsplit(arrivals.take(some, 0), [1, 1 + words])
                 )
+                self._spent.spread_marks(states, spent.ravel().view(np.int64), parents, _ON_PATH)

@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from numbers import Integral
 from typing import Any
@@ -31,10 +32,11 @@ class FunctionSpace(Space):
         self._model = question.goal_state if question.start is None else question.start
         self._length = len(self._model) if isinstance(self._model, tuple) else None
         self.words = self._length or 1
-        self._unchecked, self._check_every = 0, 1.0
+        self._unchecked, self._check_every, self._branching = 0, 1.0, 64
         self._goal = None if question.goal_state is None else self.pack([question.goal_state])
         self._avoid = StateSet(self.pack(question.avoid))
         self.backward = self._backward if self._puzzle._predecessors else None
+        self.lower_bounds = question.lower_bound and partial(self._bounds, question.lower_bound)
         self._expander(self._puzzle._neighbors)
 
     def pack(self, states: Iterable[Any]) -> Array:
@@ -59,7 +61,11 @@ class FunctionSpace(Space):
         return self._expand(self._puzzle._predecessors, states)
 
     def _expand(self, function: Neighbors, states: Array) -> Iterator[Moves]:
-        expander, first, room = self._expander(function), 0, min(64 * len(states), batch_length(self.words))
+        expander, first, room = (
+            self._expander(function),
+            0,
+            min(64 + self._branching * len(states), batch_length(self.words)),
+        )
         while first < len(states):
             buffers = self._buffers(room)
             try:
@@ -71,6 +77,7 @@ class FunctionSpace(Space):
             if stop == first:
                 room *= 4
                 continue
+            self._branching = 2 + count // (stop - first)
             moves = Moves._make(buffer[:count] for buffer in buffers)
             self._spot_check(function, states, stop - 1, moves)
             yield moves.where(~self._avoid.holds(moves.states)) if len(self._avoid) else moves
@@ -115,10 +122,8 @@ class FunctionSpace(Space):
     def goal_states(self, start: Any) -> Array | None:
         return None if self._goal is None else self._goal[~self._avoid.holds(self._goal)]
 
-    def lower_bounds(self, states: Array) -> Array:
-        if self._question.lower_bound is None:
-            return super().lower_bounds(states)
-        bounds = self._evaluate(self._question.lower_bound, states).clip(0, _FAR)
+    def _bounds(self, function: Callable[[Any], Any], states: Array) -> Array:
+        bounds = self._evaluate(function, states).clip(0, _FAR)
         # Past 2**53 the conversion to a float may have rounded up.
         return np.ceil(np.where(bounds < 2.0**53, bounds, bounds * (1 - 2.0**-50))).astype(np.int64)
 

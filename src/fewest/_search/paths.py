@@ -26,13 +26,16 @@ class Paths:
     def __init__(self, space: Space, finishes: Finishes, budget: Budget) -> None:
         self.space, self._finishes, self._budget = space, finishes, budget
 
+    def _on_path(self, moves: Moves, rest: Array) -> Array:
+        return np.asarray((rest >= 0) & self._finishes(self.space.canonical(moves.states), rest))
+
     def _onward(self, states: Array, left: Array) -> Iterator[tuple[Moves, Array]]:
         """The moves that stay on a shortest path, and the cost left after each."""
         continued = 0
         for moves in self.space.forward(states):
             self._budget.check()
             rest = left.take(moves.parents) - self.space.costs(moves)
-            on_path = (rest >= 0) & self._finishes(self.space.canonical(moves.states), rest)
+            on_path = self._on_path(moves, rest)
             moves, rest = moves.where(on_path), rest[on_path]
             is_first = np.empty(len(rest), bool)
             mark_first_arrivals(moves.states, moves.parents, is_first)
@@ -56,8 +59,15 @@ class Paths:
 
     def all_paths(self, start: Array, total: int) -> Iterator[list[int]]:
         def onward(state: Array, left: int) -> list[tuple[int, Array, int]]:
-            ((moves, rest),) = self._onward(state[None], np.array([left]))
-            return list(zip(moves.numbers.tolist(), moves.states, rest.tolist(), strict=True))
+            self._budget.check()
+            (moves,) = self.space.forward(state[None])
+            rest, distinct = left - self.space.costs(moves), dict[bytes, tuple[int, Array, int]]()
+            for index in self._on_path(moves, rest).nonzero()[0].tolist():
+                after = moves.states[index]
+                distinct.setdefault(after.tobytes(), (int(moves.numbers[index]), after, int(rest[index])))
+            if not distinct:
+                raise false_way_back()
+            return list(distinct.values())
 
         return every_path(start[0], total, onward)
 

@@ -43,6 +43,7 @@ Expand = Callable[[Array], Iterator[Moves]]
 class Space(ABC):
     words: int
     backward: Expand | None
+    lower_bounds: Callable[[Array], Array] | None = None
 
     @abstractmethod
     def forward(self, states: Array) -> Iterator[Moves]: ...
@@ -66,9 +67,6 @@ class Space(ABC):
     @abstractmethod
     def steps(self, start: Any, numbers: Sequence[int]) -> list[Step]:
         """Replay numbered moves in plain Python."""
-
-    def lower_bounds(self, states: Array) -> Array:
-        return np.zeros(len(states), np.int64)
 
     def canonical(self, states: Array) -> Array:
         """One state stands for all of its symmetric images."""
