@@ -10,7 +10,8 @@ from random_puzzles import random_case
 
 import fewest
 
-SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 45)))
+BLANK_ONLY_ORBIT = 112
+SEEDS = [*range(int(os.environ.get("FEWEST_TEST_SEEDS", 45))), BLANK_ONLY_ORBIT]
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 

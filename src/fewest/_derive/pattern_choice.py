@@ -114,7 +114,7 @@ class Planner:
         units = []
         for orbit in self.structure.orbits:
             pieces = sorted(set(orbit.piece_of.values()) - self._fillers)
-            if all(len(self._rules.domains[site]) == 1 for site in orbit.sites):
+            if not pieces or all(len(self._rules.domains[site]) == 1 for site in orbit.sites):
                 continue
             if len(orbit.sites) == 1 or not self.structure.conserved.issuperset(pieces):
                 units.append(frozenset(pieces))
