@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from .timing import FEWEST, Bench, Row, expect
 
 _SEARCH = [*FEWEST, "explore", "tiles:4x4", "--max-moves", 27, "--json"]
-_POSITIONS = 260_444_624  # OEIS A089473
+_POSITIONS = 260_444_624  # OEIS A089484
 _KILLS = 5
 
 

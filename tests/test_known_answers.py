@@ -51,13 +51,13 @@ def test_sokoban_levels(cli, setting, request):
     ("name", "beginning", "states", "diameter"),
     [
         ("alices-cube", [1, 8, 52, 224, 738, 1760, 3012, 3472, 2507, 936, 160], 12_870, 10),
-        ("tiles:2x4", [1, 2, 3, 6, 10], 20_160, 36),  # OEIS A090034
+        ("tiles:2x4", [1, 2, 3, 6, 10], 20_160, 36),  # OEIS A090035
         ("tiles:3x3", [1, 2, 4, 8, 16], 181_440, 31),  # OEIS A089473
         ("pancake:9", [1, 8, 56, 391, 2278], 362_880, 10),  # OEIS A092113
         ("burnt-pancake:6", [1, 6, 30, 150, 675], 46_080, 12),  # CayleyPy
         ("lrx:9", [1, 3, 6, 12, 24], 362_880, 36),  # CayleyPy
         ("cube:2", [1, 9, 54, 321, 1847], 3_674_160, 11),  # CayleyPy
-        ("lights-out:5x5", [1, 25, 300, 2300, 12650], 8_388_608, 15),  # Jaap Scherphuis
+        ("lights-out:5x5", [1, 25, 300, 2300, 12650], 8_388_608, 15),  # OEIS A079873
     ],
 )
 def test_published_layers(name, beginning, states, diameter, setting, request):
@@ -75,13 +75,13 @@ def test_cube_layers(metric, layers):  # OEIS A080601 and A080602
     assert fewest.explore(fewest.load("cube:3"), max_moves=5, metric=metric).layers == layers
 
 
-def test_english_peg_layers():
+def test_english_peg_layers():  # OEIS A335656
     found = fewest.explore(fewest.load(EXAMPLES / "peg-english.toml"), max_moves=4)
     assert found.layers == [1, 4, 12, 60, 296]
 
 
 @pytest.mark.parametrize(("hole", "count"), [(1, 29760), (2, 14880), (4, 85258), (5, 1550)])
-def test_triangle_peg_solutions(hole, count):
+def test_triangle_peg_solutions(hole, count):  # durangobill.com/PegSolitaire.html
     start = ["." if site == hole else "o" for site in range(1, 16)]
     assert fewest.solve(fewest.load("peg:triangle"), start, count=True).solutions == count
 
