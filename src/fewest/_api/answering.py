@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
-from .._model.errors import OutOfBudgetError
+from .._model.errors import OutOfBudgetError, why_stopped
 from .._model.puzzle import Question, Step
 from .._model.result import Result
 from .._model.rule_puzzle import RuleQuestion
@@ -88,8 +88,7 @@ def _results(
         for steps in outcome.every() if wanted.startswith("all") else [first]:
             yield _solved(question, steps, count)
     except (OutOfBudgetError, MemoryError) as error:
-        reason = str(error) if isinstance(error, OutOfBudgetError) else "memory ran out"
-        yield Result(status="out_of_budget", lower_bound=budget.lower_bound, reason=reason)
+        yield Result(status="out_of_budget", lower_bound=budget.lower_bound, reason=why_stopped(error))
 
 
 def _solved(question: Question, steps: list[Step], count: int | None) -> Result:

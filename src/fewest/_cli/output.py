@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 from typing import Any
 
+from .._view.progress import takes_escape_codes
 from .._view.wording import counted, printable
 
 SUCCESS, NO_SOLUTION, BAD_INPUT, OUT_OF_BUDGET = range(4)
 
 
 def is_colourful() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return takes_escape_codes(sys.stdout)
 
 
 def say(text: str) -> None:

@@ -29,6 +29,10 @@ class OutOfBudgetError(FewestError):
     """Memory or time ran out, or the user interrupted."""
 
 
+def why_stopped(error: OutOfBudgetError | MemoryError) -> str:
+    return str(error) if isinstance(error, OutOfBudgetError) else "memory ran out"
+
+
 @contextmanager
 def located(*, file: str | None = None, line: int | None = None, part: str | None = None) -> Iterator[None]:
     """Give the input errors raised inside a place, unless they have one."""

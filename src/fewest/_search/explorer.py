@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._derive.narrowing import narrowed
 from .._derive.reversal import reversed_rules
-from .._model.errors import InputError, OutOfBudgetError
+from .._model.errors import InputError, OutOfBudgetError, why_stopped
 from .._model.function_puzzle import FunctionQuestion
 from .._model.puzzle import Question
 from .._model.result import Exploration
@@ -37,9 +37,8 @@ class Explorer:
             with ExitStack() as resources:
                 farthest, dead_ends = self._search(resources)
         except (OutOfBudgetError, MemoryError) as error:
-            reason = str(error) if isinstance(error, OutOfBudgetError) else "memory ran out"
             return Exploration(
-                layers=[n for n in self._sizes() if n], complete=False, farthest=[], reason=reason
+                layers=[n for n in self._sizes() if n], complete=False, farthest=[], reason=why_stopped(error)
             )
         return Exploration(
             layers=[size for size in self._sizes() if size],

@@ -83,12 +83,11 @@ class HashedLayers(KeptLayers):
     def depths(self, states: Array) -> Array:
         return self.table.numbers(states)
 
-    def holds(self, states: Array, depth: int | Array) -> Array:
+    def holds(self, states: Array, depth: int) -> Array:
         return np.asarray(self.depths(states) == depth)
 
-    def states(self, depths: Iterable[int] | None = None) -> Array:
-        layers = self._layers if depths is None else [self._layers[depth] for depth in depths]
-        pieces = [piece for layer in layers for piece in layer]
+    def states(self) -> Array:
+        pieces = [piece for layer in self._layers for piece in layer]
         self._budget.reserve(sum(piece.nbytes for piece in pieces))
         return np.concatenate([np.empty((0, self._space.words), np.uint64), *pieces])
 

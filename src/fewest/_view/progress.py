@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from time import monotonic
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TextIO
 
 from .wording import abbreviated, counted
 
@@ -17,12 +17,16 @@ _REDRAW_SECONDS = 0.1
 _PLAIN_SECONDS = 10.0
 
 
+def takes_escape_codes(stream: TextIO | None) -> bool:
+    on_terminal = stream is not None and stream.isatty()
+    return on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
 class Progress:
     """Redraws its line on a terminal and erases it on exit; elsewhere it writes a plain line now and then."""
 
     def __init__(self) -> None:
-        on_terminal = sys.stderr is not None and sys.stderr.isatty()
-        self._plain = not on_terminal or bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+        self._plain = not takes_escape_codes(sys.stderr)
         self._console: Console | None = None
         self._started = monotonic()
         self._due = self._started + (_PLAIN_SECONDS if self._plain else _FIRST_SECONDS)
