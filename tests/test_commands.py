@@ -74,7 +74,7 @@ def test_a_batch_of_pairs_equals_single_questions(cli, name, limit, plain):
 
 
 def test_every_catalogue_entry_shows(cli):
-    assert len(cli("list", "--json").objects) == 13
+    assert len(cli("list", "--json").objects) == 14
     for name in (
         "solitaire",
         "alices-cube",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, partial
 from math import prod
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from .._model.goal import Goal
 from .._model.rules import Domains, Rules, State
@@ -30,11 +30,23 @@ def analysis_of(rules: Rules) -> Analysis:
     return Analysis(rules)
 
 
-class Analysis:
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+class Extensible:
+    def __init__(self) -> None:
         self._extensions: dict[object, Any] = {}
-        self._closure = _remembered(partial(closure, rules))
+
+    def extension(self, make: Callable[[Self], T]) -> T:
+        """What a higher layer derives from these rules, kept for as long as the rest."""
+        if make not in self._extensions:
+            self._extensions[make] = make(self)
+        made: T = self._extensions[make]
+        return made
+
+
+class Analysis(Extensible):
+    def __init__(self, rules: Rules) -> None:
+        super().__init__()
+        self.rules = rules
+        self._closure = _remembered(partial(closure, rules.rules))
         self.within: Callable[[Domains], Analysis] = _remembered(self._within)
         #: A group, identity first, that keeps the rules, the forbidden positions and each of some goals.
         self.symmetries: Callable[[tuple[Goal, ...]], list[Symmetry]] = _remembered(self._symmetries)
@@ -86,7 +98,7 @@ class Analysis:
             census = None if like is None else self.structure.conserved_census(like)
             if (more := self._written_out(pattern, census, cap)) is None or len(states) > cap:
                 return None
-            states += more
+            states += filter(pattern.matches, more) if pattern.clauses else more
         return [state for state in dict.fromkeys(states) if not self.rules.forbids(state)]
 
     def rank_count(self, like: State) -> int:
@@ -94,13 +106,6 @@ class Analysis:
         lone = [each for each in self.invariants(like) if len(each.terms) == 1]
         saved = prod(each.modulus for each in lone for feature, _ in each.terms if feature.kind == "twist")
         return self.structure.arrangements(self.structure.census(like)) // saved
-
-    def extension(self, make: Callable[[Analysis], T]) -> T:
-        """What a higher layer derives from these rules, kept for as long as the rest."""
-        if make not in self._extensions:
-            self._extensions[make] = make(self)
-        made: T = self._extensions[make]
-        return made
 
     def _within(self, domains: Domains) -> Analysis:
         return Analysis(restricted(self.rules, domains))

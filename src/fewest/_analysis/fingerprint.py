@@ -5,8 +5,10 @@ from __future__ import annotations
 import hashlib
 import json
 
-from .._model.goal import Goal
+from .._model.game import AnyRules, Consequence, Game, Ray
+from .._model.goal import Goal, Pattern
 from .._model.rules import Guard, Rule, Rules
+from .._model.stencil import Stencil
 
 
 def digest(value: object) -> str:
@@ -27,14 +29,50 @@ def ordered_fingerprint(rules: Rules) -> str:
 
 
 def goal_fingerprint(goal: Goal) -> str:
-    return digest(sorted({digest([_sorted(guard), counts]) for guard, counts in goal.as_patterns}))
+    return digest(sorted(set(map(_pattern, goal.as_patterns))))
+
+
+def game_fingerprint(game: Game) -> str:
+    """As for plain rules. The order of consequences, and of their places, is part of their meaning."""
+
+    def consequence(whole: Consequence | None) -> object:
+        return whole and [_plain(rule, game) for rule in whole.rules]
+
+    stencils = {ray.stencil: _stencil(ray.stencil) for _, _, ray, _ in game.actions if ray}
+    conditions = {id(when): _pattern(when) for _, when, _, _ in game.actions if when}
+    moves = {
+        digest(
+            [
+                _plain(rule, game),
+                conditions.get(id(when)),
+                ray and _ray(ray, stencils),
+                consequence(everywhere),
+            ]
+        )
+        for rule, when, ray, everywhere in game.actions
+    }
+    after, avoid = list(map(consequence, game.after)), sorted(set(map(_pattern, game.avoid)))
+    return digest([game.symbols, game.domains, game.marks, sorted(moves), after, avoid])
+
+
+def _ray(ray: Ray, stencils: dict[Stencil, str]) -> object:
+    return stencils[ray.stencil], ray.origin.line[ray.origin.first :]
+
+
+def _stencil(stencil: Stencil) -> str:
+    return digest([stencil.tests, stencil.effects, stencil.runs])
+
+
+def _pattern(pattern: Pattern) -> str:
+    clauses = sorted([sorted(map(_sorted, each.guards)), each.least, each.most] for each in pattern.clauses)
+    return digest([_sorted(pattern.guard), pattern.counts, *clauses])
 
 
 def _sorted(guard: Guard) -> list[tuple[int, list[int]]]:
     return sorted((site, sorted(allowed)) for site, allowed in guard)
 
 
-def _plain(rule: Rule, rules: Rules) -> object:
+def _plain(rule: Rule, rules: AnyRules) -> object:
     carries = [
         [site, source, mapping and [mapping[symbol] for symbol in sorted(rules.domains[source])]]
         for site, source, mapping in rule.carries

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from .._model.goal import Clause, Pattern
 from .._model.rules import Domains, Guard, Rule, Rules, State, rules_within
 
 
@@ -11,14 +13,14 @@ def domains_of(states: Iterable[State]) -> Domains:
     return tuple(map(frozenset, zip(*states, strict=True)))
 
 
-def closure(rules: Rules, seeds: Domains) -> Domains:
+def closure(rules: Sequence[Rule], seeds: Domains) -> Domains:
     """Domains that hold every state reachable from the seeds: let each site keep all it ever held."""
     domains = [set(seed) for seed in seeds]
     readers: list[list[Rule]] = [[] for _ in domains]
-    for rule in rules.rules:
+    for rule in rules:
         for site in {*(site for site, _ in rule.guard), *(carry.source for carry in rule.carries)}:
             readers[site].append(rule)
-    pending = {id(rule): rule for rule in rules.rules}
+    pending = {id(rule): rule for rule in rules}
     while pending:
         batch, pending = pending.values(), {}
         for site in {site for rule in batch for site in _widen(domains, rule)}:
@@ -49,12 +51,26 @@ def restricted(rules: Rules, domains: Domains) -> Rules:
             distinct.setdefault((rule.behaviour, rule.cost), rule)
     avoid = (guard_within(guard, domains) for guard in rules.avoid)
     possible = tuple(dict.fromkeys(guard for guard in avoid if guard is not None))
-    return Rules(rules.symbols, domains, tuple(distinct.values()), possible)
+    return replace(rules, domains=domains, rules=tuple(distinct.values()), avoid=possible)
 
 
 def guard_within(guard: Guard, domains: Domains) -> Guard | None:
     simple = Rule(guard, (), ()).within(domains)
     return None if simple is None else simple.guard
+
+
+def pattern_within(pattern: Pattern, domains: Domains) -> Pattern | None:
+    """None if it cannot hold there."""
+    clauses = []
+    for clause in pattern.clauses:
+        guards = (guard_within(guard, domains) for guard in clause.guards)
+        clauses.append(
+            Clause(tuple(guard for guard in guards if guard is not None), clause.least, clause.most)
+        )
+    guard = guard_within(pattern.guard, domains)
+    if guard is None or any(clause.least > len(clause.guards) for clause in clauses):
+        return None
+    return Pattern(guard, pattern.counts, tuple(clauses))
 
 
 def is_within(state: State, domains: Domains) -> bool:

@@ -25,7 +25,7 @@ def why_unreachable(analysis: Analysis, start: State, goal: Goal, name: SiteName
         if reason is None:
             return None
         reasons.append(reason)
-    return reasons[0]
+    return reasons[0] if reasons else "no position on this board and its ground fits the goal"
 
 
 class _Prover:

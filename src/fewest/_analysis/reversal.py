@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from math import prod
@@ -25,7 +26,7 @@ def reversed_rules(rules: Rules) -> Rules | None:
             ground = rule._replace(guard=tuple((dict(rule.guard) | pinned).items()))
             if (simple := ground.within(rules.domains) if pinned else rule) is not None:
                 backward.append(_inverse(simple, rules))
-    return Rules(rules.symbols, rules.domains, rules_within(backward, rules.domains), rules.avoid)
+    return replace(rules, rules=rules_within(backward, rules.domains))
 
 
 def undoes_itself(rules: Rules, backward: Rules) -> bool:

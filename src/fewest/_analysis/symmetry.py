@@ -37,7 +37,8 @@ def symmetries_of(rules: Rules, fixed: tuple[Goal, ...]) -> list[Symmetry]:
     for guard in set(rules.avoid):
         graph.add_pattern("avoid", guard, ())
     for index, goal in enumerate(fixed):
-        for simple, counts in {(guard_within(g, rules.domains), counts) for g, counts in goal.as_patterns}:
+        assert not goal.has_clauses, "only a game's engine reads clauses"
+        for simple, counts in {(guard_within(g, rules.domains), counts) for g, counts, _ in goal.as_patterns}:
             if simple is not None:
                 graph.add_pattern(("goal", index), simple, counts)
     links = np.array(graph.links, np.int64).reshape(-1, 4)

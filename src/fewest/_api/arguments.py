@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from .._language.puzzle import Puzzle, Variant
@@ -15,17 +15,22 @@ from .replay import replay
 Moves = str | Sequence[str]
 
 
-def variant_of(puzzle: Puzzle, metric: str | None, moves: Moves | None, avoid: Iterable[Any]) -> Variant:
+def variant_of(
+    puzzle: Puzzle, metric: str | None, moves: Moves | None, avoid: Iterable[Any], without: Moves
+) -> Variant:
     if not isinstance(puzzle, Puzzle):
         raise InputError(
             f"{quoted(puzzle)} is not a puzzle; get one from fewest.load or fewest.from_function"
         )
-    if isinstance(moves, str):
-        moves = plain_typography(moves).replace(",", " ").split()
-    if moves is not None and not moves:
+    if (chosen := None if moves is None else _names(moves)) == ():
         raise InputError("--moves names no move")
-    positions = [avoid] if isinstance(avoid, str | Position) else list(() if avoid is None else avoid)
-    return Variant(metric, None if moves is None else tuple(moves), tuple(map(puzzle._avoided, positions)))
+    is_one = isinstance(avoid, str | Position) or (isinstance(avoid, Mapping) and puzzle._has_drawings)
+    positions = [avoid] if is_one else list(() if avoid is None else avoid)
+    return Variant(metric, chosen, tuple(map(puzzle._avoided, positions)), _names(without or ()))
+
+
+def _names(moves: Moves) -> tuple[str, ...]:
+    return tuple(plain_typography(moves).replace(",", " ").split() if isinstance(moves, str) else moves)
 
 
 def pose(puzzle: Puzzle, start: Any, goal: Any, variant: Variant, scramble: Moves | None = None) -> Question:

@@ -7,6 +7,7 @@ from typing import Any
 
 from .._language.puzzle import Puzzle
 from .arguments import Moves, pose, variant_of
+from .levels import as_start
 from .replay import replay
 from .results import Replay
 
@@ -20,6 +21,8 @@ def check(
     scramble: Moves | None = None,
     metric: str | None = None,
     avoid: Iterable[Any] = (),
+    without: Moves = (),
 ) -> Replay:
     """Replay the moves, given as names or as text. The status is `solved`, `illegal` or `unfinished`."""
-    return replay(pose(puzzle, start, goal, variant_of(puzzle, metric, None, avoid), scramble), moves)[0]
+    variant = variant_of(puzzle, metric, None, avoid, without)
+    return replay(pose(puzzle, as_start(puzzle, start), goal, variant, scramble), moves)[0]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from .._analysis.analysis import Analysis, analysis_of
+from .._analysis.analysis import Analysis
+from .._analysis.games import whole_analysis
 from .._analysis.proofs import describe_invariant, describe_sites
 from .._model.goal import Goal
-from .._model.notation.position import ANY
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._model.rules import State, only, rules_within
@@ -23,9 +23,9 @@ def describe(question: Question) -> dict[str, Any]:
         return facts | {"goal": [] if question.goal_state is None else [str(question.goal_state)]}
     board, rules = question.spelling.board, question.rules
     shape = f"{board.sites // board.columns}x{board.columns} " if board.columns else ""
-    costs = {rule.name: rule.cost for rule in rules.rules}
+    costs = {rule.name: rule.cost for rule in rules.move_rules}
     facts |= {
-        "goal": _goal_texts(question),
+        "goal": question.goal_words(),
         "board": f"{shape}{board.kind} of {board.sites} sites",
         "symbols": list(question.spelling.alphabet.listed),
         "moves": list(costs),
@@ -35,32 +35,20 @@ def describe(question: Question) -> dict[str, Any]:
     return facts | {"derived": _derived(question, question.start or question.goal_state)}
 
 
-def _goal_texts(question: RuleQuestion) -> list[str]:
-    goal, names = question.goal or Goal(), question.rules.symbols
-    texts = [str(question.show(state)) for state in goal.states]
-    for guard, counts in goal.patterns:
-        named = {site: names[only(allowed)] for site, allowed in guard if len(allowed) == 1}
-        if counts:
-            texts.append("any position with " + ", ".join(f"{n} of {names[symbol]}" for symbol, n in counts))
-        elif question.spelling.notation.drawing:
-            texts.append(question.own_goal_text or "a position that leaves some sites open")
-        else:
-            symbols = [named.get(site, ANY) for site in range(question.spelling.board.sites)]
-            texts.append(str(question.spelling.position(symbols)))
-    return texts
-
-
 def _derived(question: RuleQuestion, state: State | None) -> list[str]:
     from .._compile.packing import Packing
 
-    analysis, name = analysis_of(question.rules), question.spelling.board.site_name
+    whole, name = whole_analysis(question.rules), question.spelling.board.site_name
     if state is not None:
-        analysis = analysis.narrowed([state])
+        whole = whole.narrowed([state])
+    analysis = whole if isinstance(whole, Analysis) else whole.outline
+    is_exact = isinstance(whole, Analysis) or whole.exact is not None
     rules, structure, fields = analysis.rules, analysis.structure, Packing(analysis.rules.domains).fields
     orbits = [orbit for orbit in structure.orbits if len(rules.domains[orbit.sites[0]]) > 1]
-    facts = [f"packing: {sum(field.bits for field in fields)} bits a position", _reversal(analysis)]
-    alive = {rule.name.partition("@")[0] for rule in rules_within(question.rules.rules, rules.domains)}
-    named = dict.fromkeys(rule.name.partition("@")[0] for rule in question.rules.rules)
+    reversal = _reversal(analysis) if is_exact else "reversal: searches run forward only"
+    facts = [f"packing: {sum(field.bits for field in fields)} bits a position", reversal]
+    alive = {rule.name.partition("@")[0] for rule in rules_within(question.rules.move_rules, rules.domains)}
+    named = dict.fromkeys(rule.name.partition("@")[0] for rule in question.rules.move_rules)
     idle = [move for move in named if move not in alive]
     if idle and not question.spelling.notation.drawing:
         facts.append(f"never applies: {' '.join(idle[:_MOST_LISTED])}")
@@ -84,6 +72,8 @@ def _derived(question: RuleQuestion, state: State | None) -> list[str]:
         if (arrangements := structure.arrangements(census)) < 10**60:
             facts.append(f"arrangements: at most {arrangements:,}")
     fixing = question.goal or (state and Goal((state,)))
+    if not is_exact or (fixing and fixing.has_clauses):
+        return facts
     found = len(analysis.symmetries((fixing,) if fixing else ()))
     return [*facts, f"symmetries: {found} found, counting the identity"]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .._analysis.analysis import analysis_of
+from .._analysis.games import whole_analysis
 from .._kernels.arrays import Array
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError
@@ -70,8 +70,15 @@ class Table:
         symbols = len(self._question.spelling.alphabet.listed)
         if rows.size and not 0 <= rows.min() <= rows.max() < symbols:
             raise InputError(f"an index into the symbols lies from 0 to {symbols - 1}")
+        rows, spelling = rows.reshape(-1, len(rules.domains)).astype(np.int16), self._question.spelling
+        if not spelling.marks:
+            return self._of_states(rows)
+        ground = spelling.alphabet.ground
+        has_this_ground = (np.take(ground.mark_of, rows) == spelling.marks).all(axis=1)
+        return np.where(has_this_ground, self._of_states(np.take(ground.piece_of, rows)), PAST_LIMIT)
+
+    def _of_states(self, rows: Array) -> Array:
         assert isinstance(self._distances, ArrayDistances)
-        rows = rows.reshape(-1, len(rules.domains)).astype(np.int16)
         found = self._distances.distances(rows)
         if self._table.coverage == "goal" and self._question.goal_state is not None:
             return np.where(found < 0, UNREACHABLE if self.complete else PAST_LIMIT, found)
@@ -92,7 +99,7 @@ class Table:
             raise InputError("a function's table cannot be saved: it has no rules to be checked against")
         assert question.goal is not None
         subject = {
-            "rules": analysis_of(question.rules).fingerprint,
+            "rules": whole_analysis(question.rules).fingerprint,
             "start": None if question.start is None else str(question.show(question.start)),
             "like": None if question.goal_state is None else str(question.show(question.goal_state)),
             "goal": goal_as_json(question.goal),
@@ -105,15 +112,15 @@ class Table:
     def open(cls, path: str | os.PathLike[str], puzzle: Puzzle) -> Table:
         """Read a saved table. It remembers its goal, metric, moves and avoided positions."""
         subject = read_subject(Path(path))
-        metric, moves, avoid = subject["variant"]
-        variant = Variant(metric, moves and tuple(moves), tuple(avoid))
+        metric, moves, *others = subject["variant"]
+        variant = Variant(metric, moves and tuple(moves), *map(tuple, others))
         try:
             question = puzzle._pose(subject["start"], subject["like"], variant)
         except InputError:
             question = None
         if (
             not isinstance(question, RuleQuestion)
-            or analysis_of(question.rules).fingerprint != subject["rules"]
+            or whole_analysis(question.rules).fingerprint != subject["rules"]
         ):
             raise InputError("the table was made for other rules", file=os.fspath(path))
         question = replace(question, goal=goal_from_json(subject["goal"]))

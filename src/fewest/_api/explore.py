@@ -14,6 +14,7 @@ from .._search import distances
 from .._search.options import Options
 from .._search.strategy import Strategy
 from .arguments import Moves, variant_of, with_goal
+from .levels import as_start
 from .results import Exploration
 
 
@@ -27,6 +28,7 @@ def explore(
     metric: str | None = None,
     moves: Moves | None = None,
     avoid: Iterable[Any] = (),
+    without: Moves = (),
     threads: int | None = None,
     memory: int | str | None = None,
     timeout: float | None = None,
@@ -34,8 +36,8 @@ def explore(
     cluster: str | None = None,
 ) -> Exploration:
     """How many positions lie at each distance from the start, or from the goal if there is no start."""
-    variant = variant_of(puzzle, metric, moves, avoid)
-    question = puzzle._pose(start, goal, variant)
+    variant = variant_of(puzzle, metric, moves, avoid, without)
+    question = puzzle._pose(as_start(puzzle, start), goal, variant)
     if question.start is None:
         if question.goal_state is None:
             raise InputError(f"{puzzle.name} has no start, and no single goal, to explore from; give a start")

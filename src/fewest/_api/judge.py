@@ -11,7 +11,7 @@ from .._language.puzzle import Variant
 from .._model.errors import OutOfBudgetError
 from .._model.goal import Goal
 from .._model.rule_question import RuleQuestion
-from .._model.rules import State
+from .._model.rules import Rules, State
 from .._runtime.run import Run
 from .._search.options import Options
 from .._search.outcome import NoSolution
@@ -53,6 +53,7 @@ def _are_near(question: RuleQuestion, cells: bytes, empty: int, piece: int, stra
     from .._search.pairs import solve_pairs
 
     # Each site has a field of its own, so a board is the bare one with each piece's bits put in.
+    assert isinstance(question.rules, Rules)
     program, sites = program_of(analysis_of(question.rules)), len(question.rules.domains)
     bare = program.packing.pack([(empty,) * sites])
     one_piece = program.packing.pack_array(np.where(np.eye(sites, dtype=bool), piece, empty)) ^ bare

@@ -22,7 +22,7 @@ from .._model.errors import InputError
 from .._model.notation.position import ANY
 from .._model.notation.spelling import Spelling
 from .._model.rule_question import RuleQuestion
-from .._model.rules import Domains
+from .._model.rules import Domains, Rules
 from .._runtime.progress import NO_SEARCH, Stats
 from .._search.outcome import none_within
 from .._search.pairs import Answers, may_be_disproved, solve_pairs
@@ -34,6 +34,7 @@ def answer_pairs(
     like: RuleQuestion, lines: Sequence[tuple[str, str]], strategy: Strategy, *, with_stats: bool
 ) -> dict[int, Result]:
     """Results by line, whose paths are text. `like` is one of the questions, and says what the rules are."""
+    assert isinstance(like.rules, Rules)
     began, whole, limit = time.perf_counter(), analysis_of(like.rules), strategy.options.max_moves
     numbers, ends = _read(like.spelling, lines)
     numbers, ends = _fitting(program_of(whole), numbers, ends)  # this leaves out lines with other walls

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from .._runtime.progress import NO_SEARCH, Stats
 
-Status = Literal["solved", "unreachable", "beyond_limit", "out_of_budget"]
+Status = Literal["solved", "unreachable", "beyond_limit", "out_of_budget", "invalid"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +22,7 @@ class Result:
     solutions: int | None = None
     lower_bound: int | None = None
     reason: str | None = None
+    title: str | None = field(default=None, repr=False)  # of a level in a pack
     stats: Stats = field(default=NO_SEARCH, compare=False, repr=False)
 
     def __bool__(self) -> bool:

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from .._analysis.analysis import analysis_of
+from .._analysis.analysis import Analysis
+from .._analysis.games import MOST_WRITTEN_OUT
 from .._analysis.narrowing import is_within
 from .._analysis.pieces import Structure
 from .._analysis.proofs import why_unreachable
@@ -19,7 +20,9 @@ from .._model.rule_question import RuleQuestion
 from .._model.rules import State
 from .._runtime.budget import Budget
 from .._runtime.run import Run
+from .._search.task import plain_analysis
 from .arguments import Moves, variant_of, with_goal
+from .levels import as_start
 from .table import build_table
 
 if TYPE_CHECKING:
@@ -46,13 +49,15 @@ def sample(
     metric: str | None = None,
     moves: Moves | None = None,
     avoid: Iterable[Any] = (),
+    without: Moves = (),
     threads: int | None = None,
     memory: int | str | None = None,
     timeout: float | None = None,
 ) -> list[Any]:
     """Up to `count` different positions, drawn uniformly from those exactly that far from the goal."""
-    variant, run = variant_of(puzzle, metric, moves, avoid), Run.within(threads, memory, timeout)
-    return draw(puzzle, start, goal, variant, distance, whole_number(count, "the count"), seed, run).positions
+    variant, run = variant_of(puzzle, metric, moves, avoid, without), Run.within(threads, memory, timeout)
+    start, count = as_start(puzzle, start), whole_number(count, "the count")
+    return draw(puzzle, start, goal, variant, distance, count, seed, run).positions
 
 
 def draw(
@@ -80,7 +85,9 @@ def draw(
     if distance == "unreachable" and start is None:
         question = with_goal(puzzle._pose(None, goal, variant), puzzle)
         if isinstance(question, RuleQuestion) and question.goal_state is not None:
-            return _unsolvable(question, table, count, generator, run.budget)
+            analysis = plain_analysis(question, MOST_WRITTEN_OUT)
+            if analysis is not None:
+                return _unsolvable(question, analysis, table, count, generator, run.budget)
         start = question.start
         if start is None:
             raise InputError("give a start, and the sample is drawn from the dead ends that it can reach")
@@ -100,6 +107,7 @@ def draw(
 
 def _unsolvable(
     question: RuleQuestion,
+    analysis: Analysis,
     table: Callable[[], DistanceTable],
     count: int,
     generator: random.Random,
@@ -110,7 +118,6 @@ def _unsolvable(
 
     rules, goal, target = question.rules, question.goal, question.goal_state
     assert goal is not None and target is not None
-    analysis = analysis_of(rules)
     structure = analysis.structure
     arrangements, is_exhaustive = structure.arrangements(structure.census(target)), False
     if arrangements > _MOST_TABLED:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from .._language.puzzle import Puzzle
 from .._model.errors import InputError, OutOfBudgetError, located, why_stopped
+from .._model.notation.text import read_text
 from .._model.question import Question
 from .._runtime.run import Run
 from .._search.options import Options
@@ -15,6 +18,7 @@ from .._search.outcome import NoSolution, Outcome
 from .._search.paths import Solutions
 from .._search.strategy import Strategy
 from .arguments import Moves, pose, variant_of
+from .levels import as_start, starts_in
 from .results import Result
 
 if TYPE_CHECKING:
@@ -35,6 +39,7 @@ def solve(
     metric: str | None = None,
     moves: Moves | None = None,
     avoid: Iterable[Any] = (),
+    without: Moves = (),
     method: str = "auto",
     table: Table | Path | None = None,
     threads: int | None = None,
@@ -42,39 +47,69 @@ def solve(
     timeout: float | None = None,
     work_dir: Path | None = None,
     cluster: str | None = None,
+    first: bool = True,
 ) -> Result:
-    """The first shortest solution in the puzzle's move order. With `count`, also how many there are."""
-    question = pose(puzzle, start, goal, variant_of(puzzle, metric, moves, avoid), scramble)
-    options, run = Options(method, max_moves, work_dir, cluster, count), Run.within(threads, memory, timeout)
-    (result,) = _results([question], options, run, opened(table, puzzle))
+    """The `first` shortest solution in move order, or else any. With `count`, also how many there are."""
+    variant = variant_of(puzzle, metric, moves, avoid, without)
+    question = pose(puzzle, as_start(puzzle, start), goal, variant, scramble)
+    options = Options(method, max_moves, work_dir, cluster, count, first=first)
+    (result,) = _results([question], options, Run.within(threads, memory, timeout), opened(table, puzzle))
     return result
 
 
 def solve_many(
     puzzle: Puzzle,
-    starts: Iterable[Any],
+    starts: Iterable[Any] = (),
     goal: Any = None,
     *,
+    levels: Path | None = None,
     max_moves: int | None = None,
     count: bool = False,
     metric: str | None = None,
     moves: Moves | None = None,
     avoid: Iterable[Any] = (),
+    without: Moves = (),
     method: str = "auto",
     table: Table | Path | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
     timeout: float | None = None,
+    timeout_each: float | None = None,
+    first: bool = True,
 ) -> list[Result]:
-    """A result for each start, in order. The starts share their tables and one budget."""
+    """A result for each start, or each level of a pack, in order. They share their tables and one budget."""
     if isinstance(starts, str):
         raise InputError("solve_many takes a list of starts; solve takes one")
-    variant, questions = variant_of(puzzle, metric, moves, avoid), []
+    variant, questions = variant_of(puzzle, metric, moves, avoid, without), []
+    options = Options(method, max_moves, count=count, first=first)
     for number, start in enumerate(starts, 1):
         with located(file=f"start {number}"):
-            questions.append(pose(puzzle, start, goal, variant))
-    options, run = Options(method, max_moves, count=count), Run.within(threads, memory, timeout)
-    return list(_results(questions, options, run, opened(table, puzzle)))
+            questions.append(pose(puzzle, as_start(puzzle, start), goal, variant))
+    run = Run.within(threads, memory, timeout, timeout_each)
+    answer = partial(_results, options=options, run=run, table=opened(table, puzzle))
+    if levels is None:
+        return list(answer(questions))
+    if questions:
+        raise InputError("give starts or levels, not both")
+    return list(_pack_results(puzzle, levels, partial(pose, puzzle, goal=goal, variant=variant), answer))
+
+
+def _pack_results(
+    puzzle: Puzzle,
+    path: Path,
+    posed: Callable[[Any], Question],
+    answer: Callable[[list[Question]], Iterator[Result]],
+) -> Iterator[Result]:
+    """A bad level gets a result of its own, and spoils no other."""
+    with located(file=os.fspath(path)):
+        starts = starts_in(puzzle, read_text(path))
+    questions = [start.posed(posed) for start in starts]
+    results = answer([question for question in questions if isinstance(question, Question)])
+    for start, question in zip(starts, questions, strict=True):
+        if isinstance(question, Question):
+            yield replace(next(results), title=start.title)
+        else:
+            yield Result(status="invalid", title=start.title, reason=f"line {start.line}: {question.cause}")
 
 
 def solutions(
@@ -87,6 +122,7 @@ def solutions(
     metric: str | None = None,
     moves: Moves | None = None,
     avoid: Iterable[Any] = (),
+    without: Moves = (),
     method: str = "auto",
     table: Table | Path | None = None,
     threads: int | None = None,
@@ -94,7 +130,8 @@ def solutions(
     timeout: float | None = None,
 ) -> Iterator[Result]:
     """Every shortest solution, lazily and in move order. Raises FewestError if the budget runs out."""
-    question = pose(puzzle, start, goal, variant_of(puzzle, metric, moves, avoid), scramble)
+    variant = variant_of(puzzle, metric, moves, avoid, without)
+    question = pose(puzzle, as_start(puzzle, start), goal, variant, scramble)
     options, run = Options(method, max_moves, every=True), Run.within(threads, memory, timeout)
     return _only_solved(_results([question], options, run, opened(table, puzzle)))
 
@@ -128,14 +165,14 @@ def worded(question: Question, outcome: Outcome, options: Options, run: Run) -> 
     progress = run.progress
     try:
         if isinstance(outcome, Solutions):
-            progress.prove(outcome.total)
+            progress.prove(outcome.cost)
             count = outcome.how_many() if options.count else None
             for steps in outcome.every() if options.every else [outcome.first()]:
                 moves, path = question.narrate(steps)
                 yield Result(
                     status="solved",
                     length=len(moves),
-                    cost=outcome.total,
+                    cost=outcome.cost,
                     moves=moves,
                     path=path,
                     solutions=count,

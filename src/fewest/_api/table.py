@@ -13,6 +13,7 @@ from .._search.distances import tabulate
 from .._search.options import Options
 from .._search.strategy import Strategy
 from .arguments import Moves, variant_of, with_goal
+from .levels import as_start
 
 if TYPE_CHECKING:
     from .distance_table import Table
@@ -27,6 +28,7 @@ def table(
     metric: str | None = None,
     moves: Moves | None = None,
     avoid: Iterable[Any] = (),
+    without: Moves = (),
     threads: int | None = None,
     memory: int | str | None = None,
     timeout: float | None = None,
@@ -35,8 +37,9 @@ def table(
 
     Raises FewestError if the budget runs out.
     """
-    variant = variant_of(puzzle, metric, moves, avoid)
-    return build_table(puzzle, start, goal, variant, max_moves, Run.within(threads, memory, timeout))
+    variant = variant_of(puzzle, metric, moves, avoid, without)
+    run = Run.within(threads, memory, timeout)
+    return build_table(puzzle, as_start(puzzle, start), goal, variant, max_moves, run)
 
 
 def build_table(

@@ -1,19 +1,21 @@
-"""`solve --batch`: a bad line gets its own answer, and spoils no other."""
+"""`solve --batch` and `solve --levels`: a bad line or level gets its own answer, and spoils no other."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._api.arguments import pose
+from .._api.levels import Start, is_level_file, starts_in
 from .._api.results import Result
 from .._api.solve import worded
 from .._formats.batch import Case, read_batch
 from .._language.puzzle import Puzzle, Variant
-from .._model.errors import InputError, OutOfBudgetError
+from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._runtime.budget import INTERRUPTED
@@ -26,103 +28,128 @@ from .results import result_text
 if TYPE_CHECKING:
     from .._search.tables import DistanceTable
 
-Answer = Result | InputError
-Line = Question | Answer
 _LINES_AT_ONCE = 4096
 
 
-def solve_batch(
-    puzzle: Puzzle,
-    path: str,
-    goal: Any,
-    variant: Variant,
-    table: DistanceTable | None,
-    strategy: Strategy,
-    *,
-    as_json: bool,
-    with_stats: bool,
-) -> int:
-    cases = read_batch(shared.read_input(path))
-    posed = partial(_posed, puzzle, path, goal, variant, table)
-    known: dict[int, Result] = {}
-    with shared.searching() as progress:
-        if cases and table is None and not puzzle._has_levels:
-            with suppress(OutOfBudgetError, MemoryError):  # each line will then report it
-                known = _answered_as_pairs(cases, posed(cases[0]), strategy, with_stats)
-        lines = [known[index] if index in known else posed(case) for index, case in enumerate(cases)]
-        return _print_answers(_answers(lines, strategy, table), progress, as_json, with_stats)
+class Invalid(NamedTuple):
+    file: str
+    line: int
+    cause: str
+    title: str | None = None
 
-
-def _answered_as_pairs(
-    cases: list[Case], first: Line, strategy: Strategy, with_stats: bool
-) -> dict[int, Result]:
-    if not isinstance(first, RuleQuestion) or not first.spelling.writes_symbols:
-        return {}
-    if not strategy.takes_as_pairs(first, len(cases), len({case.goal for case in cases})):
-        return {}
-    from .._api.pair_lines import answer_pairs
-
-    return answer_pairs(
-        first, [(case.start, case.goal or "") for case in cases], strategy, with_stats=with_stats
-    )
-
-
-def _posed(
-    puzzle: Puzzle, path: str, goal: Any, variant: Variant, table: DistanceTable | None, case: Case
-) -> Question | InputError:
-    if INTERRUPTED.is_set():
-        raise OutOfBudgetError("interrupted")
-    try:
-        target = goal if case.goal is None else puzzle._typed(case.goal)
-        question = pose(puzzle, puzzle._typed(case.start), target, variant)
-        if table is not None:
-            table.check_fit(question)
-    except InputError as error:
+    @classmethod
+    def of(cls, error: InputError, path: str, line: int, title: str | None = None) -> Invalid:
         inside = error.line if error.file is None and error.line else 1  # a scramble spans several lines
-        cause = str(error) if error.file else ": ".join(filter(None, [error.part, error.cause]))
-        return InputError(cause, file="standard input" if path == "-" else path, line=case.line + inside - 1)
-    return question
+        cause = error.with_flags if error.file else ": ".join(filter(None, [error.part, error.cause]))
+        return cls(_name_of(path), line + inside - 1, cause, title)
 
 
-def _answers(
-    lines: list[Line], strategy: Strategy, table: DistanceTable | None
-) -> Iterator[Sequence[Answer]]:
-    """In order, in runs: whatever is known by the time that a search must begin."""
-    outcomes = strategy.solve_all([line for line in lines if not isinstance(line, Answer)], table)
-    run: list[Answer] = []
-    for line in lines:
-        if isinstance(line, Answer):
-            run.append(line)
-        if run and (len(run) == _LINES_AT_ONCE or not isinstance(line, Answer)):
-            yield run
-            run = []
-        if not isinstance(line, Answer):
-            yield from ([result] for result in worded(line, next(outcomes), strategy.options, strategy.run))
-    yield run
+Answer = Result | Invalid
+Line = Question | Answer
 
 
-def _print_answers(
-    runs: Iterable[Sequence[Answer]], progress: Progress, as_json: bool, with_stats: bool
-) -> int:
-    code = SUCCESS
-    for run in runs:
-        progress.erase()
-        # Lines that have no solution may share one result, which is then worded once.
-        distinct = {id(answer): answer for answer in run}
-        texts = {key: _text(answer, as_json, with_stats) for key, answer in distinct.items()}
-        for answer in distinct.values():
-            if isinstance(answer, InputError):
-                complain(str(answer))
-                code = BAD_INPUT
-            elif answer.status == "out_of_budget" and code == SUCCESS:
-                code = OUT_OF_BUDGET
-        sys.stdout.write("".join(texts[id(answer)] for answer in run))
-    return code
+@dataclass
+class Batch:
+    puzzle: Puzzle
+    goal: Any
+    variant: Variant
+    table: DistanceTable | None
+    strategy: Strategy
+    as_json: bool
+    with_stats: bool
+
+    def solve_lines(self, path: str) -> int:
+        if is_level_file(path):
+            raise InputError("--batch takes one position a line; give a pack with --levels", file=path)
+        cases, posed = read_batch(shared.read_input(path)), partial(self._line, path)
+        known: dict[int, Result] = {}
+        with shared.searching() as progress:
+            if cases and self.table is None and not self.puzzle._has_levels:
+                with suppress(OutOfBudgetError, MemoryError):  # each line will then report it
+                    known = self._answered_as_pairs(cases, posed(cases[0]))
+            lines = [known[index] if index in known else posed(case) for index, case in enumerate(cases)]
+            return self._print(self._answers(lines, [None] * len(lines)), progress)
+
+    def solve_levels(self, path: str) -> int:
+        with located(file=_name_of(path)):
+            starts = starts_in(self.puzzle, shared.read_input(path))
+        with shared.searching() as progress:
+            lines = [self._level(path, start) for start in starts]
+            return self._print(self._answers(lines, [start.title for start in starts]), progress)
+
+    def _line(self, path: str, case: Case) -> Line:
+        try:
+            goal = self.goal if case.goal is None else self.puzzle._typed(case.goal)
+            return self._posed(self.puzzle._typed(case.start), goal)
+        except InputError as error:
+            return Invalid.of(error, path, case.line)
+
+    def _level(self, path: str, start: Start) -> Line:
+        posed = start.posed(partial(self._posed, goal=self.goal))
+        return posed if isinstance(posed, Question) else Invalid.of(posed, path, start.line, start.title)
+
+    def _posed(self, start: Any, goal: Any) -> Question:
+        if INTERRUPTED.is_set():
+            raise OutOfBudgetError("interrupted")
+        question = pose(self.puzzle, start, goal, self.variant)
+        if self.table is not None:
+            self.table.check_fit(question)
+        return question
+
+    def _answered_as_pairs(self, cases: list[Case], first: Line) -> dict[int, Result]:
+        if not isinstance(first, RuleQuestion) or not first.names_are_fixed:
+            return {}
+        if not self.strategy.takes_as_pairs(first, len(cases), len({case.goal for case in cases})):
+            return {}
+        from .._api.pair_lines import answer_pairs
+
+        pairs = [(case.start, case.goal or "") for case in cases]
+        return answer_pairs(first, pairs, self.strategy, with_stats=self.with_stats)
+
+    def _answers(self, lines: list[Line], titles: Sequence[str | None]) -> Iterator[Sequence[Answer]]:
+        """In order, in runs: whatever is known by the time that a search must begin."""
+        strategy = self.strategy
+        outcomes = strategy.solve_all([line for line in lines if not isinstance(line, Answer)], self.table)
+        run: list[Answer] = []
+        for line, title in zip(lines, titles, strict=True):
+            if isinstance(line, Answer):
+                run.append(line)
+            if run and (len(run) == _LINES_AT_ONCE or not isinstance(line, Answer)):
+                yield run
+                run = []
+            if not isinstance(line, Answer):
+                results = worded(line, next(outcomes), strategy.options, strategy.run)
+                yield from ([result if title is None else replace(result, title=title)] for result in results)
+        yield run
+
+    def _print(self, runs: Iterator[Sequence[Answer]], progress: Progress) -> int:
+        code = SUCCESS
+        for run in runs:
+            progress.erase()
+            # Lines that have no solution may share one result, which is then worded once.
+            distinct = {id(answer): answer for answer in run}
+            texts = {key: self._text(answer) for key, answer in distinct.items()}
+            for answer in distinct.values():
+                if isinstance(answer, Invalid):
+                    level = "" if answer.title is None else f"level {answer.title}: "
+                    complain(f"{answer.file}, line {answer.line}: {level}{answer.cause}")
+                    code = BAD_INPUT
+                elif answer.status == "out_of_budget" and code == SUCCESS:
+                    code = OUT_OF_BUDGET
+            sys.stdout.write("".join(texts[id(answer)] for answer in run))
+            if run and run[-1].title is not None:  # a pack may take minutes
+                sys.stdout.flush()
+        return code
+
+    def _text(self, answer: Answer) -> str:
+        if isinstance(answer, Result):
+            return result_text(answer, self.as_json, self.with_stats)
+        if self.as_json:
+            title = {} if answer.title is None else {"title": answer.title}
+            return json_line({**title, "status": "invalid", "line": answer.line, "error": answer.cause})
+        line = f"invalid: line {answer.line}: {answer.cause}"
+        return text_line(line if answer.title is None else f"{answer.title}: {line}")
 
 
-def _text(answer: Answer, as_json: bool, with_stats: bool) -> str:
-    if isinstance(answer, Result):
-        return result_text(answer, as_json, with_stats)
-    if as_json:
-        return json_line({"status": "invalid", "line": answer.line, "error": answer.cause})
-    return text_line(f"invalid: line {answer.line}: {answer.cause}")
+def _name_of(path: str) -> str:
+    return "standard input" if path == "-" else path

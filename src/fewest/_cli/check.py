@@ -22,12 +22,12 @@ from .output import NO_SOLUTION, SUCCESS, say, say_json
 @shared.variant_options
 @shared.json_option
 def command(
-    name: str, start: str | None, solution: str, goal: str | None, as_json: bool, **given: Any
+    name: str, start: str | None, solution: str, goal: tuple[str, ...], as_json: bool, **given: Any
 ) -> int:
     """Replay a solution."""
     with shared.opened(name) as puzzle:
         variant = shared.variant(puzzle, given)
-        origin, target = shared.position(puzzle, start), shared.position(puzzle, goal)
+        origin, target = shared.position(puzzle, start), shared.goal(puzzle, goal)
         verdict, _ = replay(pose(puzzle, origin, target, variant, given["scramble"]), solution)
     if as_json:
         fields = {

@@ -26,7 +26,7 @@ from .output import OUT_OF_BUDGET, SUCCESS, complain, say_layers
 def command(
     name: str,
     start: str | None,
-    goal: str | None,
+    goal: tuple[str, ...],
     plot: str | None,
     with_stats: bool,
     as_json: bool,
@@ -38,7 +38,7 @@ def command(
 
         require_plotting(plot)
     with shared.opened(name) as puzzle, shared.searching():
-        origin, target = shared.position(puzzle, start), shared.position(puzzle, goal)
+        origin, target = shared.position(puzzle, start), shared.goal(puzzle, goal)
         found = explore(puzzle, origin, goal=target, **shared.variant_keywords(puzzle, options))
     stop = (
         {"status": "out_of_budget", "lower_bound": len(found.layers) - 1, "reason": found.reason}

@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn, TextIO
 
-from .._model.errors import FailureError, FewestError, OutOfBudgetError, in_brief, why_stopped
+from .._model.errors import FailureError, FewestError, InputError, OutOfBudgetError, in_brief, why_stopped
 from .output import BAD_INPUT, CLOSED_PIPE, FAILURE, OUT_OF_BUDGET, complain
 
 
@@ -36,6 +36,8 @@ def _verdict(error: BaseException) -> tuple[int, str | None]:
         return OUT_OF_BUDGET, "interrupted"
     if isinstance(error, OutOfBudgetError | MemoryError):
         return OUT_OF_BUDGET, why_stopped(error)
+    if isinstance(error, InputError):
+        return BAD_INPUT, error.with_flags
     if isinstance(error, FewestError):
         return FAILURE if isinstance(error, FailureError) else BAD_INPUT, str(error)
     if isinstance(error, OSError) and error.strerror:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .._api.results import Result
+from .._model.notation.move_names import in_a_row
 from .._view.wording import counted
 from .output import (
     NO_SOLUTION,
@@ -28,15 +29,25 @@ EXIT_CODES = {
 def result_text(result: Result, as_json: bool, with_stats: bool) -> str:
     stats = result.stats if with_stats else None
     if not as_json:
-        line = " ".join([f"{_headline(result)}:", *result.moves]) if result.moves else _headline(result)
-        return text_line(line) + stats_line(stats)
+        line = f"{_headline(result)}: {in_a_row(result.moves)}" if result.moves else _headline(result)
+        return text_line(line if result.title is None else f"{result.title}: {line}") + stats_line(stats)
+    title = {} if result.title is None else {"title": result.title}
     if result:
         fields = {"status": "solved", "length": result.length, "cost": result.cost, "moves": result.moves}
         counts = {} if result.solutions is None else {"solutions": result.solutions}
-        return json_line({**fields, "path": list(map(str, result.path)), **counts, **stats_fields(stats)})
+        return json_line(
+            {**title, **fields, "path": list(map(str, result.path)), **counts, **stats_fields(stats)}
+        )
     bound = {} if result.lower_bound is None else {"lower_bound": result.lower_bound}
     return json_line(
-        {"status": result.status, "length": None, **bound, "reason": result.reason, **stats_fields(stats)}
+        {
+            **title,
+            "status": result.status,
+            "length": None,
+            **bound,
+            "reason": result.reason,
+            **stats_fields(stats),
+        }
     )
 
 
@@ -57,5 +68,5 @@ def print_in_full(result: Result, with_stats: bool) -> None:
         print_steps(result.moves, result.path)
     say(_headline(result))
     if result.moves:
-        say(" ".join(result.moves))
+        say(in_a_row(result.moves))
     say_stats(result.stats if with_stats else None)

@@ -33,7 +33,7 @@ def command(
     run = Run.within(given["threads"], given["memory"], given["timeout"])
     with shared.opened(name) as puzzle, shared.searching(), shared.reporting_budget(as_json):
         variant = shared.variant(puzzle, given)
-        origin, goal = shared.position(puzzle, start), shared.position(puzzle, given["goal"])
+        origin, goal = shared.position(puzzle, start), shared.goal(puzzle, given["goal"])
         positions, found, is_exhaustive = draw(
             puzzle, origin, goal, variant, wanted, whole_number(count, "the count"), seed, run
         )

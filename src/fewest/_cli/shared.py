@@ -15,10 +15,12 @@ from typing import Any, TypeVar
 import click
 
 from .._api.arguments import variant_of
+from .._api.levels import drawn_in, is_level_file
 from .._api.load import PYTHON_PUZZLE, load
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.notation.text import decode, read_text
+from .._model.question import AnyOf
 from .._runtime.budget import INTERRUPTED
 from .._runtime.progress import WATCHER
 from .._view.progress import Progress
@@ -61,7 +63,9 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 
 puzzle_argument = click.argument("name", metavar="PUZZLE")
 start_argument = click.argument("start", required=False)
-goal_option = click.option("--goal", metavar="POS", help="The goal; ? is any symbol.")
+goal_option = click.option(
+    "--goal", multiple=True, metavar="POS", help="The goal; ? is any symbol. If it is repeated, any will do."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 stats_option = click.option("--stats", "with_stats", is_flag=True, help="Also say how the answer was found.")
 limit_option = click.option("--max-moves", type=int, metavar="N", help="Look no farther than N moves.")
@@ -71,6 +75,7 @@ scramble_option = click.option(
 variant_options = _together(
     click.option("--metric", metavar="NAME", help="What counts as one move; `moves` makes every cost 1."),
     click.option("--moves", metavar="U,F,R", help="Use only these moves."),
+    click.option("--without", multiple=True, metavar="RULE", help="Use all moves but these. Repeatable."),
     click.option("--avoid", multiple=True, metavar="POS", help="Never touch this position. Repeatable."),
 )
 budget_options = _together(
@@ -131,16 +136,25 @@ def reporting_budget(as_json: bool) -> Iterator[None]:
 
 
 def position(puzzle: Puzzle, text: str | None) -> Any:
-    """A position as typed, or as a scramble or pattern file holds it."""
-    return None if text is None else puzzle._argument(text)
+    """A position as typed, or as a level, scramble or pattern file holds it."""
+    if text is None:
+        return None
+    return drawn_in(puzzle, text) if is_level_file(text) and puzzle._has_drawings else puzzle._argument(text)
+
+
+def goal(puzzle: Puzzle, texts: tuple[str, ...]) -> Any:
+    goals = tuple(position(puzzle, text) for text in dict.fromkeys(texts))
+    return AnyOf(goals) if len(goals) > 1 else next(iter(goals), None)
 
 
 def variant_keywords(puzzle: Puzzle, options: dict[str, Any]) -> dict[str, Any]:
-    return options | {"avoid": [position(puzzle, text) for text in options["avoid"]]}
+    avoid = [position(puzzle, text) for text in options["avoid"]]
+    return options | {"avoid": avoid, "without": " ".join(options["without"])}
 
 
 def variant(puzzle: Puzzle, options: dict[str, Any]) -> Variant:
-    return variant_of(puzzle, options["metric"], options["moves"], variant_keywords(puzzle, options)["avoid"])
+    given = variant_keywords(puzzle, options)
+    return variant_of(puzzle, given["metric"], given["moves"], given["avoid"], given["without"])
 
 
 def read_input(path: str) -> str:

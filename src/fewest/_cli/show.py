@@ -20,19 +20,20 @@ from .output import is_colourful, say, say_json
 @shared.goal_option
 @shared.variant_options
 @shared.json_option
-def command(name: str, start: str | None, goal: str | None, as_json: bool, **given: Any) -> None:
+def command(name: str, start: str | None, goal: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Show a puzzle's board and moves, and what was derived from them."""
     with shared.opened(name) as puzzle:
         variant = shared.variant(puzzle, given)
         try:
-            question = puzzle._pose(shared.position(puzzle, start), shared.position(puzzle, goal), variant)
+            question = puzzle._pose(shared.position(puzzle, start), shared.goal(puzzle, goal), variant)
         except InputError:
-            if not puzzle._has_levels or start is not None or goal is not None:
+            if not puzzle._has_levels or start is not None or goal:
                 raise
             question = None
-    facts = {"name": puzzle.name} | (
+    facts: dict[str, Any] = {"name": puzzle.name} | (
         describe(question) if question else {"board": "taken from START; give one to see more"}
     )
+    facts |= {"notes": list(puzzle._notes)} if puzzle._notes else {}
     if as_json:
         say_json(facts)
         return
@@ -55,4 +56,4 @@ def _lines(facts: dict[str, Any]) -> list[str]:
         lines += [f"symbols: {' '.join(facts['symbols'])}", f"moves: {', '.join(moves)}"]
     if facts.get("avoid"):
         lines.append(f"avoid: {counted(facts['avoid'], 'pattern')}")
-    return lines + list(facts.get("derived", ()))
+    return [*lines, *facts.get("derived", ()), *(f"note: {note}" for note in facts.get("notes", ()))]

@@ -28,13 +28,16 @@ from .results import EXIT_CODES, print_in_full, result_text
 @shared.goal_option
 @shared.scramble_option
 @click.option("--batch", metavar="FILE", help="Solve each line, START or START -> GOAL; - is standard input.")
+@click.option("--levels", metavar="FILE", help="Solve each drawing of a pack, such as an .xsb or .sok file.")
 @shared.limit_option
+@click.option("--any", "takes_any", is_flag=True, help="Any shortest solution, not the first in move order.")
 @click.option("--count", is_flag=True, help="Also count the shortest solutions.")
 @click.option("--all", "every", is_flag=True, help="Print every shortest solution.")
 @shared.variant_options
 @click.option("--method", default="auto", metavar="|".join(METHODS), help="The answer is the same with each.")
 @click.option("--table", metavar="FILE", help="Answer from a table that `fewest table` saved.")
 @shared.budget_options
+@click.option("--timeout-each", type=float, metavar="SECONDS", help="The same for each line or level.")
 @shared.disk_options
 @click.option("--html", metavar="FILE", help="Write a page that replays the solution.")
 @shared.stats_option
@@ -42,8 +45,7 @@ from .results import EXIT_CODES, print_in_full, result_text
 def command(
     name: str,
     start: str | None,
-    goal: str | None,
-    batch: str | None,
+    goal: tuple[str, ...],
     with_stats: bool,
     as_json: bool,
     **given: Any,
@@ -56,26 +58,23 @@ def command(
         given["cluster"],
         given["count"],
         given["every"],
+        first=not given["takes_any"],
     )
-    run = Run.within(given["threads"], given["memory"], given["timeout"])
-    alone = {
-        "START": start,
-        "--scramble": given["scramble"],
-        "--html": given["html"],
-        "--work-dir": options.work_dir,
-    }
-    if batch is not None and (clashes := [option for option, value in alone.items() if value is not None]):
-        raise InputError(f"--batch does not go with {clashes[0]}")
+    run = Run.within(given["threads"], given["memory"], given["timeout"], given["timeout_each"])
+    _check_alone(given | {"START": start})
     if given["html"] is not None:
         shared.check_writable(given["html"], name, given["table"])
     with shared.opened(name) as puzzle, Strategy(options, run) as strategy:
         variant = shared.variant(puzzle, given)
-        target, table = shared.position(puzzle, goal), opened(given["table"], puzzle)
-        if batch is not None:
-            from .batches import solve_batch
+        target, table = shared.goal(puzzle, goal), opened(given["table"], puzzle)
+        if given["batch"] is not None or given["levels"] is not None:
+            from .batches import Batch
 
-            return solve_batch(
-                puzzle, batch, target, variant, table, strategy, as_json=as_json, with_stats=with_stats
+            batch = Batch(puzzle, target, variant, table, strategy, as_json, with_stats)
+            return (
+                batch.solve_levels(given["levels"])
+                if given["batch"] is None
+                else batch.solve_lines(given["batch"])
             )
 
         question = pose(puzzle, shared.position(puzzle, start), target, variant, given["scramble"])
@@ -91,6 +90,17 @@ def command(
     if given["html"] is not None:
         _write_page(given["html"], puzzle, first)
     return EXIT_CODES[last.status]
+
+
+def _check_alone(given: dict[str, Any]) -> None:
+    names = ("batch", "levels", "START", "scramble", "html", "work_dir")
+    flags = [
+        name if name == "START" else "--" + name.replace("_", "-")
+        for name in names
+        if given[name] is not None
+    ]
+    if len(flags) > 1 and flags[0] in ("--batch", "--levels"):
+        raise InputError(f"{flags[0]} does not go with {flags[1]}")
 
 
 def _write_page(path: str, puzzle: Puzzle, result: Result) -> None:

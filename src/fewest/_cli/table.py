@@ -22,12 +22,18 @@ from .output import say_layers
 @shared.stats_option
 @shared.json_option
 def command(
-    name: str, file: str, goal: str | None, start: str | None, with_stats: bool, as_json: bool, **options: Any
+    name: str,
+    file: str,
+    goal: tuple[str, ...],
+    start: str | None,
+    with_stats: bool,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Save every distance to the goal in FILE."""
     shared.check_writable(file, name)
     with shared.opened(name) as puzzle, shared.searching(), shared.reporting_budget(as_json):
-        target, origin = shared.position(puzzle, goal), shared.position(puzzle, start)
+        target, origin = shared.goal(puzzle, goal), shared.position(puzzle, start)
         built = table(puzzle, target, start=origin, **shared.variant_keywords(puzzle, options))
         built.save(file)
     stats = built.stats if with_stats else None

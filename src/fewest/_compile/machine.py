@@ -179,7 +179,8 @@ def compile_machine(rules: Rules, packing: Packing) -> Machine:
 
 
 def compile_goal(goal: Goal, packing: Packing) -> GoalTest:
-    simple = ((guard_within(guard, packing.domains), dict(counts)) for guard, counts in goal.as_patterns)
+    assert not goal.has_clauses, "only a game's engine reads clauses"
+    simple = ((guard_within(guard, packing.domains), dict(counts)) for guard, counts, _ in goal.as_patterns)
     patterns = [(guard, counts) for guard, counts in simple if guard is not None]
     counted = sorted({symbol for _, counts in patterns for symbol in counts})
     required = [[_required(counts, symbol, packing) for symbol in counted] for _, counts in patterns]

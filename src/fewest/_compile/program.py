@@ -10,6 +10,7 @@ from .._analysis.analysis import Analysis
 from .._analysis.redundancy import ordered_successors
 from .._kernels.arrays import Array
 from .._kernels.moves import Machine
+from .._model.question import weight
 from .machine import as_blocks, compile_goal, compile_machine
 from .packing import Packing
 
@@ -35,6 +36,11 @@ class Program:
     @cached_property
     def costs(self) -> Array:
         return np.array([rule.cost for rule in self.rules.rules], np.int64)
+
+    @cached_property
+    def weights(self) -> Array:
+        """The costs as a search adds them up."""
+        return np.array([weight(rule.cost, self.rules.has_free_moves) for rule in self.rules.rules], np.int64)
 
     @cached_property
     def successors(self) -> Array:

@@ -107,7 +107,7 @@ class Parser:
         right = self._side("the rule's right side")
         if self._accept("label"):
             label = checked_name(self._next("a label"))
-        cost = number(self._next("a cost"), "a COST", 1) if self._accept("cost") else 1
+        cost = number(self._next("a cost"), "a COST", 0) if self._accept("cost") else 1
         return Statement(line, left, right, self.labels.setdefault(label.casefold(), label), cost)
 
     def _side(self, what: str) -> Side:

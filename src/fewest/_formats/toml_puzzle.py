@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import AbstractContextManager
 from functools import lru_cache
 from typing import Any
 
 from .._language.builder import Builder
 from .._language.puzzle import Puzzle, Variant
-from .._language.rewrite import Rewrite
+from .._language.rule_puzzle import PuzzleFamily
 from .._model.board import as_list, make_board
 from .._model.errors import InputError, located, quoted, unknown
-from .._model.notation.alphabet import Alphabet, checked_symbol, natural_order
+from .._model.notation.alphabet import Alphabet
+from .._model.notation.drawing import Style
 from .._model.notation.position import ANY, as_text, row_width, split_rows, split_words
 from .toml_lines import KeyLines, parse_toml
+from .toml_symbols import SymbolFinder
 
+Table = dict[str, Any]
 _POSITION_KEYS = ("start", "goal", "avoid")
-_FILE_KEYS = ("name", "symbols", "board", "moves", *_POSITION_KEYS)
-_BOARD_KEYS = ("grid", "hypercube", "edges", "sites")
-_RULE_KEYS = ("rule", "directions", "at", "cost")
-_CYCLE_KEYS = ("cycles", "inverse", "cost")
+_FILE_KEYS = ("name", "symbols", "board", "moves", "after", "look", *_POSITION_KEYS)
+_SHAPE_KEYS = ("grid", "hypercube", "edges", "sites")
+_GROUND_KEYS = ("floor", "ground", "walls")
+_RULE_KEYS = ("rule", "directions", "at", "cost", "when", "letters", "everywhere")
+_CYCLE_KEYS = ("cycles", "inverse", "cost", "when")
+_HOMES = dict.fromkeys(_FILE_KEYS, "at the top of the file, before any [table]")
+_HOMES |= dict.fromkeys(_GROUND_KEYS, "under [board]") | {"after": "in a table of its own: [after]"}
 
 
 def read_toml(text: str, name: str, file: str | None = None) -> Puzzle:
@@ -37,58 +43,86 @@ class _PuzzleFile:
         self.name = self.document.get("name", name)
         if not isinstance(self.name, str):
             raise InputError("the name must be text", line=self.lines.of("name"))
-        self.board = self._table("board")
-        self._check_keys(self.board, _BOARD_KEYS, "board")
+        board = self._table("board")
+        self._check_keys(board, _SHAPE_KEYS + _GROUND_KEYS, "board")
+        self.shape = {key: value for key, value in board.items() if key in _SHAPE_KEYS}
+        self.ground = {key: value for key, value in board.items() if key in _GROUND_KEYS}
         self.moves = {name: self._move(name, move) for name, move in self._table("moves").items()}
-        self.sites = None if self.board == {"grid": "auto"} else self._count_sites()
-        self.alphabet = self._alphabet()
+        self.after = self._optional_table("after")
+        self.look = self._optional_table("look")
+        self.sites = None if self.shape == {"grid": "auto"} else self._count_sites()
+        self.style, self.alphabet = self._notation()
 
     def puzzle(self) -> Puzzle:
+        start = self.document.get("start")
         if self.sites is not None:
-            return self._build(self.board, self.document.get("start"))
-        shaped = lru_cache(maxsize=64)(lambda *shape: self._build({"grid": shape}, None))
+            return self._build(self.shape, start)
+        with self._at("start"):
+            own_shape = None if start is None else self._shape_of(as_text(start))
+
+        @lru_cache(maxsize=64)
+        def shaped(rows: int, columns: int) -> Puzzle:
+            return self._build({"grid": (rows, columns)}, start if (rows, columns) == own_shape else None)
 
         def level(text: str, _metric: str | None) -> Puzzle:
-            if not (rows := self.alphabet.split_rows(text)):
-                raise InputError('with grid = "auto" the board takes its shape from the start; give one')
-            if re.search(r"\n\s*\n", text.strip()):
-                raise InputError("this holds several levels; give --batch one a line, with / between rows")
-            for words in split_rows(text) if sum(map(len, rows)) > len(split_words(text)) else ():
-                if len(words) > 1 and max(map(len, words)) > 1:
-                    row = quoted(" ".join(words))
-                    raise InputError(f"in the row {row} a space is not a site; give the floor a symbol")
-            return shaped(len(rows), row_width(rows))
+            return shaped(*self._shape_of(text))
 
         # Faults in the file are reported now, not with the first level.
-        if (start := self.document.get("start")) is not None:
-            with self._at("start"):
-                level(as_text(start), None)._pose(start, None, Variant())
-        else:
-            anywhere = [name for name, move in self.moves.items() if not move.keys() & {"at", "cycles"}]
-            self._builder({"grid": (1, 1)}, anywhere)
-        return Builder.family(self.name, level, start=start, symbols=self.alphabet.listed)
+        sample = self._on_no_level() if own_shape is None else shaped(*own_shape)
+        with self._at("start"):
+            sample._pose(None, None, Variant())
+        return PuzzleFamily(self.name, level, (), start, self.alphabet.listed, self.style, sample._notes)
+
+    def _shape_of(self, text: str) -> tuple[int, int]:
+        if drawing := self.style.drawing_in(text, (*self.alphabet.names, ANY)):
+            return len(drawing.rows), len(drawing.rows[0])
+        if not (rows := self.alphabet.split_rows(text)):
+            raise InputError('with grid = "auto" the board takes its shape from the start; give one')
+        if re.search(r"\n\s*\n", text.strip()):
+            raise InputError("this holds several levels; give a pack with --levels")
+        for words in split_rows(text) if sum(map(len, rows)) > len(split_words(text)) else ():
+            if len(words) > 1 and max(map(len, words)) > 1:
+                fix = (
+                    f"write {self.style.floor} for the floor"
+                    if self.style.is_drawn
+                    else "give the floor a symbol"
+                )
+                raise InputError(f"in the row {quoted(' '.join(words))} a space is not a site; {fix}")
+        return len(rows), row_width(rows)
 
     def _at(self, *path: str) -> AbstractContextManager[None]:
-        part = f"move {path[1]}" if path[0] == "moves" and path[1:] else path[0]
+        part = " ".join(path).replace("moves ", "move ", 1) if path[0] != "board" else "board"
         return located(file=self.file, line=self.lines.of(*path), part=part)
 
-    def _table(self, key: str) -> dict[str, Any]:
+    def _table(self, key: str) -> Table:
         table = self.document.get(key)
         if not isinstance(table, dict) or not table:
             raise InputError(f"the file needs a [{key}] table with something in it", line=self.lines.of(key))
         return table
 
-    def _check_keys(self, table: dict[str, Any], known: Collection[str], *path: str) -> None:
+    def _optional_table(self, key: str) -> Table:
+        if not isinstance(table := self.document.get(key, {}), dict):
+            raise InputError(
+                f"`{key}` is a table: write [{key}], and its entries below", line=self.lines.of(key)
+            )
+        for name in table.keys() & set(_POSITION_KEYS):
+            if "->" not in str(table[name]):
+                raise InputError(f"`{name}` belongs {_HOMES[name]}", line=self.lines.of(key, name))
+        return table
+
+    def _check_keys(self, table: Table, known: Collection[str], *path: str) -> None:
         for key in table.keys() - set(known):
             with located(line=self.lines.of(*path, key)):
-                if key in _FILE_KEYS:
-                    raise InputError(f"`{key}` belongs at the top of the file, before any [table]")
-                raise unknown("key", key, known)
+                raise (
+                    InputError(f"`{key}` belongs {_HOMES[key]}")
+                    if key in _HOMES
+                    else unknown("key", key, known)
+                )
 
-    def _move(self, name: str, move: object) -> dict[str, Any]:
+    def _move(self, name: str, move: object) -> Table:
         with self._at("moves", name):
-            if name in _POSITION_KEYS and isinstance(move, str | list) and "->" not in move:
-                raise InputError(f"`{name}` belongs at the top of the file, before any [table]")
+            if name in _POSITION_KEYS + _GROUND_KEYS and not re.search("->|cycles", str(move)):
+                raise InputError(f"`{name}` belongs {_HOMES[name]}")
             if isinstance(move, str):
                 return {"rule": move}
             if isinstance(move, dict):
@@ -105,68 +139,80 @@ class _PuzzleFile:
             return move
 
     def _count_sites(self) -> int:
-        with self._at("board", list(self.board)[-1]):
-            return make_board(**self.board).sites
+        with self._at("board", *list(self.shape)[-1:]):
+            return make_board(**self.shape).sites
 
-    def _alphabet(self) -> Alphabet:
-        if (listed := self.document.get("symbols")) is not None:
-            with self._at("symbols"):
-                return Alphabet(as_list(listed, 'a list of symbols, like ["o", "."]'))
-        found: set[str] = set()
+    def _notation(self) -> tuple[Style, Alphabet]:
+        floor, ground, walls = map(self.ground.get, _GROUND_KEYS)
+        with self._at("board", "floor"):
+            Alphabet((), floor)
+        with self._at("board", "ground"):
+            implied = Alphabet((), floor if walls is None else floor or ".", ground)
+        with self._at("board", "walls"):
+            style = Style.read_keys(implied.floor, floor, walls)
+        if (listed := self.document.get("symbols")) is None:
+            listed = self._found_symbols(SymbolFinder(self.sites, style, implied.listed))
+        with self._at("symbols"):
+            return style, Alphabet(as_list(listed, 'a list of symbols, like ["o", "."]'), floor, ground)
+
+    def _found_symbols(self, finder: SymbolFinder) -> list[str]:
         for key in _POSITION_KEYS:
             with self._at(key):
-                found.update(map(checked_symbol, set(self._symbols_in(self.document.get(key, []))) - {ANY}))
-        in_positions = frozenset(found)
-        for name, move in self.moves.items():
-            if "rule" in move:
-                with self._at("moves", name):
-                    rewrite = Rewrite.parse(move["rule"], in_positions)
-                    if rewrite.counts_up:
-                        raise InputError("`+` means the next in `symbols`, so the file must list them")
-                    found.update(map(checked_symbol, rewrite.symbols))
-        if not found:
+                finder.add_positions(self.document.get(key, []))
+        entries = {("moves", name): move for name, move in self.moves.items()}
+        entries |= {
+            ("after", name): each if isinstance(each, dict) else {"rule": each}
+            for name, each in self.after.items()
+        }
+        finder.weigh([entry.get("rule") for entry in entries.values()])
+        for path, entry in entries.items():
+            with self._at(*path):
+                if "rule" in entry:
+                    finder.add_rule(entry["rule"])
+                finder.add_conditions(entry.get("when"))
+        for key in ("goal", "avoid"):
+            with self._at(key):
+                finder.add_conditions(self.document.get(key))
+        if not finder.symbols():
             raise InputError("the file names no symbols; give it a `goal` or `symbols`", line=1)
-        return Alphabet(sorted(found, key=natural_order))
+        return finder.symbols()
 
-    def _symbols_in(self, value: object) -> Iterator[str]:
-        """The symbols in a position, a list of positions or a count goal."""
-        if isinstance(value, dict):
-            counts = value.get("count")
-            yield from counts if isinstance(counts, dict) else ()
-        elif isinstance(value, list) and value and all(isinstance(item, str | dict) for item in value):
-            whole = len(value) == self.sites and all(len(split_words(str(item))) == 1 for item in value)
-            one_position = whole and any(len(item) != self.sites for item in value)
-            for item in [" ".join(value)] if one_position else value:
-                yield from self._symbols_in(item)
-        elif isinstance(value, list) and value and all(isinstance(item, list) for item in value):
-            yield from split_words(as_text(value))
-        elif isinstance(value, str | list):
-            yield from self._guess_symbols(as_text(value))
-        else:
-            raise InputError(f"a position is text in quotes, not {quoted(value)}")
+    def _build(self, shape: Table, start: object) -> Puzzle:
+        goal, avoid = self.document.get("goal"), self.document.get("avoid", ())
+        return self._built(shape, self.moves, start=start, goal=goal, avoid=avoid, after=self.after)
 
-    def _guess_symbols(self, text: str) -> list[str]:
-        """Words or characters: whichever comes nearer to filling the board."""
-        keep = "" if "[" in text else "'\""
-        words = split_words(text, keep)
-        characters = list("".join(words))
-        if self.sites is None:
-            return characters if all(len(row) == 1 for row in split_rows(text, keep)) else words
-        return characters if abs(len(characters) - self.sites) < abs(len(words) - self.sites) else words
+    def _on_no_level(self) -> Puzzle:
+        """The parts that fit any board, on the smallest."""
 
-    def _builder(self, board: dict[str, Any], moves: Collection[str]) -> Builder:
-        builder = Builder(self.name, symbols=self.alphabet.listed, **board)
-        for name in moves:
+        def anywhere(table: Table) -> Table:
+            placed = {"at", "cycles"}
+            return {
+                name: each
+                for name, each in table.items()
+                if not isinstance(each, dict) or placed.isdisjoint(each)
+            }
+
+        def conditions(key: str) -> list[Table]:
+            given = self.document.get(key)
+            return [
+                each for each in (given if isinstance(given, list) else [given]) if isinstance(each, dict)
+            ]
+
+        parts = {
+            "goal": conditions("goal") or None,
+            "avoid": conditions("avoid"),
+            "after": anywhere(self.after),
+        }
+        return self._built({"grid": (1, 1)}, anywhere(self.moves), **parts)
+
+    def _built(self, shape: Table, moves: Table, **parts: Any) -> Puzzle:
+        with self._at("board"):
+            builder = Builder(self.name, symbols=self.alphabet.listed, **shape, **self.ground)
+        for name, move in moves.items():
             with self._at("moves", name):
-                (builder.rule if "rule" in self.moves[name] else builder.cycles)(name, **self.moves[name])
-        return builder
-
-    def _build(self, board: dict[str, Any], start: object) -> Puzzle:
-        builder = self._builder(board, self.moves)
+                (builder.rule if "rule" in move else builder.cycles)(name, **move)
         try:
-            return builder.build(
-                start=start, goal=self.document.get("goal"), avoid=self.document.get("avoid", ())
-            )
+            return builder.build(**parts, look=self.look)
         except InputError as error:
-            with self._at(*(error.part or "start").replace("move ", "moves ", 1).split(" ", 1)):
+            with self._at(*re.sub("^move ", "moves ", error.part or "start").split(" ", 1)):
                 raise

@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from .._model.board import Directions, Place, as_list, make_board
-from .._model.errors import InputError, quoted
-from .._model.limits import MAX_RULE_PARTS, MAX_RULES, whole_number, within_limit
+from .._model.board import as_list, make_board
+from .._model.errors import InputError, located, quoted, unknown
+from .._model.goal import Pattern
+from .._model.limits import MAX_RULE_PARTS, MAX_RULES, within_limit
 from .._model.notation.alphabet import Alphabet
+from .._model.notation.drawing import WALL, Style
+from .._model.notation.legend import legend_of
 from .._model.notation.notation import Notation
-from .._model.notation.position import WALL
+from .._model.notation.spelling import Spelling
+from .._model.places import Directions
 from .._model.rules import Carry, Guard, Rule, SymbolSet
+from .conditions import Condition
+from .definition import Definition, Stated
+from .moves import Cost, Move, Rewriting, checked_letters
+from .placement import Placement
 from .puzzle import Puzzle
-from .rewrite import Rewrite, placed
-from .rule_puzzle import Definition, Move, PuzzleFamily, RulePuzzle
+from .rewrite import Rewrite
+from .rule_puzzle import PuzzleFamily, RulePuzzle
 
+AFTER_KEYS = ("rule", "directions", "at")
+Costs = int | Mapping[str, int]
+Table = Mapping[str, Any]
 Symbols = str | Collection[str]
 
 
@@ -38,16 +49,27 @@ class Builder:
         edges: Iterable[Sequence[int]] | None = None,
         sites: int | None = None,
         metrics: Sequence[str] = (),
+        floor: str | None = None,
+        ground: Mapping[str, Mapping[str, str]] | None = None,
+        walls: str | None = None,
     ) -> None:
         """Give one of `grid`, `hypercube`, or `edges` and `sites`. The first of `metrics` is the default."""
         self._name = name
         self._metrics = tuple(metrics)
         self._board = make_board(grid, hypercube, edges, sites)
-        self._alphabet = Alphabet(symbols)
+        self._alphabet = Alphabet(symbols, floor, ground)
+        self._style = Style.read_keys(self._alphabet.floor, floor, walls)
+        if self._style.has_thin_walls:
+            if self._board.kind != "grid" or not self._alphabet.runs_together:
+                raise InputError("thin walls need a grid, and symbols of one character")
+            self._board = replace(self._board, thin_walls=frozenset())
+        self._has_ground = self._style.is_drawn or ground is not None
         self._domains = [self._alphabet.movable] * self._board.sites
         self._moves: list[Move] = []
-        self._avoid: list[Guard] = []
-        self._parts = 0
+        self._avoid: list[Pattern] = []
+        self._avoided_conditions: list[Condition] = []
+        self._notes: list[str] = []
+        self._rules = self._parts = 0
 
     def rule(
         self,
@@ -56,49 +78,64 @@ class Builder:
         *,
         directions: Directions | None = None,
         at: Iterable[Sequence[int]] | None = None,
-        cost: int = 1,
+        cost: Costs = 1,
+        when: Table | None = None,
+        letters: str | None = None,
+        everywhere: bool = False,
     ) -> None:
-        """Add a rewrite such as `"o o . -> . o o"`, everywhere it fits or `at` the given lists of sites."""
-        rewrite = Rewrite.parse(rule, self._alphabet.names)
-        places = self._places(len(rewrite.left), directions, at)
-        ground = rewrite.ground(self._alphabet)
-        within_limit(len(self._moves) + len(places) * len(ground), MAX_RULES, "rules")
-        name, cost = _checked_name(name), whole_number(cost, "a cost")
-        for place, label in zip(places, self._labels(places), strict=True):
-            for each in ground:
-                self._add(Move(placed(each, place, name + label, cost), name))
+        """Add a rewrite such as `"o o . -> . o o"`, wherever it fits or `at` the given lists of sites."""
+        rewrite, placement = self._placed(_checked_name(name), rule, directions, at)
+        if not isinstance(everywhere, bool):
+            raise InputError("`everywhere` is true or false")
+        is_simple = not (rewrite.has_set_or_run or rewrite.left.rows > 1 or letters or self._has_ground)
+        body = Rewriting(
+            placement,
+            letters=None if letters is None else checked_letters(letters, placement),
+            is_everywhere=everywhere,
+            by_changes=rewrite.has_set_or_run,
+            must_change=everywhere or not is_simple,
+        )
+        self._moves.append(Move(name, body, Cost.read(cost), self._condition(when, name)))
 
     def cycles(
-        self, name: str, cycles: Iterable[Sequence[int]], *, inverse: bool = False, cost: int = 1
+        self,
+        name: str,
+        cycles: Iterable[Sequence[int]],
+        *,
+        inverse: bool = False,
+        cost: Costs = 1,
+        when: Table | None = None,
     ) -> None:
         """Add a move that takes what is on each site of a cycle to the next; `inverse` adds `NAME'`."""
         rings = [as_list(ring, "a list of cycles, like [[1, 2, 3]]") for ring in as_list(cycles, "cycles")]
         if not self._board.place([site for ring in rings for site in ring]):
             raise InputError("the move has no cycle")
         carry = {source: ring[(i + 1) % len(ring)] for ring in rings for i, source in enumerate(ring)}
-        self.move(name, take={site: source for source, site in carry.items()}, cost=cost)
+        self.move(name, when=when, take={site: source for source, site in carry.items()}, cost=cost)
         if inverse:
-            self.move(name + "'", take=carry, cost=cost, group=name)
+            self.move(name + "'", when=when, take=carry, cost=cost, group=name)
 
     def move(
         self,
         name: str,
         *,
-        when: Mapping[int, Symbols] | None = None,
+        when: Mapping[int, Symbols] | Table | None = None,
         put: Mapping[int, str] | None = None,
         take: Mapping[int, int] | None = None,
         change: Mapping[int, Mapping[str, str]] | None = None,
-        cost: int = 1,
+        cost: Costs = 1,
         group: str | None = None,
         metrics: Collection[str] | None = None,
     ) -> None:
         """Add any move. Calls that share a name add alternatives to it.
 
-        It is legal `when` each site holds the symbol given, or one of those given. Then, all at once,
-        sites are `put` a symbol, `take` what another site held, and `change` what they end up with.
+        It is legal `when` each site holds the symbol given, or one of those given; or `when` a condition
+        holds. Then, all at once, sites are `put` a symbol, `take` what another site held, and `change` what
+        they end up with.
         `--moves` selects it by name or by `group`; `metrics` are those in which it exists (default: all).
         """
-        when, put, take, change = map(_by_site, (when, put, take, change))
+        condition = self._condition(when, name) if _is_condition(when) else None
+        tests, put, take, change = map(_by_site, (None if condition else when, put, take, change))
         site, alphabet = self._board.site, self._alphabet
         if both := put.keys() & (take.keys() | change.keys()):
             raise InputError(f"site {min(both)} is given two effects")
@@ -109,8 +146,10 @@ class Builder:
             Carry(site(to), site(take.get(to, to)), alphabet.mapping(change[to]) if to in change else None)
             for to in {**take, **change}
         )
-        rule = Rule(self._guard(when), writes, carries, whole_number(cost, "a cost"), _checked_name(name))
-        self._add(Move(rule, group or name, None if metrics is None else frozenset(metrics), not when))
+        rule = Rule(self._guard(tests), writes, carries, name=_checked_name(name))
+        self._count(1, sum(map(len, rule.behaviour)))
+        exists_in = None if metrics is None else frozenset(metrics)
+        self._moves.append(Move(group or name, rule, Cost.read(cost), condition, exists_in))
 
     def restrict(self, sites: Iterable[int], symbols: Collection[str]) -> None:
         """Let these sites hold only these symbols."""
@@ -118,24 +157,38 @@ class Builder:
         for number in sites:
             self._domains[self._board.site(number)] = domain
 
-    def forbid(self, when: Mapping[int, Symbols]) -> None:
-        """Let no path touch a position in which these sites hold these symbols."""
-        self._avoid.append(self._guard(_by_site(when)))
+    def forbid(self, when: Mapping[int, Symbols] | Table) -> None:
+        """Let no path touch a position in which these sites hold these symbols, or a condition holds."""
+        if _is_condition(when):
+            self._avoided_conditions.append(Condition.read(when, self._board, self._alphabet))
+        else:
+            guard = self._guard(_by_site(when))
+            self._avoid.append(
+                Pattern(tuple((site, self._alphabet.ground.in_rules(held)) for site, held in guard))
+            )
 
     def build(
-        self, *, start: Any = None, goal: Any = None, avoid: Any = (), notation: Notation | None = None
+        self,
+        *,
+        start: Any = None,
+        goal: Any = None,
+        avoid: Any = (),
+        notation: Notation | None = None,
+        after: Table | None = None,
+        look: Table | None = None,
     ) -> Puzzle:
-        """Finish the puzzle. `start`, `goal` and `avoid` are as in a puzzle file."""
-        definition = Definition(
-            self._board,
-            self._alphabet,
-            tuple(self._domains),
-            tuple(self._moves),
-            tuple(self._avoid),
-            self._metrics,
-            notation or Notation(),
+        """Finish the puzzle. All but `notation` are as in a puzzle file."""
+        legend = legend_of(self._alphabet.names, self._alphabet.ground, _by_name(look, "look"))
+        domains = tuple(self._domains)
+        spelling = Spelling(self._board, self._alphabet, domains, notation or Notation(), self._style, legend)
+        consequences = tuple(
+            (name, self._consequence(name, each)) for name, each in _by_name(after, "after").items()
         )
-        return RulePuzzle(self._name, definition, start, goal, avoid)
+        with located(part="avoid"):
+            avoided = Stated.read(avoid, spelling).joined(tuple(self._avoid), tuple(self._avoided_conditions))
+        notes = tuple(dict.fromkeys(self._notes))
+        definition = Definition(spelling, tuple(self._moves), consequences, avoided, self._metrics, notes)
+        return RulePuzzle(self._name, definition, start, goal)
 
     @staticmethod
     def family(
@@ -152,10 +205,33 @@ class Builder:
         """
         return PuzzleFamily(name, member, tuple(metrics), start, tuple(symbols))
 
-    def _add(self, move: Move) -> None:
-        self._moves.append(move)
-        self._parts += sum(map(len, move.rule.behaviour))
-        within_limit(len(self._moves), MAX_RULES, "rules")
+    def _placed(self, name: str, rule: object, directions: Any, at: object) -> tuple[Rewrite, Placement]:
+        rewrite = Rewrite.parse(rule, self._alphabet.names)
+        placement = Placement.checked(rewrite.stencil(self._alphabet), self._board, directions, at)
+        rules = placement.count(self._board) * (1 if placement.has_rays else rewrite.variants(self._alphabet))
+        self._count(rules, rules * len(rewrite.terms))
+        self._notes += rewrite.slips(name, self._alphabet)
+        return rewrite, placement
+
+    def _consequence(self, name: str, given: object) -> Placement:
+        with located(part=f"after {name}"):
+            table = {"rule": given} if isinstance(given, str) else given
+            if not isinstance(table, Mapping) or "rule" not in table:
+                raise InputError('a consequence is a rule like "o . -> . o", or a table with `rule`')
+            for key in table.keys() - set(AFTER_KEYS):
+                raise unknown("key", key, AFTER_KEYS)
+            return self._placed(name, table["rule"], table.get("directions"), table.get("at"))[1]
+
+    def _condition(self, given: object, owner: str) -> Condition | None:
+        if given is None:
+            return None
+        condition = Condition.read(given, self._board, self._alphabet)
+        self._notes += [slip for each in condition.patterns for slip in each.slips(owner, self._alphabet)]
+        return condition
+
+    def _count(self, rules: int, parts: int) -> None:
+        self._rules, self._parts = self._rules + rules, self._parts + parts
+        within_limit(self._rules, MAX_RULES, "rules")
         within_limit(self._parts, MAX_RULE_PARTS, "sites tested and changed by all rules together")
 
     def _guard(self, when: Mapping[int, Symbols]) -> Guard:
@@ -166,28 +242,16 @@ class Builder:
     def _symbol_set(self, symbols: Symbols) -> SymbolSet:
         return frozenset(map(self._alphabet.number, [symbols] if isinstance(symbols, str | int) else symbols))
 
-    def _places(self, length: int, directions: Directions | None, at: object) -> list[Place]:
-        if at is None:
-            return self._board.runs(length, directions)
-        if directions is not None:
-            raise InputError("a rule has `at` or `directions`, not both")
-        places = list(dict.fromkeys(map(self._board.place, as_list(at, "lists of sites, like [[1, 2]]"))))
-        for place in places:
-            if len(place) != length:
-                numbers = [site + 1 for site in place]
-                raise InputError(f"the rule covers {length} sites, but {quoted(numbers)} has {len(place)}")
-        return places
 
-    def _labels(self, places: list[Place]) -> list[str]:
-        """What each place adds to the move's name: its ends, or every site where the ends are not enough."""
-        if len(places) == 1:
-            return [""]
-        ends = [(place[0], place[-1])[: len(place)] for place in places]
-        sharing = Counter(ends)
-        return [
-            "@" + "-".join(map(self._board.site_name, end if sharing[end] == 1 else place))
-            for place, end in zip(places, ends, strict=True)
-        ]
+def _is_condition(when: object) -> bool:
+    return isinstance(when, Mapping) and any(isinstance(key, str) and not key.isdecimal() for key in when)
+
+
+def _by_name(given: object, what: str) -> Table:
+    if given is not None and not isinstance(given, Mapping):
+        with located(part=what):
+            raise InputError(f"expected a table, found {quoted(given)}")
+    return given or {}
 
 
 def _by_site(given: Any) -> Mapping[int, Any]:

@@ -20,11 +20,13 @@ class FunctionPuzzle(Puzzle):
     _start: Any
     _goal: Any
     _lower_bound: LowerBound | None
+    _has_drawings = False
 
     def _pose(self, start: Any, goal: Any, variant: Variant) -> FunctionQuestion:
         variant.chosen_metric(())
-        if variant.moves is not None:
-            raise InputError("--moves needs a rule puzzle; leave the moves out of the function instead")
+        if variant.moves is not None or variant.without:
+            option = "--without" if variant.moves is None else "--moves"
+            raise InputError(f"{option} needs a rule puzzle; leave the moves out of the function instead")
         start = self._start if start is None else hashable(start)
         goal = self._goal if goal is None else goal
         counts_moves = variant.metric == COUNT_MOVES

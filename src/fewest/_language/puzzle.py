@@ -2,32 +2,47 @@
 
 from __future__ import annotations
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from .._model.errors import InputError, unknown
+from .._model.notation.drawing import USUAL_STYLE, WALL, Style
 from .._model.notation.position import as_text
 from .._model.notation.text import read_text
 from .._model.question import COUNT_MOVES, Question
 
 _POSITION_FILES = (".scr", ".json", ".txt")
+_CONDITION = "\0"  # begins a condition, as JSON, among a variant's positions. No position can hold it
 
 
 class Variant(NamedTuple):
-    """The options that change the rules."""
+    """The options that change the rules. A table file keeps them as JSON."""
 
     metric: str | None = None
     moves: tuple[str, ...] | None = None
     avoid: tuple[Hashable, ...] = ()
+    without: tuple[str, ...] = ()
 
-    def chosen_metric(self, metrics: tuple[str, ...]) -> str | None:
-        """Which of a puzzle's own metrics applies."""
+    def chosen_metric(self, metrics: tuple[str, ...], others: Iterable[str] = ()) -> str | None:
+        """Which of a puzzle's own metrics applies. The first is the default, which `others` never are."""
         if self.metric in (None, COUNT_MOVES):
             return metrics[0] if metrics else None
-        if self.metric not in metrics:
-            raise unknown("metric", self.metric, (*metrics, COUNT_MOVES))
+        if self.metric not in (known := (*metrics, *others)):
+            raise unknown("metric", self.metric, (*known, COUNT_MOVES))
         return self.metric
+
+    def keeps(self, group: str, name: str) -> bool:
+        """`U1` is the move `U` alone, without the rest of its group."""
+        if self.moves is None and not self.without:
+            return True
+        called = {group, name, name + "1"}
+        return called.isdisjoint(self.without) and (self.moves is None or not called.isdisjoint(self.moves))
+
+    def avoided(self) -> list[Any]:
+        texts = map(str, self.avoid)
+        return [json.loads(text[1:]) if text.startswith(_CONDITION) else text for text in texts]
 
 
 class Puzzle(ABC):
@@ -36,6 +51,9 @@ class Puzzle(ABC):
     name: str
     symbols: tuple[str, ...] = ()
     _has_levels = False  # each start brings a board of its own
+    _has_drawings = True
+    _style: Style = USUAL_STYLE
+    _notes: tuple[str, ...] = ()  # of likely slips in its rules
 
     @abstractmethod
     def _pose(self, start: Any, goal: Any, variant: Variant) -> Question:
@@ -51,7 +69,15 @@ class Puzzle(ABC):
 
     def _avoided(self, position: Any) -> Hashable:
         """A position as a variant holds it."""
-        return as_text(position)
+        return (
+            _CONDITION + json.dumps(position, default=list)
+            if isinstance(position, Mapping)
+            else as_text(position)
+        )
+
+    def _drawn(self, text: str) -> Any:
+        """The position that a drawing stands for."""
+        return self._style.read(text, (*self.symbols, WALL) if self.symbols else None).text
 
     def _picture(self) -> Any:
         try:

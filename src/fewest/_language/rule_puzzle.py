@@ -4,123 +4,93 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import lru_cache, partial
+from typing import Any
 
-from .._model.board import Board
-from .._model.errors import InputError, located, unknown
+from .._model.errors import InputError, located
 from .._model.goal import Goal
-from .._model.notation.alphabet import Alphabet
-from .._model.notation.notation import Notation
+from .._model.notation.drawing import USUAL_STYLE, Style
+from .._model.notation.ground import BARE
 from .._model.notation.position import Position, as_text
-from .._model.notation.spelling import Spelling
-from .._model.question import COUNT_MOVES, Question
+from .._model.question import AnyOf, Question
 from .._model.rule_question import RuleQuestion
-from .._model.rules import Domains, Guard, Rule, Rules, State, rules_within
+from .._model.rules import State, only
+from .definition import Definition, Stated
+from .level import Level, Terrain
 from .puzzle import Puzzle, Variant
 
 
-class Move(NamedTuple):
-    """A rule, and what decides whether a variant of the puzzle has it."""
-
-    rule: Rule
-    group: str
-    metrics: frozenset[str] | None = None
-    unconditional: bool = False
-
-
-class Definition(NamedTuple):
-    board: Board
-    alphabet: Alphabet
-    domains: Domains
-    moves: tuple[Move, ...]
-    avoid: tuple[Guard, ...]
-    metrics: tuple[str, ...]
-    notation: Notation
-
-
 class RulePuzzle(Puzzle):
-    def __init__(self, name: str, definition: Definition, start: Any, goal: Any, avoid: Any) -> None:
-        self.name = name
-        self.symbols = definition.alphabet.listed
-        self._definition = definition
-        self._goal_text = goal if isinstance(goal, str) else None
-        self._spelling = spelling = Spelling(
-            definition.board, definition.alphabet, definition.domains, definition.notation
-        )
-        self._rules_for = lru_cache(maxsize=256)(self._make_rules)
-        self._goal_from_text = lru_cache(maxsize=16)(spelling.goal)
+    def __init__(self, name: str, definition: Definition, start: Any, goal: Any) -> None:
+        self._spelling = spelling = definition.spelling
+        self.name, self.symbols = name, spelling.alphabet.listed
+        self._style = spelling.style
+        self._level = lru_cache(maxsize=256)(partial(Level, definition))
+        self._goal_from_text = lru_cache(maxsize=16)(partial(Stated.goal, spelling=spelling))
         with located(part="start"):
-            self._start = None if start is None else spelling.state(start)
+            self._start = None if start is None else spelling.written(start)
+            self._thin_walls = None if start is None else spelling.thin_walls(start)
         with located(part="goal"):
-            self._goal = None if goal is None else spelling.goal(goal)
-        with located(part="avoid"):
-            self._avoid = definition.avoid + tuple(map(spelling.guard, spelling.several(avoid)))
-        self._check_walls(self._walls(self._start, self._goal))
+            self._goal = None if goal is None else Stated.goal(goal, spelling)
+        conditions = definition.avoid.conditions + (self._goal.conditions if self._goal else ())
+        patterns = (pattern for condition in conditions for pattern in condition.patterns)
+        slips = (slip for pattern in patterns for slip in pattern.slips("a condition", spelling.alphabet))
+        self._notes = tuple(dict.fromkeys([*definition.notes, *slips]))
+        self._level(self._terrain(None, self._start, self._goal))  # so that a cycle through a wall is met now
 
     def _pose(self, start: Any, goal: Any, variant: Variant) -> RuleQuestion:
         part = "start"
         try:
-            state = self._start if start is None else self._spelling.state(start)
+            written = self._start if start is None else self._spelling.written(start)
             part = "goal"
-            read_goal = self._goal_from_text if isinstance(goal, str) else self._spelling.goal
-            target = self._goal if goal is None else read_goal(goal)
+            if goal is None:
+                stated = self._goal
+            else:
+                stated = (
+                    self._goal_from_text(goal) if isinstance(goal, str) else Stated.goal(goal, self._spelling)
+                )
         except InputError as error:
             error.part = part
             raise
-        rules = self._rules_for(self._walls(state, target), variant)
-        return RuleQuestion(rules, state, target, self._spelling, self._goal, self._goal_text)
+        level = self._level(self._terrain(start, written, stated))
+        return RuleQuestion(
+            rules=level.rules(variant),
+            start=written and level.state(written),
+            goal=stated and level.goal(stated),
+            spelling=level.spelling,
+            own_goal=partial(self._own_goal, level),
+            goal_words=partial(level.words, stated or Stated()),
+        )
+
+    def _own_goal(self, level: Level) -> Goal | None:
+        return self._goal and level.goal(self._goal)
+
+    def _drawn(self, text: str) -> str:
+        return self._style.read(text, self._spelling.alphabet.names, self._spelling.board.columns).text
 
     def _picture(self) -> Any:
-        question = self._pose(None, None, Variant())
-        return question.picture() or self._spelling.position("." * self._definition.board.sites)
+        question, spelling = self._pose(None, None, Variant()), self._spelling
+        return question.picture() or spelling.position([spelling.style.floor] * spelling.board.sites)
 
-    def _walls(self, start: State | None, goal: Goal | None) -> tuple[int, ...]:
-        """Walls never move, so the start, or failing that the goal, settles where they are."""
-        wall = self._definition.alphabet.wall
-        if start is not None:
-            return tuple(site for site, symbol in enumerate(start) if symbol == wall) if wall in start else ()
-        guard = goal.as_patterns[0].guard if goal else ()
-        return tuple(site for site, allowed in guard if allowed == {wall})
+    def _terrain(self, position: Any, start: State | None, goal: Stated | None) -> Terrain:
+        """It never changes, so the start, or failing that the goal, settles it."""
+        wall, ground = self._spelling.alphabet.wall, self._spelling.alphabet.ground
+        thin_walls = self._spelling.board.thin_walls
+        if self._style.has_thin_walls:
+            drawn = None if position is None else self._spelling.thin_walls(position)
+            thin_walls = (self._thin_walls or thin_walls) if drawn is None else drawn
+        if start is not None and not ground.has_marks and wall not in start:
+            return Terrain((), (), thin_walls)
 
-    def _check_walls(self, walls: tuple[int, ...]) -> None:
-        for move in self._definition.moves if walls else ():
-            if move.unconditional and (hit := move.rule.touched_sites.intersection(walls)):
-                site = self._definition.board.site_name(min(hit))
-                with located(part=f"move {move.group}"):
-                    raise InputError(f"it cycles through the wall on site {site}")
-
-    def _make_rules(self, walls: tuple[int, ...], variant: Variant) -> Rules:
-        self._check_walls(walls)
-        alphabet, domains = self._definition.alphabet, list(self._definition.domains)
-        for site in walls:
-            domains[site] = frozenset([alphabet.wall])
-        rules = [move.rule for move in self._moves_in(variant)]
-        if variant.metric == COUNT_MOVES:
-            rules = [rule._replace(cost=1) for rule in rules]
-        with located(part="avoid"):
-            avoid = self._avoid + tuple(map(self._spelling.guard, variant.avoid))
-        return Rules(alphabet.names, tuple(domains), rules_within(rules, tuple(domains)), avoid)
-
-    def _moves_in(self, variant: Variant) -> list[Move]:
-        metric = variant.chosen_metric(self._definition.metrics)
-        moves = [move for move in self._definition.moves if move.metrics is None or metric in move.metrics]
-        if variant.moves is None:
-            return moves
-        if type(self._definition.notation).follow is not Notation.follow:
-            raise InputError(
-                f"--moves does not apply to {self.name}, whose moves are named as they are played"
-            )
-        names, groups = {move.rule.name for move in moves}, {move.group for move in moves}
-        chosen_names = set()
-        for wanted in variant.moves:
-            if wanted in names or wanted in groups:
-                chosen_names.add(wanted)
-            elif wanted.removesuffix("1") in names:
-                chosen_names.add(wanted.removesuffix("1"))
-            else:
-                raise unknown("move", wanted, sorted(groups) + sorted(names))
-        return [move for move in moves if move.group in variant.moves or move.rule.name in chosen_names]
+        known = dict(enumerate(start or ()))
+        if start is None and goal is not None and (patterns := goal.positions.as_patterns):
+            known = {site: only(allowed) for site, allowed in patterns[0].guard if len(allowed) == 1}
+        sites = range(self._spelling.board.sites if ground.has_marks else 0)
+        return Terrain(
+            walls=tuple(site for site, symbol in known.items() if symbol == wall),
+            marks=tuple(ground.mark_of[known[site]] if site in known else BARE for site in sites),
+            thin_walls=thin_walls,
+        )
 
 
 @dataclass(eq=False, repr=False)
@@ -132,12 +102,15 @@ class PuzzleFamily(Puzzle):
     _metrics: tuple[str, ...]
     _start: Any
     symbols: tuple[str, ...] = ()
+    _style: Style = USUAL_STYLE
+    _notes: tuple[str, ...] = ()
     _has_levels = True
 
     def _pose(self, start: Any, goal: Any, variant: Variant) -> Question:
         start = self._start if start is None else start
-        shape = goal if start is None and isinstance(goal, str | Position) else start
-        metric = variant.chosen_metric(self._metrics)
+        like = goal.positions[0] if isinstance(goal, AnyOf) else goal
+        shape = like if start is None and isinstance(like, str | Position) else start
+        metric = variant.chosen_metric(self._metrics) if self._metrics else None
         with located(part=None if start is None else "start"):
             member = self._member("" if shape is None else as_text(shape), metric)
         own_metric = variant.metric in self._metrics

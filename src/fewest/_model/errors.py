@@ -3,8 +3,15 @@
 from __future__ import annotations
 
 import errno
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+_FLAG = re.compile(
+    r"(?<![^ ])--(metric|method|moves|without|avoid|goal|max-moves|work-dir|cluster|dead-ends|timeout-each"
+    r"|levels|batch|any|all)(?![\w'-])(?: (moves|table|heuristic)$)?"
+)
+_KEYWORDS = {"any": "first=False", "all": "solutions", "batch": "solve_many", "levels": "solve_many(levels=)"}
 
 
 class FewestError(Exception):
@@ -22,8 +29,20 @@ class InputError(FewestError):
         self.part: str | None = None  # of the puzzle or question, such as "start"
 
     def __str__(self) -> str:
+        """In Python, an option is named by its keyword."""
+        return _FLAG.sub(_as_keyword, self.with_flags)
+
+    @property
+    def with_flags(self) -> str:
         place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else None]))
         return ": ".join(filter(None, [place, self.part, self.cause]))
+
+
+def _as_keyword(flag: re.Match[str]) -> str:
+    name, value = flag[1].replace("-", "_"), flag[2]
+    if name in _KEYWORDS:
+        return _KEYWORDS[name]
+    return f'{name}="{value}"' if value else f"{name}="
 
 
 class OutOfBudgetError(FewestError):

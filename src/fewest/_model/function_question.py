@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .errors import InputError, quoted
-from .question import Question, Step
+from .question import AnyOf, Question, Step
 
 Neighbors = Callable[[Any], Iterable[Any]]
 LowerBound = Callable[[Any], Any]
@@ -53,9 +53,18 @@ class FunctionQuestion(Question):
 
     @property
     def goal_state(self) -> Any:
-        return None if callable(self.goal) else self.goal
+        return None if callable(self.goal) or isinstance(self.goal, AnyOf) else self.goal
+
+    @property
+    def goal_states(self) -> tuple[Any, ...] | None:
+        """None for a predicate."""
+        if isinstance(self.goal, AnyOf):
+            return self.goal.positions
+        return None if self.goal_state is None else (self.goal,)
 
     def is_goal(self, state: Any) -> bool:
+        if isinstance(self.goal, AnyOf):
+            return state in self.goal.positions
         return bool(self.goal(state) if callable(self.goal) else state == self.goal)
 
     def forbids(self, state: Any) -> bool:

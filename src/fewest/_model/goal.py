@@ -1,20 +1,44 @@
-"""Goals: whole positions, and patterns that leave sites open."""
+"""Goals and conditions: whole positions, and patterns that leave sites open."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from .rules import Guard, State, holds
+from .rules import Guard, Matcher, State, holds
+
+
+@dataclass(frozen=True)
+class Clause:
+    """Of these guards, from `least` to `most` hold. That states "somewhere", "nowhere" and "so many"."""
+
+    guards: tuple[Guard, ...]
+    least: int
+    most: int
+
+    def holds(self, state: State) -> bool:
+        return self.least <= sum(1 for _ in self._matcher.passing(state)) <= self.most
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self.guards)
 
 
 class Pattern(NamedTuple):
-    """The positions that pass a guard and hold exactly so many of each counted symbol."""
+    """The positions that pass a guard, hold exactly so many of each counted symbol, and meet the clauses.
+
+    Only a `Game`'s engine reads clauses. An analysis that leaves them out sees a wider goal.
+    """
 
     guard: Guard = ()
     counts: tuple[tuple[int, int], ...] = ()
+    clauses: tuple[Clause, ...] = ()
 
     def matches(self, state: State) -> bool:
-        return holds(self.guard, state) and all(state.count(symbol) == n for symbol, n in self.counts)
+        if not holds(self.guard, state) or any(state.count(symbol) != n for symbol, n in self.counts):
+            return False
+        return not self.clauses or all(clause.holds(state) for clause in self.clauses)
 
 
 class Goal(NamedTuple):
@@ -29,6 +53,10 @@ class Goal(NamedTuple):
     @property
     def single_state(self) -> State | None:
         return self.states[0] if len(self.states) == 1 and not self.patterns else None
+
+    @property
+    def has_clauses(self) -> bool:
+        return any(pattern.clauses for pattern in self.patterns)
 
     @property
     def as_patterns(self) -> tuple[Pattern, ...]:

@@ -13,6 +13,8 @@ MAX_SITES = 16_384
 MAX_SYMBOLS = 4_096
 MAX_RULES = 200_000
 MAX_RULE_PARTS = 4_000_000  # sites tested or changed, summed over all rules
+MAX_RAY_TERMS = 62  # beside a run: a word has a bit for each
+MAX_ROUNDS = 100_000  # of consequences, after one move
 MAX_SCRAMBLE_MOVES = 100_000
 
 

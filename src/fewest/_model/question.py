@@ -4,12 +4,20 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from .errors import InputError
 from .limits import whole_number
 
 COUNT_MOVES = "moves"  # the metric that makes every cost 1
+#: Where some move is free, a search weighs each move as its cost times this, plus 1. That orders paths by
+#: cost and then by length, and no cycle is free. No search could hold a path of so many positions.
+COST_UNIT = 1 << 32
+
+
+def weight(cost: int, has_free_moves: bool) -> int:
+    return cost * COST_UNIT + 1 if has_free_moves else cost
 
 
 def costs_in_the_way(what: str) -> InputError:
@@ -30,6 +38,13 @@ class Step:
 
     def __repr__(self) -> str:
         return f"Step({self.state!r}, name={self.name!r}, cost={self.cost})"
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    """Several goals, of which any will do."""
+
+    positions: tuple[Any, ...]
 
 
 class Question(ABC):

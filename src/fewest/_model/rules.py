@@ -5,10 +5,10 @@ Sites and symbols are numbers from 0 here; names belong to the notation.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
-from operator import getitem, or_
+from functools import cached_property
 from typing import NamedTuple
 
 State = tuple[int, ...]
@@ -44,6 +44,14 @@ class Carry(NamedTuple):
         return symbols if self.mapping is None else frozenset(map(self.mapping.__getitem__, symbols))
 
 
+class Naming(NamedTuple):
+    """For a move whose name depends on the position. Such a move must change something to be one."""
+
+    place: tuple[int, ...]  # the sites that it covers, in the pattern's order
+    is_letter: bool = False  # then its place is added only where the name alone would be ambiguous
+    by_changes: bool = False  # its ends are the first and the last site that it changes
+
+
 class Rule(NamedTuple):
     """Where the guard holds, all writes and carries happen at once. A move is the rules of one name."""
 
@@ -52,6 +60,15 @@ class Rule(NamedTuple):
     carries: tuple[Carry, ...]
     cost: int = 1
     name: str = ""
+    naming: Naming | None = None
+
+    def applies(self, state: State) -> bool:
+        return holds(self.guard, state)
+
+    def changes(self, state: State) -> dict[int, int]:
+        """The new symbol of each site that it would change."""
+        written = [*self.writes, *((carry.site, carry.image(state[carry.source])) for carry in self.carries)]
+        return {site: symbol for site, symbol in written if symbol != state[site]}
 
     def apply(self, state: State) -> State:
         after = list(state)
@@ -101,6 +118,7 @@ class Rule(NamedTuple):
             tuple(sorted(carries)),
             self.cost,
             self.name,
+            self.naming,
         )
 
 
@@ -116,37 +134,57 @@ class Rules:
     domains: Domains
     rules: tuple[Rule, ...]
     avoid: tuple[Guard, ...] = ()
+    has_free_moves: bool = False  # as the puzzle states them, even if none of those fits this board
+
+    @property
+    def move_rules(self) -> tuple[Rule, ...]:
+        return self.rules
 
     @cached_property
     def has_costs(self) -> bool:
-        return any(rule.cost != 1 for rule in self.rules)
+        return self.has_free_moves or any(rule.cost != 1 for rule in self.rules)
 
     def forbids(self, state: State) -> bool:
         return any(holds(guard, state) for guard in self.avoid)
 
     def successors(self, state: State) -> Iterator[tuple[Rule, State]]:
         """The legal moves from a state, in move order."""
-        failing = reduce(or_, map(getitem, self._failing, state))
-        passing = ~failing & ((1 << len(self.rules)) - 1)
-        while passing:
-            lowest = passing & -passing
-            passing ^= lowest
-            rule = self.rules[lowest.bit_length() - 1]
+        for index in self._matcher.passing(state):
+            rule = self.rules[index]
             after = rule.apply(state)
             if not (self.avoid and self.forbids(after)):
                 yield rule, after
 
     @cached_property
-    def _failing(self) -> list[_FailingRules]:
-        by_site = [_FailingRules() for _ in self.domains]
-        for index, rule in enumerate(self.rules):
-            for site, allowed in rule.guard:
+    def _matcher(self) -> Matcher:
+        return Matcher(rule.guard for rule in self.rules)
+
+
+class Matcher:
+    """Many guards, tested together as the bits of one integer."""
+
+    def __init__(self, guards: Iterable[Guard]) -> None:
+        by_site = defaultdict[int, _Failing](_Failing)
+        guards = list(guards)
+        for index, guard in enumerate(guards):
+            for site, allowed in guard:
                 by_site[site].tests.append((index, allowed))
-        return by_site
+        self._by_site, self._everything = list(by_site.items()), (1 << len(guards)) - 1
+
+    def passing(self, state: State) -> Iterator[int]:
+        """The numbers of the guards that hold, in order."""
+        failing = 0
+        for site, by_symbol in self._by_site:
+            failing |= by_symbol[state[site]]
+        bits = self._everything & ~failing
+        while bits:
+            lowest = bits & -bits
+            bits ^= lowest
+            yield lowest.bit_length() - 1
 
 
-class _FailingRules(dict[int, int]):
-    """For one site: symbol -> a bit for each rule whose guard rejects that symbol there."""
+class _Failing(dict[int, int]):
+    """For one site: symbol -> a bit for each guard that rejects that symbol there."""
 
     def __init__(self) -> None:
         self.tests: list[tuple[int, SymbolSet]] = []

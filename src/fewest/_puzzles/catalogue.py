@@ -34,6 +34,7 @@ _ENTRIES = (
     Entry("cube:2|corners|3", "Rubik's cube, in face turns", "(2|corners|3)", "cube.cube", numeric=False),
     Entry("rush-hour", "free the red car; START is the board", "", "rush_hour.rush_hour"),
     Entry("klotski", "slide blocks of any shape; START is the board", "", "klotski.klotski"),
+    Entry("sokoban", "push every box onto a target; START is the level", "", "sokoban.sokoban"),
     Entry(
         "token-swap:EDGES_FILE", "neighbours on a graph swap", "(.+)", "token_swap.token_swap", numeric=False
     ),

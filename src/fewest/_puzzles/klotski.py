@@ -10,8 +10,9 @@ from .._language.builder import Builder
 from .._language.puzzle import Puzzle
 from .._model.errors import InputError, quoted
 from .._model.limits import MAX_RULES, within_limit
+from .._model.notation.drawing import WALL
 from .._model.notation.notation import Notation
-from .._model.notation.position import ANY, WALL
+from .._model.notation.position import ANY
 from .lettered import EMPTY, Cell, Lettered, check_same_size, read_lettered
 
 Shape = tuple[Cell, ...]  # offsets from the block's first cell

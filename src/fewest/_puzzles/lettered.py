@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .._model.errors import InputError
-from .._model.notation.position import ANY, WALL, row_width, split_rows
+from .._model.notation.drawing import WALL
+from .._model.notation.position import ANY, row_width, split_rows
 
 EMPTY = "."
 Cell = tuple[int, int]

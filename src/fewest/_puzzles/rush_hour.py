@@ -10,8 +10,9 @@ from typing import NamedTuple
 from .._language.builder import Builder
 from .._language.puzzle import Puzzle
 from .._model.errors import InputError, quoted, unknown
+from .._model.notation.drawing import WALL
 from .._model.notation.notation import Notation
-from .._model.notation.position import ANY, WALL
+from .._model.notation.position import ANY
 from .lettered import EMPTY, Cell, Lettered, check_same_size, read_lettered
 
 _RED = "A"

@@ -24,21 +24,33 @@ class OutOfMemoryError(OutOfBudgetError):
     """A method that needs less memory may still succeed."""
 
 
+def _seconds(given: float | None, what: str) -> float:
+    if given is not None and not (isinstance(given, int | float) and given > 0):
+        raise InputError(f"{what} must be a positive number of seconds, not {quoted(given)}")
+    return math.inf if given is None else given
+
+
 class Budget:
     def __init__(
-        self, memory: int | str | None, timeout: float | None, on_poll: Callable[[Gauge], None]
+        self,
+        memory: int | str | None,
+        timeout: float | None,
+        timeout_each: float | None,
+        on_poll: Callable[[Gauge], None],
     ) -> None:
         """Now and then, `on_poll` is called with a way to read the bytes in use."""
         self._given_memory = None if memory is None else parse_size(memory)
-        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
-            raise InputError(f"the timeout must be a positive number of seconds, not {quoted(timeout)}")
-        self._deadline = math.inf if timeout is None else time.monotonic() + timeout
+        self._deadline = self._last_deadline = time.monotonic() + _seconds(timeout, "the timeout")
+        self._seconds_each = _seconds(timeout_each, "--timeout-each")
         self._on_poll, self._next_poll = on_poll, time.monotonic() + POLL_SECONDS
         # Measuring takes longer than a small search, so with no limit given, it is put off for a moment.
         self._on_trust = _TRUSTED_BYTES if memory is None else 0
         self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
         if memory is not None:
             self._used()  # measured now, so that loading the engine counts against the budget
+
+    def begin_question(self) -> None:
+        self._deadline = min(self._last_deadline, time.monotonic() + self._seconds_each)
 
     def check(self) -> None:
         """Raise if the search must stop. Cheap enough to call often."""

@@ -16,10 +16,14 @@ class Run(NamedTuple):
 
     @classmethod
     def within(
-        cls, threads: int | None = None, memory: int | str | None = None, timeout: float | None = None
+        cls,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        timeout: float | None = None,
+        timeout_each: float | None = None,
     ) -> Run:
         progress = Progress()
-        budget = Budget(memory, timeout, progress.report)
+        budget = Budget(memory, timeout, timeout_each, progress.report)
         return cls(budget, Threads(threads, budget), progress)
 
     def aside(self) -> Run:

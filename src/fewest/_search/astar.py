@@ -1,7 +1,8 @@
 """A* (Hart, Nilsson and Raphael, 1968): cheapest estimate first. With no bound it is Dijkstra's search.
 
-A state is expanded again if a cheaper way to it turns up, so a bound need not be consistent. The search goes
-on through every estimate that ties with the cheapest goal, so every state of every shortest path is known.
+A state is expanded again if a cheaper way to it turns up, so a bound need not be consistent. Unless any
+solution will do, the search goes on through every estimate that ties with the cheapest goal, so every state
+of every shortest path is known.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from typing import Any
 
 from .._runtime.run import Run
 from .._spaces.space import Estimator, Space
+from .options import Options
 from .outcome import Exhaustive, Handover, Outcome, none_within, unreachable
 from .paths import Paths, Solutions
 
@@ -18,12 +20,11 @@ from .paths import Paths, Solutions
 class AStar(Exhaustive):
     method = "astar"
 
-    def __init__(
-        self, space: Space, start: Any, bound: Estimator | None, limit: int | None, run: Run
-    ) -> None:
-        self._space, self._start, self._limit, self._run = space, start, limit, run
+    def __init__(self, space: Space, start: Any, bound: Estimator | None, options: Options, run: Run) -> None:
+        self._space, self._start, self._run = space, start, run
+        self._limit, self._takes_any = options.max_moves, options.takes_any
         self.queue, self._bound = space.queue(start, bound.estimates if bound else None, run), bound
-        run.progress.start_bound = max(run.progress.start_bound, self.queue.least or 0)
+        run.progress.start_bound = max(run.progress.start_bound, (self.queue.least or 0) // space.cost_unit)
 
     @property
     def using(self) -> tuple[str, ...]:
@@ -46,14 +47,14 @@ class AStar(Exhaustive):
     def step(self) -> Outcome | Handover | None:
         queue, progress = self.queue, self._run.progress
         least, cheapest = queue.least, queue.cheapest_goal
-        ceiling = min(
-            math.inf if self._limit is None else self._limit, math.inf if cheapest is None else cheapest
-        )
+        ceiling = math.inf if self._limit is None else self._limit
+        if cheapest is not None:
+            ceiling = min(ceiling, cheapest - self._takes_any)
         if least is None or least > ceiling:
             return self._outcome()
 
         # Some state of a shortest path waits at its true cost, so no solution is cheaper than the least.
-        progress.prove(least)
+        progress.prove(least // self._space.cost_unit)
         progress.depth, progress.positions = progress.lower_bound, queue.size
         self._run.budget.check()
         queue.expand(ceiling)

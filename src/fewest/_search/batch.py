@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._analysis.narrowing import is_within
 from .._model.question import Question
+from .._model.rule_question import RuleQuestion
 from .._runtime.progress import Stats
 from .._runtime.run import Run
 from .._spaces.layers.layers import UNSEEN, Depths, Layers, MemoryLayers
@@ -43,6 +44,10 @@ def solve_one_pair(task: RuleTask, limit: int | None, run: Run) -> Solutions | H
     return Solutions(Paths(space, None, run.budget), task.start, length, answers.paths[0, :length].tolist())
 
 
+def _has_clauses(question: Question) -> bool:
+    return isinstance(question, RuleQuestion) and question.goal is not None and question.goal.has_clauses
+
+
 class Batch:
     def __init__(self, questions: Sequence[Question], limit: int | None, run: Run) -> None:
         self._questions: Sequence[Any] = questions
@@ -58,7 +63,9 @@ class Batch:
         return [index for index in group if index not in self.settled]
 
     def by_kin(self) -> Iterable[Group]:
-        return self._grouped(range(len(self._questions)), lambda question: question.kin)
+        return self._grouped(
+            range(len(self._questions)), lambda question: (question.kin, _has_clauses(question))
+        )
 
     def by_goal(self, task: RuleTask, group: Group) -> Iterable[Group]:
         """An open goal is written out for one set of pieces, so those must be the same too."""
@@ -92,7 +99,7 @@ class Batch:
         self._run.progress.restart()
         first = self._questions[group[0]]
         space = RuleTask(first, task.analysis).packed_space()
-        if not space.goes_backward or (goals := space.goal_states(first.start, most_goals)) is None:
+        if (goals := space.backward_seeds(first.start, most_goals)) is None:
             return None
         return space.layers(goals, self._run, backward=True)
 

@@ -7,21 +7,25 @@ goals cannot be listed or the moves reversed, the forward side goes alone.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from .._runtime.run import Run
 from .._spaces.layers.layers import KeptLayers
 from .._spaces.space import Batch, DistinctStates, Mask, Numbers, Space
+from .options import Options
 from .outcome import Exhaustive, Handover, Outcome, beyond, unreachable
 from .paths import Paths, Solutions
 
 
 class Bidirectional(Exhaustive):
     def __init__(
-        self, start: Any, forward: KeptLayers, backward: KeptLayers | None, limit: int | None, run: Run
+        self, start: Any, forward: KeptLayers, backward: KeptLayers | None, options: Options, run: Run
     ) -> None:
         self.forward, self.backward, self._space = forward, backward, forward.space
-        self._start, self._limit, self._run = start, limit, run
+        self._start, self._run = start, run
+        self._limit, self._takes_any = options.max_moves, options.takes_any
         self._has_begun = False
         self.method = "breadth_first" if backward is None else "bidirectional"
 
@@ -31,7 +35,7 @@ class Bidirectional(Exhaustive):
         space: Space,
         start: Any,
         most_goals: int,
-        limit: int | None,
+        options: Options,
         earlier: Exhaustive | None,
         run: Run,
     ) -> Bidirectional:
@@ -44,9 +48,9 @@ class Bidirectional(Exhaustive):
         backward = None
         if earlier is not None and earlier.backward is not None:
             backward = space.layers_continuing(earlier.backward, run)
-        elif space.goes_backward and (goals := space.goal_states(start, most_goals)) is not None:
+        elif (goals := space.backward_seeds(start, most_goals)) is not None:
             backward = space.layers(goals, run, backward=True)
-        return cls(start, forward, backward, limit, run)
+        return cls(start, forward, backward, options, run)
 
     @property
     def using(self) -> tuple[str, ...]:
@@ -109,17 +113,24 @@ class Bidirectional(Exhaustive):
 
     def _leading_to(self, targets: DistinctStates, depth: int) -> Iterator[Batch]:
         """The states of a forward layer that have a move to one of the targets."""
-        if self._space.goes_backward:
-            before = self._gathered(self._space.predecessors(targets.states)).states
+        if self.backward is not None or self._space.goes_backward_at_once:
+            before = self._space.distinct(self._space.joined(self._space.predecessors(targets.states))).states
             yield self._space.where(before, self.forward.holds(before, depth))
         else:
-            for piece in self.forward.pieces(depth):
-                yield from self._space.leading_to(piece, targets)
+            pieces = self.forward.pieces(depth)
+            while some := list(islice(pieces, self._run.threads.count)):
+                yield from self._run.threads.share(partial(self._leading_among, targets), some)
+
+    def _leading_among(self, targets: DistinctStates, states: Batch) -> Batch:
+        return self._space.leading_to(states, targets, self._run.budget)
 
     def _gathered(self, batches: Iterable[Batch]) -> DistinctStates:
+        """Where any solution will do, the first state is enough."""
         gathered = []
         for batch in batches:
             self._run.budget.check()
+            if self._takes_any and len(batch):
+                return self._space.distinct(batch[:1])
             gathered.append(batch)
         return self._space.distinct(self._space.joined(gathered))
 

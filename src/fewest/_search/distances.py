@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .._analysis.analysis import analysis_of
+from .._analysis.games import MOST_WRITTEN_OUT
 from .._model.errors import InputError, OutOfBudgetError, why_stopped
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._runtime.run import Run
 from .._spaces.layers.layers import Layers, MemoryLayers
 from .strategy import TABLE_GOALS, Keep, Strategy
-from .task import RuleTask, Task, task_of
+from .task import RuleTask, Task, plain_analysis, task_of
 
 if TYPE_CHECKING:
     from .tables import Coverage, DistanceTable
@@ -81,13 +81,15 @@ def _listed_goals(question: Question) -> tuple[Task, list[Any], Coverage] | None
     """What a search back from the goal needs, and what it will cover. None if there can be no such search."""
     if not isinstance(question, RuleQuestion):
         space = (task := task_of(question)).plain_space()
-        goals = space.goal_states(None, TABLE_GOALS) if space.goes_backward else None
+        goals = space.backward_seeds(None, TABLE_GOALS)
         return None if goals is None else (task, goals, "goal")
 
-    analysis, like = analysis_of(question.rules), None
+    if (analysis := plain_analysis(question, MOST_WRITTEN_OUT)) is None:
+        return None
     assert question.goal is not None
+    like = None
     if question.goal.patterns:  # written out with the pieces of the puzzle's start, or else of its own goal
-        like = question.start or (question.own_goal and question.own_goal.single_state)
+        like = question.start or ((own := question.own_goal()) and own.single_state)
     if analysis.backward is None or (goals := analysis.goal_states(question.goal, like, TABLE_GOALS)) is None:
         return None
     if goals:

@@ -7,7 +7,7 @@ next bound is the least total that passed this one. On an unreachable goal that 
 from __future__ import annotations
 
 import time
-from concurrent.futures import wait
+from concurrent.futures import FIRST_COMPLETED, wait
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from .._model.rules import State
 from .._runtime.budget import POLL_SECONDS
 from .._runtime.run import Run
 from .._spaces.rules import RuleSpace
+from .options import Options
 from .outcome import Outcome, beyond, unreachable
 from .paths import Paths, Solutions
 
@@ -33,9 +34,10 @@ class IdaStar:
     """Between iterations the bounds may grow stronger. Close it however the search ends."""
 
     def __init__(
-        self, space: RuleSpace, start: State, bounds: BestBounds, limit: int | None, run: Run
+        self, space: RuleSpace, start: State, bounds: BestBounds, options: Options, run: Run
     ) -> None:
-        self._space, self._start, self._bounds, self._limit, self._run = space, start, bounds, limit, run
+        self._space, self._start, self._bounds, self._run = space, start, bounds, run
+        self._limit, self._takes_any = options.max_moves, options.takes_any
         # From 0 even if more is proved: the short iterations tell when larger tables are due.
         self._bound, self._split, self._last_nodes = 0, 1, 0
         self._iteration: _Iteration | None = None
@@ -59,7 +61,7 @@ class IdaStar:
                 return beyond(self._limit)
             self._iteration = self._begin()
         self._run.budget.check()
-        if not self._iteration.has_ended():
+        if not self._iteration.has_ended(takes_any=self._takes_any):
             return None
 
         ended, self._iteration = self._iteration, None
@@ -121,7 +123,7 @@ class IdaStar:
                 self._problem(), states[index], places, int(left[index]), 2, threads, self._run
             )
             try:
-                while not iteration.has_ended():
+                while not iteration.has_ended(takes_any=True):
                     self._run.budget.check()
             finally:
                 iteration.stop()
@@ -152,8 +154,13 @@ class _Iteration:
             for stack in self._stacks
         ]
 
-    def has_ended(self) -> bool:
-        return not wait(self._futures, POLL_SECONDS).not_done
+    def has_ended(self, *, takes_any: bool) -> bool:
+        """Threads that are earlier in move order than a solution go on, unless any will do."""
+        waiting = [future for future in self._futures if not future.done()]
+        wait(waiting, POLL_SECONDS, FIRST_COMPLETED)
+        if takes_any and self._shared[kernels.WINNING_TICKET] != kernels.NEVER:
+            self.stop()
+        return all(future.done() for future in self._futures)
 
     def stop(self) -> None:
         self._shared[kernels.WINNING_TICKET] = _STOP

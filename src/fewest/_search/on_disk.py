@@ -6,15 +6,18 @@ from contextlib import ExitStack
 from typing import Any
 
 from .._analysis.fingerprint import digest, goal_fingerprint
+from .._analysis.games import game_analysis_of
 from .._model.goal import Goal
+from .._model.rules import Rules
 from .._runtime.run import Run
 from .._runtime.workers import workers_on
+from .._spaces.game import GameSpace
 from .._spaces.layers.disk import DiskLayers
 from .._spaces.rules import RuleSpace
 from .._storage.work_folder import WorkFolder
 from .bidirectional import Bidirectional
 from .options import Options
-from .task import RuleTask, Task
+from .task import BoardTask, RuleTask, Task
 
 _MOST_GOAL_STATES = 20_000  # it decides whether a folder has a backward side, so it is part of the format
 
@@ -25,10 +28,16 @@ class DiskSearch:
     def __init__(
         self, task: Task, goal: Goal | None, options: Options, run: Run, resources: ExitStack
     ) -> None:
-        assert options.work_dir is not None and isinstance(task, RuleTask)
+        assert options.work_dir is not None and isinstance(task, BoardTask)
         start = task.start
-        self._start, self._limit, self._run = start, options.max_moves, run
-        self._space = RuleSpace(task.analysis, goal, fixing=(Goal((start,)), *filter(None, [goal])))
+        self._start, self._options, self._run = start, options, run
+        self._space: RuleSpace | GameSpace
+        # A folder must not depend on whether a game is small enough to be written out as plain rules.
+        if isinstance(task, RuleTask) and isinstance(task.question.rules, Rules):
+            self._space = RuleSpace(task.analysis, goal, fixing=(Goal((start,)), *filter(None, [goal])))
+        else:
+            analysis = game_analysis_of(task.question.rules).narrowed([start])
+            self._space = GameSpace(analysis, goal, start, by_site=True)
         self._folder = WorkFolder(options.work_dir, self._fingerprint(goal))
         resources.callback(self._folder.close)
         self._workers = resources.enter_context(workers_on(options.cluster, run))
@@ -40,9 +49,9 @@ class DiskSearch:
 
     def bidirectional(self) -> Bidirectional:
         space, forward, backward = self._space, self.forward(), None
-        if space.goes_backward and (goals := space.goal_states(self._start, _MOST_GOAL_STATES)) is not None:
+        if (goals := space.backward_seeds(self._start, _MOST_GOAL_STATES)) is not None:
             backward = DiskLayers(space, goals, True, self._folder, self._workers, self._run)
-        return Bidirectional(self._start, forward, backward, self._limit, self._run)
+        return Bidirectional(self._start, forward, backward, self._options, self._run)
 
     def _fingerprint(self, goal: Goal | None) -> str:
         """It covers all that gives a stored state its meaning: the packing's domains, and the symmetries."""

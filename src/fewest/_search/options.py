@@ -21,12 +21,15 @@ class Options:
     cluster: str | None = None
     count: bool = False
     every: bool = False
+    first: bool = True  # if not, any shortest solution will do
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
             raise unknown("method", self.method, METHODS)
         if self.max_moves is not None:
             object.__setattr__(self, "max_moves", whole_number(self.max_moves, "--max-moves", 0))
+        if self.every and not self.first:
+            raise InputError("--any asks for one solution, so it does not go with --all")
         if self.cluster is not None and self.work_dir is None:
             raise InputError("--cluster needs --work-dir, a folder that all workers share")
         if self.work_dir is not None and self.method not in ("auto", "bidirectional"):
@@ -37,6 +40,10 @@ class Options:
     @property
     def wants_ties(self) -> bool:
         return self.count or self.every
+
+    @property
+    def takes_any(self) -> bool:
+        return not self.first and not self.wants_ties
 
     def check(self, question: Question) -> None:
         if question.has_costs and (self.max_moves is not None or self.work_dir is not None):

@@ -101,6 +101,10 @@ class Solutions(NamedTuple):
     total: int
     known_first: list[Label] | None = None
 
+    @property
+    def cost(self) -> int:
+        return self.total // self.paths.space.cost_unit
+
     def first(self) -> list[Step]:
         if self.known_first is None:
             return next(self.every())

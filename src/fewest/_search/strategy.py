@@ -21,6 +21,7 @@ from contextlib import ExitStack, closing, suppress
 from typing import TYPE_CHECKING, Literal, Self
 
 from .._model.errors import OutOfBudgetError, why_stopped
+from .._model.game import AnyRules
 from .._model.goal import Goal
 from .._model.question import Question, costs_in_the_way
 from .._model.rule_question import RuleQuestion
@@ -37,7 +38,7 @@ from .bidirectional import Bidirectional, FromTheGoal
 from .options import Options
 from .outcome import Exhaustive, Handover, NoSolution, Outcome
 from .sideline import Sideline
-from .task import FunctionTask, RuleTask, Task, task_of
+from .task import BoardTask, FunctionTask, RuleTask, Task, task_of
 
 if TYPE_CHECKING:
     from .._bounds.best import BestBounds
@@ -52,6 +53,7 @@ PLAIN_WORK_ONCE_LOADED = 2_000
 VAST_SHARE = 32  # a space that looks vast gets only one part in so many of that
 ENGINE_BYTES = 96 << 20  # what loading them takes
 GREATEST_PACKED_COST = 1 << 32  # of a move. Past this, totals could overflow 64 bits
+GREATEST_COST_BESIDE_FREE = 1 << 20  # the same, where a total holds the number of moves too
 
 # How many states an open goal may be written out as, for a small search, a large one and a table.
 # Past that, a search runs forward only.
@@ -161,14 +163,18 @@ class Strategy:
         if found is Handover.MET_COSTS and self._limit is not None:
             raise costs_in_the_way("--max-moves")
         if found is Handover.MET_COSTS or found is Handover.VAST_COSTS:
-            return AStar(space, task.question.start, task.given_bound(space), self._limit, self.run).advance()
+            return AStar(
+                space, task.question.start, task.given_bound(space), self.options, self.run
+            ).advance()
         return found
 
     def _packed(self, task: Task, earlier: Exhaustive | None) -> Outcome | Handover:
-        if not isinstance(task, RuleTask):  # nothing more follows from a function
-            return self._exhaustive(task, task.packed_space(), earlier).advance()
-        if any(rule.cost > GREATEST_PACKED_COST for rule in task.analysis.rules.rules):
+        if isinstance(task, BoardTask) and _has_vast_costs(task.analysis.rules):
             return Handover.VAST_COSTS
+        if not isinstance(task, RuleTask):  # nothing more follows from a function or a game
+            return self._exhaustive(task, task.packed_space(), earlier).advance()
+        if task.analysis.rules.has_free_moves:  # a tree of those has no bottom
+            return self._by_its_growth(task, earlier)
         if self._method == "heuristic" or self._is_like_the_last(task):
             return self._by_idastar(task, earlier)
         found = self._by_its_growth(task, earlier)
@@ -188,13 +194,14 @@ class Strategy:
             found = search.advance_to(LARGE)
         if found is not Handover.OUTGROWN:
             return found
-        if self._method == "auto" and tree_likeness(task.packed_space(), task.start, self.run) > TREE_LIKE:
+        may_deepen = self._method == "auto" and not task.analysis.rules.has_free_moves
+        if may_deepen and tree_likeness(task.packed_space(), task.start, self.run) > TREE_LIKE:
             return self._by_idastar(task, search)  # few paths meet, so remembering states saves little
 
         symmetric = task.packed_space(fixing=(Goal((task.start,)), task.goal))
         is_one_sided = self._method == "auto" and search.method == "breadth_first"
         if is_one_sided and self._sees_farther(bounds := self._first_bounds(task, ASTAR_GROUPS)):
-            search = AStar(symmetric, task.start, bounds.current, self._limit, self.run)
+            search = AStar(symmetric, task.start, bounds.current, self.options, self.run)
         elif symmetric.symmetries:
             search = self._exhaustive(task, symmetric, search, is_large=True)
         return self._by_astar(task, search) if isinstance(search, AStar) else search.advance()
@@ -222,7 +229,7 @@ class Strategy:
             SIDELINE_RATE,
             self.run,
         )
-        with closing(IdaStar(task.packed_space(), task.start, bounds, self._limit, self.run)) as search:
+        with closing(IdaStar(task.packed_space(), task.start, bounds, self.options, self.run)) as search:
             while True:
                 if search.is_between_iterations:
                     self._improve(bounds, search.seconds_ahead)
@@ -237,10 +244,10 @@ class Strategy:
         if task.question.has_costs or bound is not None:
             if isinstance(task, RuleTask) and not is_plain:
                 bound = self._first_bounds(task, ASTAR_GROUPS).current
-            return AStar(space, start, bound, self._limit, self.run)
+            return AStar(space, start, bound, self.options, self.run)
         kind = FromTheGoal if self._method == "table" else Bidirectional
         most_goals = LARGE_GOALS if is_large or self._method == "table" else SMALL_GOALS
-        return kind.in_memory(space, start, most_goals, self._limit, earlier, self.run)
+        return kind.in_memory(space, start, most_goals, self.options, earlier, self.run)
 
     def _is_like_the_last(self, task: RuleTask) -> bool:
         last = self._last_bounds
@@ -281,7 +288,8 @@ class Strategy:
     def _improve(self, bounds: BestBounds, seconds_ahead: float) -> bool:
         """Build the largest tables that so long a search would pay for. True if there are new ones."""
         worth, before = (bounds.seconds_searched + seconds_ahead) * self._repeats, bounds.current
-        if worth < SECONDS_TO_PLAN or not _can_be_ranked(bounds.aim.program.rules):
+        rules = bounds.aim.program.rules
+        if worth < SECONDS_TO_PLAN or not _can_be_ranked(rules) or rules.has_free_moves:
             return False
         room = TABLES_SHARE_OF_MEMORY * (self.run.budget.room() + sum(each.entries for each in before.bounds))
 
@@ -308,6 +316,7 @@ class Strategy:
             if table is not None:
                 table.check_fit(question)
         batch = Batch(questions, self._limit, self.run)
+        self.run.budget.begin_question()
         with suppress(OutOfBudgetError, MemoryError):  # each question that is left will report it
             for group in batch.by_kin():
                 if table is not None:
@@ -316,6 +325,7 @@ class Strategy:
 
         searches, searched = len(questions) - len(batch.settled), 0
         for index, question in enumerate(questions):
+            self.run.budget.begin_question()
             if index in batch.settled:
                 yield batch.take(index)
             else:
@@ -347,7 +357,8 @@ class Strategy:
         """That kernel counts moves, keeps one path, and does not ask whether the ends are forbidden."""
         if not isinstance(question, RuleQuestion) or self.options.wants_ties:
             return False
-        return not question.has_costs and not question.rules.avoid and question.goal_state is not None
+        is_plain = isinstance(question.rules, Rules) and not question.rules.avoid
+        return is_plain and not question.has_costs and question.goal_state is not None
 
     def pair_bounds(self, questions: int) -> list[type[Bound]]:
         """From both ends, a bound helps only to keep within a limit."""
@@ -429,6 +440,11 @@ class Strategy:
 
 def _kernels_are_loaded() -> bool:
     return "fewest._kernels.jit" in sys.modules
+
+
+def _has_vast_costs(rules: AnyRules) -> bool:
+    greatest = GREATEST_COST_BESIDE_FREE if rules.has_free_moves else GREATEST_PACKED_COST
+    return any(rule.cost > greatest for rule in rules.move_rules)
 
 
 def _can_be_ranked(rules: Rules) -> bool:

@@ -7,12 +7,12 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from .._analysis.analysis import analysis_of
 from .._analysis.fingerprint import goal_fingerprint
+from .._analysis.games import outline_of, whole_analysis
 from .._analysis.narrowing import is_within
 from .._compile.packing import Packing
 from .._compile.state_set import StateSet
-from .._kernels.arrays import sort_keys
+from .._kernels.arrays import Array, sort_keys
 from .._model.errors import InputError
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
@@ -23,12 +23,13 @@ from .._spaces.space import Finishes, Space
 from .._storage.distances import ABSENT, Distances, ListedDistances, MappedDistances, RankedDistances
 from .outcome import Outcome, beyond, unreachable
 from .paths import Paths, Solutions
-from .task import RuleTask, Task
+from .task import BoardTask, Task
 
 #: Every position; those with the start's pieces; or those reachable from the start.
 Coverage = Literal["goal", "pieces", "start"]
 UNREACHABLE, PAST_LIMIT, NOT_COVERED = -1, -2, -3
 _BYTES_PER_ENTRY = 200  # of a dict of unpacked states
+_REPACKED_AT_ONCE = 4096
 
 
 class DistanceTable(NamedTuple):
@@ -52,9 +53,9 @@ class DistanceTable(NamedTuple):
     def check_fit(self, asked: Question) -> None:
         own = self.question
         if isinstance(own, RuleQuestion) and isinstance(asked, RuleQuestion) and own.goal and asked.goal:
-            if analysis_of(own.rules).fingerprint != analysis_of(asked.rules).fingerprint:
+            if whole_analysis(own.rules).fingerprint != whole_analysis(asked.rules).fingerprint:
                 raise InputError(
-                    "the table was made for other rules: another board, --metric, --moves or --avoid"
+                    "the table was made for other rules: another board, --metric, choice of moves or --avoid"
                 )
             is_same_goal = own.goal == asked.goal or goal_fingerprint(own.goal) == goal_fingerprint(
                 asked.goal
@@ -87,8 +88,10 @@ class DistanceTable(NamedTuple):
             return True
         if not is_within(state, question.rules.domains):
             return False
-        census = analysis_of(question.rules).structure.conserved_census
-        return self.coverage != "pieces" or census(state) == census(question.start or ())
+        if self.coverage != "pieces":
+            return True
+        census = outline_of(question.rules).structure.conserved_census
+        return census(state) == census(question.start or ())
 
 
 def kept_distances(task: Task, back: Layers, covered: Layers, budget: Budget) -> Distances:
@@ -101,15 +104,24 @@ def kept_distances(task: Task, back: Layers, covered: Layers, budget: Budget) ->
         return RankedDistances(back.ranking, back.stored, *extent)
     states = covered.states()
     depths, is_plain = np.asarray(back.depths(states), np.int64), isinstance(back.space, PlainSpace)
-    if not isinstance(task, RuleTask):
+    if not isinstance(task, BoardTask):
         budget.reserve(0 if is_plain else _BYTES_PER_ENTRY * len(states))
         return MappedDistances(dict(zip(back.space.unpack(states), depths.tolist(), strict=True)), *extent)
     packing = Packing(task.analysis.rules.domains)
-    packed = packing.pack(states) if is_plain else states
+    packed = packing.pack(states) if is_plain else _by_site(states, back.space, packing, budget)
     budget.reserve(2 * packed.nbytes + depths.nbytes)
     order = np.argsort(sort_keys(packed))
     stored = (depths + 1).astype(np.min_scalar_type(len(back.sizes)))[order]
     return ListedDistances(packing, StateSet(packed[order], is_sorted=True), stored, *extent)
+
+
+def _by_site(states: Array, space: Any, packing: Packing, budget: Budget) -> Array:
+    """Table files have a field for each site, however the search packed them."""
+    if isinstance(space.packing, Packing):
+        return states
+    budget.reserve(8 * len(states) * packing.words)
+    pieces = np.array_split(states, 1 + len(states) // _REPACKED_AT_ONCE)
+    return np.concatenate([packing.pack_array(space.packing.unpack_array(piece)) for piece in pieces])
 
 
 def read_off(

@@ -8,20 +8,26 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from .._analysis.analysis import Analysis, analysis_of
+from .._analysis.games import GameAnalysis, game_analysis_of, whole_analysis
 from .._analysis.proofs import why_unreachable
 from .._bounds.given import GivenBound
 from .._model.function_question import FunctionQuestion
 from .._model.goal import Goal
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
-from .._model.rules import State
+from .._model.rules import Rules, State
 from .._spaces.plain import PlainFunctionSpace, PlainRuleSpace, PlainSpace
 from .._spaces.space import Estimator, Space
 from .outcome import NoSolution, unreachable
 
 if TYPE_CHECKING:
+    from .._spaces.game import GameSpace
     from .._spaces.packed import PackedSpace
     from .._spaces.rules import RuleSpace
+
+#: A game that is only a few rays is written out as plain rules, from which more follows. Past so many
+#: rules that takes longer than most searches.
+MOST_RAYS_WRITTEN_OUT = 1024
 
 
 def task_of(question: Question, starts: Iterable[Any] | None = None) -> Task:
@@ -29,8 +35,21 @@ def task_of(question: Question, starts: Iterable[Any] | None = None) -> Task:
     if isinstance(question, FunctionQuestion):
         return FunctionTask(question)
     assert isinstance(question, RuleQuestion)
-    analysis, starts = analysis_of(question.rules), [question.start] if starts is None else list(starts)
-    return RuleTask(question, analysis.narrowed(starts) if starts else analysis)
+    starts = [question.start] if starts is None else list(starts)
+    if (analysis := plain_analysis(question, MOST_RAYS_WRITTEN_OUT)) is not None:
+        return RuleTask(question, analysis.narrowed(starts) if starts else analysis)
+    game = game_analysis_of(question.rules)
+    return GameTask(question, game.narrowed(starts) if starts else game)
+
+
+def plain_analysis(question: RuleQuestion, most_rules: int) -> Analysis | None:
+    """None unless plain rules can state the question. A game may be written out as so many."""
+    if question.goal is not None and question.goal.has_clauses:
+        return None
+    if isinstance(question.rules, Rules):
+        return analysis_of(question.rules)
+    game = game_analysis_of(question.rules)
+    return game.exact if game.has_only_rays and game.is_written_in(most_rules) else None
 
 
 class Task(ABC):
@@ -59,14 +78,15 @@ class Task(ABC):
 class History:
     """What has been asked of one set of rules in this process. It bears only on the choice of method."""
 
-    def __init__(self, _analysis: Analysis) -> None:
+    def __init__(self, _analysis: object) -> None:
         self.questions, self.plain_work = 0, 0.0
 
 
-@dataclass(slots=True)
-class RuleTask(Task):
+class BoardTask(Task):
+    """For a puzzle made of rules."""
+
     question: RuleQuestion
-    analysis: Analysis
+    analysis: Analysis | GameAnalysis
 
     @property
     def start(self) -> State:
@@ -79,31 +99,62 @@ class RuleTask(Task):
         return self.question.goal
 
     @property
+    @abstractmethod
+    def outline(self) -> Analysis:
+        """Plain rules that reach at least what the real ones do."""
+
+    def plain_space(self) -> PlainSpace:
+        return PlainRuleSpace(self.analysis, self.question.goal)
+
+    def disproof(self) -> NoSolution | None:
+        spelling = self.question.spelling
+        if (verdict := super().disproof()) is not None:
+            return verdict
+        reason = why_unreachable(self.outline, self.start, self.goal, spelling.board.site_name)
+        if reason is None:
+            return None
+        if not spelling.shows_sites:
+            reason = "no moves can bring the pieces to where the goal has them"
+        return unreachable(reason)
+
+
+@dataclass(slots=True)
+class RuleTask(BoardTask):
+    question: RuleQuestion
+    analysis: Analysis
+
+    @property
+    def outline(self) -> Analysis:
+        return self.analysis
+
+    @property
     def history(self) -> History:
-        return analysis_of(self.question.rules).extension(History)
+        return whole_analysis(self.question.rules).extension(History)
 
     def note_plain_work(self, work: float) -> None:
         self.history.questions += 1
         self.history.plain_work += work
-
-    def plain_space(self) -> PlainSpace:
-        return PlainRuleSpace(self.analysis, self.question.goal)
 
     def packed_space(self, fixing: tuple[Goal, ...] = ()) -> RuleSpace:
         from .._spaces.rules import RuleSpace
 
         return RuleSpace(self.analysis, self.question.goal, fixing)
 
-    def disproof(self) -> NoSolution | None:
-        spelling = self.question.spelling
-        if (verdict := Task.disproof(self)) is not None:
-            return verdict
-        reason = why_unreachable(self.analysis, self.start, self.goal, spelling.board.site_name)
-        if reason is None:
-            return None
-        if not spelling.shows_sites:
-            reason = "no moves can bring the pieces to where the goal has them"
-        return unreachable(reason)
+
+@dataclass(slots=True)
+class GameTask(BoardTask):
+    question: RuleQuestion
+    analysis: GameAnalysis
+
+    @property
+    def outline(self) -> Analysis:
+        is_small = self.analysis.is_written_in(MOST_RAYS_WRITTEN_OUT)
+        return self.analysis.outline if is_small else self.analysis.rough_outline
+
+    def packed_space(self) -> GameSpace:
+        from .._spaces.game import GameSpace
+
+        return GameSpace(self.analysis, self.question.goal, self.start)
 
 
 @dataclass(slots=True)

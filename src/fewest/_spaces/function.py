@@ -29,11 +29,11 @@ class FunctionSpace(PackedSpace):
     def __init__(self, question: FunctionQuestion) -> None:
         self._question, self._functions = question, question.functions
         self._unfiltered = replace(question, avoid=frozenset())
-        self._model = question.goal_state if question.start is None else question.start
+        self._model = (question.goal_states or [None])[0] if question.start is None else question.start
         self._length = len(self._model) if isinstance(self._model, tuple) else None
         self.words = self._length or 1
         self._unchecked, self._check_every, self._branching = 0, 1.0, 64
-        self._goal = None if question.goal_state is None else self.pack([question.goal_state])
+        self._goals = StateSet(self.pack(question.goal_states or ()))
         self._avoid = StateSet(self.pack(question.avoid))
         self._expander(self._functions.neighbors)
 
@@ -114,10 +114,13 @@ class FunctionSpace(PackedSpace):
     def is_goal(self, states: Array) -> Array:
         if callable(self._question.goal):
             return self.evaluate(self._question.goal, states).astype(bool)
-        return np.asarray((states == self._goal).all(axis=1))
+        if len(self._goals) == 1:  # quicker than a search
+            return np.asarray((states == self._goals.states).all(axis=1))
+        return self._goals.holds(states)
 
     def goal_states(self, start: Any, most: int) -> Array | None:
-        return None if self._goal is None else self._goal[~self._avoid.holds(self._goal)]
+        goals = self._goals.states
+        return goals[~self._avoid.holds(goals)] if len(goals) else None
 
     def steps(self, start: Any, labels: Sequence[int]) -> list[Step]:
         steps, state = [], start

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 from .._compile.state_set import StateSet
 from .._kernels.arrays import Array, first_of_each, sort_keys, sorted_distinct
 from .._kernels.moves import mark_first_arrivals
+from .._runtime.budget import Budget
 from .._runtime.run import Run
 from .layers.hashed import HashedLayers
 from .layers.layers import MemoryLayers
@@ -27,6 +28,7 @@ class PackedMoves(Moves):
     numbers: Array  # a rule's number, or a move's place among a function's neighbours
     rule_costs: Array | None = None  # by number
     own_costs: Array | None = None  # by move. With neither, every cost is 1
+    is_ordered: bool = True  # else a parent's moves are only together, until `on_path` sorts the few it keeps
 
     @property
     def costs(self) -> Array:
@@ -36,17 +38,20 @@ class PackedMoves(Moves):
 
     def where(self, mask: Array) -> PackedMoves:
         kept = mask.nonzero()[0]
-        if len(kept) == len(mask):
-            return self
-        states = self.states.take(kept, 0)
-        own_costs = None if self.own_costs is None else self.own_costs[kept]
-        return PackedMoves(states, self.parents[kept], self.numbers[kept], self.rule_costs, own_costs)
+        return self if len(kept) == len(mask) else self._taking(kept)
+
+    def _taking(self, moves: Array) -> PackedMoves:
+        own_costs = None if self.own_costs is None else self.own_costs[moves]
+        states, parents, numbers = self.states.take(moves, 0), self.parents[moves], self.numbers[moves]
+        return PackedMoves(states, parents, numbers, self.rule_costs, own_costs, self.is_ordered)
 
     def on_path(self, left: int, finishes: Finishes) -> PackedMoves:
         rest = left - self.costs
         moves = self.where((rest >= 0) & finishes(self.states, rest))
         if len(moves.states) < 2:
             return moves
+        if not self.is_ordered:
+            moves = moves._taking(np.lexsort((moves.numbers, moves.parents)))
         is_first = np.empty(len(moves.states), bool)
         mark_first_arrivals(moves.states, moves.parents, is_first)
         return moves.where(is_first)
@@ -64,6 +69,9 @@ class PackedMoves(Moves):
         costs, carried = self.costs, ways.take(self.parents)
         for cost in sorted_distinct(costs[:, None]).ravel().tolist():
             yield cost, self.states[costs == cost], carried[costs == cost]
+
+
+Expander = Callable[[Array], Iterator[PackedMoves]]  # it can be sent to another process
 
 
 class PackedSpace(Space):
@@ -114,9 +122,12 @@ class PackedSpace(Space):
     def predecessors(self, states: Array) -> Iterator[Array]:
         return (self.canonical(moves.states) for moves in self.backward(states))
 
-    def leading_to(self, states: Array, targets: DistinctStates) -> Iterator[Array]:
+    def leading_to(self, states: Array, targets: DistinctStates, budget: Budget) -> Array:
+        found = []
         for moves in self.forward(states):
-            yield states[moves.parents[targets.holds(self.canonical(moves.states))]]
+            budget.check()
+            found.append(states[moves.parents[targets.holds(self.canonical(moves.states))]])
+        return self.joined(found)
 
     def layers(self, seeds: Array, run: Run, *, backward: bool = False) -> HashedLayers:
         return HashedLayers(self, self.predecessors if backward else self.successors, seeds, backward, run)

@@ -14,10 +14,14 @@ from itertools import chain, compress
 from typing import Any
 
 from .._analysis.analysis import Analysis
+from .._analysis.games import GameAnalysis
 from .._model.function_question import FunctionQuestion, Neighbors
+from .._model.game import AnyRules, Game
 from .._model.goal import Goal
-from .._model.question import Step
-from .._model.rules import Rules, State
+from .._model.question import COST_UNIT, Step, weight
+from .._model.rule_question import RuleStep
+from .._model.rules import State
+from .._runtime.budget import Budget
 from .._runtime.run import Run
 from .layers.layers import MemoryLayers
 from .layers.plain import PlainLayers
@@ -25,6 +29,7 @@ from .queues.plain import PlainQueue
 from .space import DistinctStates, Estimates, Finishes, Moves, Space
 
 _PARENTS_AT_ONCE = 64
+_GAME_EFFORT = 8  # how much longer one of its moves takes
 
 
 class PlainMoves(Moves):
@@ -123,10 +128,13 @@ class PlainSpace(Space):
         for state in states:
             yield [found.state if type(found) is Step else found for found in behind(state)]
 
-    def leading_to(self, states: list[Any], targets: DistinctStates) -> Iterator[list[Any]]:
+    def leading_to(self, states: list[Any], targets: DistinctStates, budget: Budget) -> list[Any]:
+        found = []
         for state in states:
-            leads_there = any(targets.holds([step.state for step in self.steps_from(state)]))
-            yield [state] if leads_there else []
+            budget.check()
+            if any(targets.holds([step.state for step in self.steps_from(state)])):
+                found.append(state)
+        return found
 
     def steps(self, start: Any, labels: Sequence[Step]) -> list[Step]:
         return list(labels)
@@ -147,13 +155,19 @@ class PlainSpace(Space):
 
 
 class PlainRuleSpace(PlainSpace):
-    def __init__(self, analysis: Analysis, goal: Goal | None) -> None:
-        self._analysis, self._goal = analysis, goal or Goal()
+    def __init__(self, analysis: Analysis | GameAnalysis, goal: Goal | None) -> None:
+        self._analysis, self._goal, rules = analysis, goal or Goal(), analysis.rules
         self._expansions = self._moves = 0
+        self._effort = (1 + len(rules.domains) / 32) * (_GAME_EFFORT if isinstance(rules, Game) else 1)
+        self.cost_unit = COST_UNIT if rules.has_free_moves else 1
 
     @property
     def goes_backward(self) -> bool:
         return self._analysis.backward is not None
+
+    @property
+    def goes_backward_at_once(self) -> bool:
+        return isinstance(self._analysis, Analysis) and self.goes_backward
 
     def neighbors(self, *, backward: bool) -> Neighbors:
         analysis = self._analysis.backward if backward else self._analysis
@@ -161,15 +175,17 @@ class PlainRuleSpace(PlainSpace):
         return partial(self._successors, analysis.rules)
 
     def steps_from(self, state: State) -> list[Step]:
-        steps = [Step(after, rule.name, rule.cost) for rule, after in self._analysis.rules.successors(state)]
+        rules = self._analysis.rules
+        steps: list[Step] = [
+            RuleStep(rule, state, after, weight(rule.cost, rules.has_free_moves))
+            for rule, after in rules.successors(state)
+        ]
         self._expansions, self._moves = self._expansions + 1, self._moves + len(steps)
         return steps
 
     def work_after(self, expansions: int) -> float:
         branching = (self._moves + 2) / (self._expansions + 1)
-        return (
-            (self._expansions + expansions) * (1 + branching) * (1 + len(self._analysis.rules.domains) / 32)
-        )
+        return (self._expansions + expansions) * (1 + branching) * self._effort
 
     def is_one_goal(self, state: State) -> bool:
         return self._goal.matches(state)
@@ -177,7 +193,7 @@ class PlainRuleSpace(PlainSpace):
     def goal_states(self, start: State, most: int) -> list[State] | None:
         return self._analysis.goal_states(self._goal, start, most)
 
-    def _successors(self, rules: Rules, state: State) -> list[State]:
+    def _successors(self, rules: AnyRules, state: State) -> list[State]:
         states = [after for _, after in rules.successors(state)]
         self._expansions, self._moves = self._expansions + 1, self._moves + len(states)
         return states
@@ -205,6 +221,5 @@ class PlainFunctionSpace(PlainSpace):
         return self._question.is_goal(state)
 
     def goal_states(self, start: Any, most: int) -> list[Any] | None:
-        if (goal := self._question.goal_state) is None:
-            return None
-        return [] if self._question.forbids(goal) else [goal]
+        goals = self._question.goal_states
+        return None if goals is None else [goal for goal in goals if not self._question.forbids(goal)]

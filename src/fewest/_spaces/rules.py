@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -14,9 +15,10 @@ from .._kernels import symmetry
 from .._kernels.arrays import Array, sorted_distinct
 from .._kernels.moves import Effects, Machine
 from .._model.goal import Goal
-from .._model.question import Step
+from .._model.question import COST_UNIT, Step
+from .._model.rule_question import RuleStep
 from .._model.rules import State
-from .packed import PackedMoves, PackedSpace
+from .packed import Expander, PackedMoves, PackedSpace
 from .state_table import batch_length
 
 
@@ -27,6 +29,7 @@ class RuleSpace(PackedSpace):
         self.packing, self.words = self.program.packing, self.program.packing.words
         self.actions = [each.action for each in analysis.symmetries(fixing)] if fixing else []
         self.symmetries = None
+        self.cost_unit = COST_UNIT if analysis.rules.has_free_moves else 1
         if len(self.actions) > 1:
             self.symmetries = compile_symmetries(self.actions, self.packing)
             self.group_order, self.using = len(self.actions), ("symmetry",)
@@ -35,12 +38,21 @@ class RuleSpace(PackedSpace):
     def goes_backward(self) -> bool:
         return self.program.backward is not None
 
+    @property
+    def is_reversible(self) -> bool:
+        return self.analysis.is_reversible
+
+    def expander(self, *, backward: bool) -> Expander:
+        program = self.program.backward if backward else self.program
+        assert program is not None
+        return partial(expand, program.machine)
+
     def forward(self, states: Array) -> Iterator[PackedMoves]:
-        return expand(self.program.machine, states, self.program.costs)
+        return expand(self.program.machine, states, self.program.weights)
 
     def backward(self, states: Array) -> Iterator[PackedMoves]:
         assert self.program.backward is not None
-        return expand(self.program.backward.machine, states, self.program.backward.costs)
+        return expand(self.program.backward.machine, states, self.program.backward.weights)
 
     def is_goal(self, states: Array) -> Array:
         test, marks = self.program.goal_test(self.goal), np.empty(len(states), bool)
@@ -58,10 +70,10 @@ class RuleSpace(PackedSpace):
         return self.packing.unpack(states)
 
     def steps(self, start: State, labels: Sequence[int]) -> list[Step]:
-        steps, state = [], start
+        steps, state = list[Step](), start
         for rule in map(self.analysis.rules.rules.__getitem__, labels):
-            state = rule.apply(state)
-            steps.append(Step(state, rule.name, rule.cost))
+            steps.append(RuleStep(rule, state, rule.apply(state), rule.cost))
+            state = steps[-1].state
         return steps
 
     def canonical(self, states: Array) -> Array:

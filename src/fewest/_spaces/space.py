@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from .._model.question import Step
+from .._runtime.budget import Budget
 from .._runtime.run import Run
 
 if TYPE_CHECKING:
@@ -66,10 +67,16 @@ class Moves(ABC):
 
 class Space(ABC):
     using: tuple[str, ...] = ()  # for the statistics
+    cost_unit = 1  # what a cost of 1 weighs. It is more where some move is free
 
     @property
     @abstractmethod
     def goes_backward(self) -> bool: ...
+
+    @property
+    def goes_backward_at_once(self) -> bool:
+        """False too where working out the backward moves may take longer than doing without."""
+        return self.goes_backward
 
     @abstractmethod
     def pack(self, states: Iterable[Any]) -> Batch: ...
@@ -105,6 +112,11 @@ class Space(ABC):
     def goal_states(self, start: Any, most: int) -> Batch | None:
         """Those that matter from this start; None if they cannot be listed."""
 
+    def backward_seeds(self, start: Any, most: int) -> Batch | None:
+        """The same, if a search can run back from them."""
+        goals = self.goal_states(start, most)
+        return goals if goals is not None and self.goes_backward else None
+
     @abstractmethod
     def forward(self, states: Batch) -> Iterator[Moves]: ...
 
@@ -113,7 +125,7 @@ class Space(ABC):
         """Canonical, perhaps repeated. Only where the space goes backward."""
 
     @abstractmethod
-    def leading_to(self, states: Batch, targets: DistinctStates) -> Iterator[Batch]:
+    def leading_to(self, states: Batch, targets: DistinctStates, budget: Budget) -> Batch:
         """Those of the states that have a move to a target, perhaps repeated."""
 
     @abstractmethod

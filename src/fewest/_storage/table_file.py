@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 from .._compile.packing import Packing
 from .._compile.state_set import StateSet
 from .._model.errors import cannot_write
-from .._model.goal import Goal, Pattern
+from .._model.goal import Clause, Goal, Pattern
+from .._model.rules import Guard
 from .arrays import read_arrays, write_arrays
 from .container import reading, writing
 from .distances import ArrayDistances, ListedDistances, RankedDistances
@@ -35,16 +37,28 @@ def write_table(path: Path, distances: ArrayDistances, subject: dict[str, Any]) 
 
 
 def goal_as_json(goal: Goal) -> list[Any]:
+    """A pattern is its guard, its counts, and then any clauses."""
+
+    def tests(guard: Guard) -> list[Any]:
+        return [(site, sorted(allowed)) for site, allowed in guard]
+
     patterns = [
-        [[(site, sorted(allowed)) for site, allowed in guard], counts] for guard, counts in goal.patterns
+        [tests(guard), counts, *([list(map(tests, each.guards)), each.least, each.most] for each in clauses)]
+        for guard, counts, clauses in goal.patterns
     ]
     return [goal.states, patterns]
 
 
 def goal_from_json(stored: list[Any]) -> Goal:
+    def guard(tests: list[Any]) -> Guard:
+        return tuple((site, frozenset(allowed)) for site, allowed in tests)
+
+    def clause(guards: list[Any], least: int, most: int) -> Clause:
+        return Clause(tuple(map(guard, guards)), least, most)
+
     patterns = (
-        Pattern(tuple((site, frozenset(allowed)) for site, allowed in guard), tuple(map(tuple, counts)))
-        for guard, counts in stored[1]
+        Pattern(guard(tests), tuple(map(tuple, counts)), tuple(starmap(clause, clauses)))
+        for tests, counts, *clauses in stored[1]
     )
     return Goal(tuple(map(tuple, stored[0])), tuple(patterns))
 

@@ -58,7 +58,7 @@ class _Sites(Figure):
         self.points = [self._pixels(point) + self.cell / 2 + _MARGIN for point in points]
         self.size = self._pixels(extent(points)) + 2 * _MARGIN
         self.markup = {symbol: self._piece(look) for symbol, look in scene.looks.items()}
-        self.backdrop = self._edges() + self._sockets()
+        self.backdrop = self._edges() + self._sockets() + self._ground() + self._thin_walls()
 
     def pieces(self, step: int) -> list[Sprite]:
         placed = zip(self.scene.frames[step], self.points, strict=False)
@@ -79,6 +79,29 @@ class _Sites(Figure):
         sockets = "".join(self._outline(point, self.tile) for point in self.points)
         return element("g", sockets, fill=GREY, fill_opacity=0.3 if self.round else 0.17)
 
+    def _ground(self) -> str:
+        """A ring round each marked site, which shows beside whatever stands there."""
+        looks, rings = self.scene.looks, []
+        for symbol, point in zip(self.scene.frames[0], self.points, strict=False):
+            if (mark := looks[symbol].mark) is not None:
+                rings.append(
+                    self._outline(point, self.tile, fill="none", stroke=looks[mark].fill, stroke_width=3)
+                )
+                rings.append(self._label(looks[mark].label, point, looks[mark].fill))
+        return "".join(rings)
+
+    def _thin_walls(self) -> str:
+        lines = []
+        for site, other in sorted(self.scene.board.thin_walls or ()):
+            middle = (self.points[site] + self.points[other]) / 2
+            half = self.cell.real / 2 if other - site == self.scene.board.columns else self.cell.imag * 0.5j
+            lines.append(f"M{pair(middle - half)}L{pair(middle + half)}")
+        return (
+            element("path", d="".join(lines), stroke=GREY, stroke_width=5, stroke_linecap="round")
+            if lines
+            else ""
+        )
+
     def _edges(self) -> str:
         if not self.round:
             return ""
@@ -94,13 +117,14 @@ class _Sites(Figure):
         return f"M{pair(start + rim)}L{pair(end - rim)}"
 
     def _piece(self, look: Look) -> str:
-        if look.role == "empty":
+        if look.role in ("empty", "mark"):
             return ""
         if look.role == "peg":
             return element("circle", r=17, fill=look.fill)
         if look.role == "any":
             return self._label(look.label, 0j, GREY)
-        return self._outline(0j, self.tile, fill=look.fill) + self._label(look.label, 0j, look.ink)
+        size = self.tile if look.mark is None else self.tile - (8 + 8j)
+        return self._outline(0j, size, fill=look.fill) + self._label(look.label, 0j, look.ink)
 
     def _label(self, text: str, at: complex, ink: str) -> str:
         if not text:

@@ -9,8 +9,10 @@ from collections.abc import Iterable, Sequence
 from itertools import cycle
 from typing import Literal, NamedTuple
 
-from .._model.notation.alphabet import natural_order
-from .._model.notation.position import ANY, WALL
+from .._model.notation.alphabet import FLOOR, natural_order
+from .._model.notation.drawing import WALL
+from .._model.notation.legend import Appearance, Legend
+from .._model.notation.position import ANY
 
 Frames = Sequence[tuple[str, ...]]
 
@@ -30,9 +32,10 @@ _NUMBER = re.compile(r"-?[0-9]{1,18}")
 
 
 class Look(NamedTuple):
-    role: Literal["piece", "peg", "empty", "wall", "any"]
+    role: Literal["piece", "peg", "empty", "wall", "any", "mark"]
     label: str = ""
     fill: str = GREY
+    mark: str | None = None  # the symbol of the ground beneath
 
     @property
     def ink(self) -> str:
@@ -41,12 +44,16 @@ class Look(NamedTuple):
 
 
 _EMPTY = Look("empty")
-_FIXED = {".": _EMPTY, WALL: Look("wall", fill="#565c68"), ANY: Look("any", ANY)}
+_FIXED = {FLOOR: _EMPTY, WALL: Look("wall", fill="#565c68"), ANY: Look("any", ANY)}
+_BACKGROUNDS = {"floor": _EMPTY, "wall": _FIXED[WALL]}
+_MARK = "#22a06b"
+_ROLE_COLOURS = {"player": BLUE, "box": "#c7a987", "target": _MARK}
 _LAMPS = {"0": Look("piece", "0", "#47536b"), "1": Look("piece", "1", "#ffd24a")}
 
 
-def symbol_looks(frames: Frames, *, may_have_blank: bool) -> dict[str, Look]:
-    fixed = _FIXED | ({"0": _EMPTY} if may_have_blank and _zero_is_blank(frames) else {})
+def symbol_looks(frames: Frames, *, may_have_blank: bool, floor: str = FLOOR) -> dict[str, Look]:
+    fixed = {floor if symbol == FLOOR else symbol: look for symbol, look in _FIXED.items()}
+    fixed |= {"0": _EMPTY} if may_have_blank and _zero_is_blank(frames) else {}
     symbols = _symbols(frames, without=fixed)
     if symbols == ["o"]:
         return fixed | {"o": Look("peg", "o", BLUE)}
@@ -55,6 +62,33 @@ def symbol_looks(frames: Frames, *, may_have_blank: bool) -> dict[str, Look]:
     if len(symbols) > 4 and all(map(_NUMBER.fullmatch, symbols)):
         return fixed | _rainbow(symbols)
     return fixed | _assorted(symbols)
+
+
+def game_looks(frames: Frames, legend: Legend) -> dict[str, Look]:
+    """A spelling looks like its piece, on its mark. What the puzzle says of a symbol comes first."""
+    on_marks = legend.on_marks
+    pieces = [
+        tuple(on_marks[symbol][0] if symbol in on_marks else symbol for symbol in frame) for frame in frames
+    ]
+    looks = symbol_looks(pieces, floor=legend.floor or FLOOR, may_have_blank=not on_marks)
+    looks = {symbol: _as_told(look, legend.appearances.get(symbol)) for symbol, look in looks.items()}
+    for symbol, (piece, mark) in on_marks.items():
+        if symbol == mark or piece in looks:
+            usual = Look("mark", mark, _MARK) if symbol == mark else looks[piece]
+            looks[symbol] = _as_told(usual, legend.appearances.get(symbol))._replace(mark=mark)
+    return looks
+
+
+def _as_told(look: Look, told: Appearance | None) -> Look:
+    if told is None:
+        return look
+    if told.role in _BACKGROUNDS:
+        look = _BACKGROUNDS[told.role]
+    elif told.role in _ROLE_COLOURS:
+        look = look._replace(fill=_ROLE_COLOURS[told.role])
+    return look._replace(
+        fill=told.colour or look.fill, label=look.label if told.label is None else told.label
+    )
 
 
 def block_looks(frames: Frames) -> dict[str, Look]:

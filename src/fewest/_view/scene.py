@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from .._model.board import Board
 from .._model.notation.position import Position
-from .looks import Look, block_looks, cube_looks, symbol_looks
+from .looks import Look, block_looks, cube_looks, game_looks, symbol_looks
 from .wording import printable
 
 Symbols = tuple[str, ...]
@@ -47,4 +47,6 @@ def scene_of(path: Sequence[Any]) -> Scene:
         return Scene("cube", board, frames, cube_looks(frames))
     if first._drawing == "blocks" and board.kind == "grid":
         return Scene("blocks", board, frames, block_looks(frames))
+    if first._legend is not None:
+        return Scene("sites", board, frames, game_looks(frames, first._legend))
     return Scene("sites", board, frames, symbol_looks(frames, may_have_blank=True))

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
+from .._model.notation.drawing import with_thin_walls
 from .graph_layout import LATTICE_ROW, graph_points
 from .layout import net_points, row_points
 from .looks import ACCENT, BLUE, GREY, Look
@@ -80,6 +81,8 @@ class _Boards:
         frame = self.scene.frames[step]
         if self.scene.style == "text":
             return [Text(line) for line in frame]
+        if self.scene.board.thin_walls is not None:
+            return self._between_walls(step)
         changed = self.scene.changed(step)
         lines = [Text() for _ in range(self.places[-1][0] + 1)]
         for row, column, site in self.places:
@@ -88,15 +91,26 @@ class _Boards:
                 lines[row].append(*self._cell(self.scene.looks[frame[site]], site in changed))
         return lines
 
+    def _between_walls(self, step: int) -> list[Text]:
+        frame, board, changed = self.scene.frames[step], self.scene.board, self.scene.changed(step)
+        lines = [Text(line, GREY) for line in with_thin_walls(frame, board)]
+        for site, symbol in enumerate(frame):
+            row, column = divmod(site, board.columns)
+            _, style = self._cell(self.scene.looks[symbol], site in changed)
+            lines[2 * row + 1].stylize(style, 2 * column + 1, 2 * column + 2)
+        return lines
+
     def _cell(self, look: Look, changed: bool) -> tuple[str, Style]:
-        """Brackets mark a change, so that it shows whatever the colours."""
+        """Brackets show a change, and round ones a piece on a mark, whatever the colours."""
         text = {"empty": self.dot, "peg": self.peg, "wall": "#"}.get(look.role) or printable(look.label)
         text = " " * (self.cell - 2 - width_of(text)) + text
         if look.role in ("piece", "wall"):
             style = Style(color=GREY if look.role == "wall" else look.ink, bgcolor=look.fill, bold=changed)
         else:
             style = Style(color=ACCENT if changed else look.fill, bold=changed)
-        return f"[{text}]" if changed else f" {text} ", style
+        if changed:
+            return f"[{text}]", style
+        return f"({text})" if look.mark and look.role != "mark" else f" {text} ", style
 
     def _places(self, fitting: int) -> list[tuple[int, int, int]]:
         """Each site's row and column, in reading order."""

@@ -10,9 +10,10 @@ from typing import Any
 from ..board import Board
 from ..errors import InputError, quoted
 from ..limits import MAX_NESTING, within_limit
+from .drawing import with_thin_walls
+from .legend import Legend
 from .text import plain_typography
 
-WALL = "#"
 ANY = "?"
 SEPARATORS = ",/[](){}"
 _PUNCTUATION = ";'\""  # these separate too, unless the puzzle's symbols use them
@@ -24,10 +25,13 @@ class Position(tuple[str, ...]):
 
     _board: Board | None = None
     _drawing: str | None = None
+    _legend: Legend | None = None
 
     def __str__(self) -> str:
         if self._drawing == "cube":
             return "".join(self)
+        if self._board and self._board.thin_walls is not None:
+            return "/".join(with_thin_walls(self, self._board))
         return _template(len(self), self._width) % self
 
     def __repr__(self) -> str:
@@ -47,9 +51,11 @@ def _template(sites: int, width: int) -> str:
     return " / ".join(" ".join(["%s"] * min(width, sites - first)) for first in range(0, sites, width))
 
 
-def position_on(board: Board, symbols: Iterable[str], drawing: str | None = None) -> Position:
+def position_on(
+    board: Board, symbols: Iterable[str], drawing: str | None = None, legend: Legend | None = None
+) -> Position:
     position = Position(symbols)
-    position._board, position._drawing = board, drawing
+    position._board, position._drawing, position._legend = board, drawing, legend
     return position
 
 

@@ -1,4 +1,4 @@
-"""Reading and writing the positions and goals of one puzzle."""
+"""Reading and writing the positions of one puzzle. What it reads is as written, marks and all."""
 
 from __future__ import annotations
 
@@ -8,12 +8,14 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
-from ..board import Board
+from ..board import Board, ThinWalls
 from ..errors import InputError, quoted
-from ..goal import Goal, Pattern, exactly
-from ..limits import whole_number
-from ..rules import Domains, Guard, State
+from ..goal import Goal, Pattern
+from ..question import AnyOf
+from ..rules import Domains, State
 from .alphabet import NO_SYMBOL, ROW_END, Alphabet
+from .drawing import Drawing, Style
+from .legend import Legend
 from .notation import Notation, SiteText
 from .position import ANY, Position, as_text, position_on
 
@@ -24,6 +26,9 @@ class Spelling:
     alphabet: Alphabet
     domains: Domains
     notation: Notation
+    style: Style
+    legend: Legend
+    marks: tuple[int, ...] = ()  # by site, once a level has settled them; empty if the puzzle has none
 
     def show(self, state: State) -> Position:
         return self.position(self.notation.write(self._names(state)))
@@ -34,7 +39,7 @@ class Spelling:
 
     def position(self, shown: Sequence[str]) -> Position:
         board = self.board if self.shows_sites else Board("grid", len(shown), self.notation.columns or 0)
-        return position_on(board, shown, self.notation.drawing)
+        return position_on(board, shown, self.notation.drawing, self.legend)
 
     @property
     def shows_sites(self) -> bool:
@@ -46,32 +51,41 @@ class Spelling:
         """Whether a position is written as just its symbols, and a move as just its rule's name."""
         notation = type(self.notation)
         is_usual = notation.write is Notation.write and notation.follow is Notation.follow
-        return is_usual and self.shows_sites and self.notation.drawing is None
+        is_bare = not self.alphabet.ground.has_marks and not self.style.has_thin_walls
+        return is_usual and is_bare and self.shows_sites and self.notation.drawing is None
 
     def _names(self, state: State) -> list[str]:
-        names = self.alphabet.names
+        names, spellings = self.alphabet.names, self.alphabet.ground.spellings
+        if self.marks:
+            return [names[spellings[mark][piece]] for mark, piece in zip(self.marks, state, strict=True)]
         return list(itemgetter(*state)(names)) if len(state) > 1 else [names[state[0]]]
 
     def state(self, position: Any) -> State:
+        """Of a position of this level."""
+        written = self.written(position)
+        if self.style.has_thin_walls and self.thin_walls(position) not in (None, self.board.thin_walls):
+            raise InputError("the position has other thin walls than this level")
+        if not self.marks:
+            return written
+        ground = self.alphabet.ground
+        for site, (symbol, mark) in enumerate(zip(written, self.marks, strict=True)):
+            if ground.mark_of[symbol] != mark:
+                raise InputError(f"site {self.board.site_name(site)} has other ground than in this level")
+        return tuple(ground.piece_of[symbol] for symbol in written)
+
+    def written(self, position: Any) -> State:
         read = self._state_or_pattern(position)
         if isinstance(read, Pattern):
             raise InputError("`?` belongs in goals; a start names the symbol on every site")
         return read
 
-    def guard(self, position: Any) -> Guard:
-        read = self._state_or_pattern(position)
-        return read.guard if isinstance(read, Pattern) else exactly(read)
+    def thin_walls(self, position: Any) -> ThinWalls | None:
+        """None unless it is drawn with them."""
+        drawing = self._drawing(as_text(position))
+        return drawing and drawing.thin_walls
 
-    def goal(self, goal: Any) -> Goal:
-        if isinstance(goal, str):
-            one = self._state_or_pattern(goal)
-            return Goal(patterns=(one,)) if isinstance(one, Pattern) else Goal((one,))
-        read = [
-            self._count_pattern(each) if isinstance(each, Mapping) else self._state_or_pattern(each)
-            for each in self.several(goal)
-        ]
-        if not read:
-            raise InputError("the list of goals is empty")
+    def goal(self, positions: Sequence[Any]) -> Goal:
+        read = [self._state_or_pattern(position) for position in positions]
         return Goal(
             tuple(dict.fromkeys(each for each in read if not isinstance(each, Pattern))),
             tuple(each for each in read if isinstance(each, Pattern)),
@@ -79,10 +93,12 @@ class Spelling:
 
     def several(self, given: Any) -> list[Any]:
         """The positions in `given`, which is one position or a list of them."""
+        if isinstance(given, AnyOf):
+            return list(given.positions)
         if isinstance(given, str | Position | Mapping) or not hasattr(given, "__iter__"):
             return [given]
         items = list(given)
-        if not items or any(isinstance(item, Position | Mapping) for item in items):
+        if not items or any(isinstance(item, Position | Mapping) or self._is_drawing(item) for item in items):
             return items
         if self.board.sites == 1:
             return [[item] for item in items]
@@ -92,12 +108,8 @@ class Spelling:
             return [items] if all(str(item) in self.alphabet.numbers for item in items) else items
         return [items]
 
-    def _count_pattern(self, goal: Mapping[str, Any]) -> Pattern:
-        counts = goal.get("count")
-        if len(goal) != 1 or not isinstance(counts, Mapping) or not counts:
-            raise InputError("a goal by counts is written { count = { SYMBOL = N } }")
-        numbered = ((self.alphabet.number(name), whole_number(n, "a count", 0)) for name, n in counts.items())
-        return Pattern(counts=tuple(sorted(numbered)))
+    def _is_drawing(self, item: object) -> bool:
+        return self.style.is_drawn and isinstance(item, str) and "\n" in item.strip()
 
     def _entries(self, read: str | Sequence[SiteText]) -> Sequence[SiteText]:
         entries = self.alphabet.split(read) if isinstance(read, str) else read
@@ -121,7 +133,10 @@ class Spelling:
             raise InputError(f"row {number} has {width} symbols, but the grid has {rows} rows of {columns}")
 
     def _state_or_pattern(self, position: Any) -> State | Pattern:
-        read = self.notation.read(as_text(position))
+        text = as_text(position)
+        if self.style.is_drawn and (drawing := self._drawing(text)):
+            text = Drawing(drawing.rows, None).text
+        read = self.notation.read(text)
         clean = self.clean_symbols(read) if isinstance(read, str) else b""
         state = tuple(clean) or self._numbered(self._entries(read))
         if isinstance(state, Pattern):
@@ -131,6 +146,9 @@ class Spelling:
                 name = self.alphabet.names[symbol]
                 raise InputError(f"site {self.board.site_name(site)} cannot hold {quoted(name)}")
         return state
+
+    def _drawing(self, text: str) -> Drawing | None:
+        return self.style.drawing_in(text, (*self.alphabet.names, ANY), self.board.columns)
 
     def clean_symbols(self, text: str) -> bytes:
         """A quick reading of one-character symbols, spaces, and `/` between rows. Empty for other text."""

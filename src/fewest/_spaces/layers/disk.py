@@ -19,7 +19,8 @@ from ..._runtime.workers import Workers
 from ..._storage.container import DamagedFileError
 from ..._storage.shards import verify
 from ..._storage.work_folder import WorkFolder
-from ..rules import RuleSpace, expand
+from ..game import GameSpace, UnsettledError
+from ..rules import RuleSpace
 from .disk_tasks import Job, expand_shard, merge_part, sorted_parts
 from .layers import KeptLayers
 
@@ -34,7 +35,7 @@ class DiskLayers(KeptLayers):
 
     def __init__(
         self,
-        space: RuleSpace,
+        space: RuleSpace | GameSpace,
         seeds: Array,
         is_backward: bool,
         folder: WorkFolder,
@@ -42,16 +43,16 @@ class DiskLayers(KeptLayers):
         run: Run,
     ) -> None:
         super().__init__(space, is_backward, run)
-        program = space.program.backward if is_backward else space.program
-        assert program is not None
         self._folder, self._workers, self._budget = folder, workers, run.budget
         self._side = "backward" if is_backward else "forward"
         self._seeds = sorted_distinct(space.canonical(seeds))
         capacity = run.budget.room() // run.threads.count // (_COPIES_PER_TASK * 8 * space.words)
         capacity = min(max(capacity, _LEAST_CAPACITY), _GREATEST_CAPACITY)
-        self._job = Job(folder.search, space.words, program.machine, space.symmetries, capacity)
+        self._job = Job(
+            folder.search, space.words, space.expander(backward=is_backward), space.symmetries, capacity
+        )
         # Where every move can be undone, a successor is new unless it lies in one of the last two layers.
-        self._is_reversible = program.analysis.is_reversible
+        self._is_reversible = space.is_reversible
         self._stored: list[int] = []  # canonical states in each layer
         self.grow()
 
@@ -88,7 +89,7 @@ class DiskLayers(KeptLayers):
             return 1
         sample = self._read(depth - 1, 0)
         sample = np.ascontiguousarray(sample[:: 1 + len(sample) // 1000])
-        successors = sum(len(moves.states) for moves in expand(self._job.machine, sample))
+        successors = sum(len(moves.states) for moves in self._job.expand(sample))
         branching = successors / max(1, len(sample))
         return 1 << int(self._stored[-1] * branching / self._job.capacity).bit_length()
 
@@ -154,6 +155,9 @@ class DiskLayers(KeptLayers):
     def _writing(self) -> Iterator[None]:
         try:
             yield
+        except UnsettledError as error:
+            list(self.space.forward(error.states))  # which names the move
+            raise
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise OutOfBudgetError("the disk is full; make room and run the same command again") from None

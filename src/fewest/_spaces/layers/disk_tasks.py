@@ -10,9 +10,10 @@ import numpy as np
 
 from ..._kernels import shards as kernels
 from ..._kernels.arrays import Array, sort_keys, sorted_distinct
-from ..._kernels.moves import Effects, Machine
+from ..._kernels.moves import Effects
 from ..._storage.shards import read_frames, write_frames
-from ..rules import canonical, count_images, expand
+from ..packed import Expander
+from ..rules import canonical, count_images
 
 
 class Job(NamedTuple):
@@ -20,7 +21,7 @@ class Job(NamedTuple):
 
     search: str
     words: int
-    machine: Machine
+    expand: Expander
     symmetries: Effects | None
     capacity: int  # states that a task may gather before it must sort them
 
@@ -34,7 +35,7 @@ class Job(NamedTuple):
 
 def expand_shard(job: Job, shard: Path, run: Path, parts: int) -> None:
     """Write a shard's successors as rounds of `parts` sorted frames."""
-    successors = (canonical(job.symmetries, moves.states) for moves in expand(job.machine, job.read(shard)))
+    successors = (canonical(job.symmetries, moves.states) for moves in job.expand(job.read(shard)))
     frames = (frame for batch in _gathered(successors, job) for frame in sorted_parts(batch, parts))
     write_frames(run, job.search, frames)
 

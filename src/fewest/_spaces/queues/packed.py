@@ -111,7 +111,8 @@ class PackedQueue(Queue):
         """The rows' estimates come in as their costs so far."""
         if self._estimates is not None:
             bounds = self._estimates(_states_of(rows))
-            rows[:, ESTIMATE] += bounds
+            unit = self._space.cost_unit
+            rows[:, ESTIMATE] += np.minimum(bounds, _GREATEST_COST // unit) * unit
             rows = np.compress(bounds < DEAD_END, rows, axis=0)
         self._push(rows)
 

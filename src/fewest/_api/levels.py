@@ -1,0 +1,65 @@
+"""Level files: a pack as starts with titles, and a file of one level as a start."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from .._language.puzzle import Puzzle
+from .._model.errors import InputError, located
+from .._model.notation.text import plain_typography, read_text
+from .._model.question import Question
+
+SUFFIXES = (".xsb", ".sok")
+
+
+class Start(NamedTuple):
+    line: int
+    title: str
+    position: Any  # or the error that keeps it from being one
+
+    def posed(self, pose: Callable[[Any], Question]) -> Question | InputError:
+        try:
+            return self.position if isinstance(self.position, InputError) else pose(self.position)
+        except InputError as error:
+            return error
+
+
+def starts_in(puzzle: Puzzle, text: str) -> list[Start]:
+    from .._formats.levels import PackReader
+
+    if not puzzle._has_drawings:
+        raise InputError("levels need a rule puzzle: a function's states have no drawing")
+    reader, starts = PackReader(puzzle.symbols, puzzle._style.has_thin_walls), []
+    for level in reader.levels(plain_typography(text)):
+        try:
+            position = puzzle._drawn(reader.drawing(level))
+        except InputError as error:
+            position = error
+        starts.append(Start(level.line, level.title, position))
+    if not starts:
+        symbols = f", whose symbols are: {' '.join(puzzle.symbols[:40])}" if puzzle.symbols else ""
+        raise InputError(f"it holds no drawing of a level for {puzzle.name}{symbols}")
+    return starts
+
+
+def is_level_file(name: object) -> bool:
+    return isinstance(name, str | os.PathLike) and os.fspath(name).lower().endswith(SUFFIXES)
+
+
+def drawn_in(puzzle: Puzzle, path: str | os.PathLike[str]) -> Any:
+    with located(file=os.fspath(path)):
+        first, *others = starts_in(puzzle, read_text(path))
+        if others:
+            raise InputError(f"it holds {len(others) + 1} levels; give a pack with --levels")
+        if isinstance(first.position, InputError):
+            first.position.line = first.line
+            raise first.position
+    return first.position
+
+
+def as_start(puzzle: Puzzle, start: Any) -> Any:
+    """In Python, text that names no file may still be a position, and a function's state may be anything."""
+    is_file = is_level_file(start) and (not isinstance(start, str) or os.path.exists(start))
+    return drawn_in(puzzle, start) if is_file and puzzle._has_drawings else start
