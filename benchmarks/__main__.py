@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import contest, deep, disk, functions, maps, release, start_up
+from . import contest, deep, disk, functions, games, maps, release, start_up
 from .timing import HEADER, Bench
 
 _PATHS = {
@@ -31,6 +31,8 @@ _BENCHMARKS = {
     functions.functions: [],
     functions.costs: [],
     functions.rush_hour: ["rush"],
+    games.rays: [],
+    games.consequences: [],
     maps.maps: ["twsearch"],
     maps.cayleypy: ["cayleypy"],
     maps.growth: [],

@@ -141,4 +141,5 @@ class Bench:
         self.once([*FEWEST, "explore", "cube:3", "--max-moves", 6])
         self.once([*FEWEST, "explore", "solitaire:5x5", "o" * 6 + "." * 19])
         self.once([*FEWEST, "explore", "tiles:4x4", "--max-moves", 18, "--work-dir", self.cache / "work"])
+        self.once([*FEWEST, "solve", EXAMPLES / "ricochet.toml"])
         self.once([*FEWEST, "solve", EXAMPLES / "turning-maze.toml", "--method", "bidirectional"])

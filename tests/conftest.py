@@ -11,6 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
+RELEASED_PUZZLES = ROOT / "tests" / "fixtures" / "puzzles"
 
 # Nothing goes into the user's own cache.
 os.environ["FEWEST_CACHE"] = str(ROOT / ".pytest_cache" / "fewest")

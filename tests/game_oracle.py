@@ -5,7 +5,7 @@ A position is a tuple of written symbols. Rules are lists of words, with None be
 
 import heapq
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 
 UP, DOWN, LEFT, RIGHT = ORTHOGONAL = [(-1, 0), (1, 0), (0, -1), (0, 1)]
@@ -17,7 +17,7 @@ class NeverSettlesError(Exception):
     pass
 
 
-@dataclass
+@dataclass(eq=False)
 class Rule:
     name: str
     left: list
@@ -30,10 +30,12 @@ class Rule:
 
     @property
     def has_set_or_run(self):
-        return any(word and (word == "..." or "|" in word or "!" in word or "=" in word) for word in self.left)
+        return any(
+            word and (word == "..." or "|" in word or "!" in word or "=" in word) for word in self.left
+        )
 
 
-@dataclass
+@dataclass(eq=False)
 class Game:
     rows: int
     columns: int
@@ -45,6 +47,10 @@ class Game:
     avoid: list
     goals: list
     start: tuple
+
+    def __post_init__(self):
+        self.piece, self.put, self.is_named = cache(self.piece), cache(self.put), cache(self.is_named)
+        self.places = cache(self.places)
 
     # Cells
 
@@ -95,16 +101,9 @@ class Game:
 
     def places(self, rule, direction):
         """Each with the words that face its cells."""
-        key = id(rule), direction
-        if key not in self._places:
-            self._places[key] = rule, list(self._list_places(rule, direction))
-        return self._places[key][1]
+        return list(self.list_places(rule, direction))
 
-    @cached_property
-    def _places(self):
-        return {}
-
-    def _list_places(self, rule, direction):
+    def list_places(self, rule, direction):
         height, (down, right) = rule.left.count(None) + 1, direction
         lengths = range(max(self.rows, self.columns) + 1) if "..." in rule.left else [0]
         for row, column in product(range(-4, self.rows + 4), range(-4, self.columns + 4)):
@@ -112,18 +111,25 @@ class Game:
             for length in lengths:
                 left, written = (stretched(side or rule.left, length) for side in (rule.left, rule.right))
                 cells = product(range(height), range(len(left) // height))
-                sites = [self.site(row + j * down + i * right, column + j * right - i * down) for i, j in cells]
+                sites = [
+                    self.site(row + j * down + i * right, column + j * right - i * down) for i, j in cells
+                ]
                 run = range(rule.left.index("...") - 1, rule.left.index("...") - 1 + length) if length else ()
                 for view in self.views(sites) if left else ():
-                    if all(view[index] is not OUT for index in run):
+                    needed = [index for index, word in enumerate(left) if word[0] != "!"]
+                    if all(view[index] is not OUT for index in [*run, *needed]):
                         found.append((view, left, written))
             yield from sorted(found, key=lambda each: [site is not OUT for site in each[0]].index(True))
 
     def matches(self, rule, direction, position):
         """Each place where the rule fits, with what it would change there."""
         for sites, left, right in self.places(rule, direction):
-            cells, values = [OUT if site is OUT else position[site] for site in sites], {}
-            if all(self.accepts(word, cell, values) for word, cell in zip(left, cells, strict=True)):
+            cells, values = [], {}
+            for site, word in zip(sites, left, strict=True):
+                cells.append(OUT if site is OUT else position[site])
+                if not self.accepts(word, cells[-1], values):
+                    break
+            else:
                 changes = self.changes(sites, cells, right, values) if rule.right else {}
                 if changes is not None:
                     yield sites, changes

@@ -38,8 +38,20 @@ STEPS = [
     "P|Q _ -> Q P",
     "$v!_ $v _ -> _ $v $v",
 ]
-SHAPES = ["P _ / Q _ -> _ P / _ Q", "P !P / _ !Q -> _ !P / P !Q", "$v!_ _ / _ _ -> _ _ / _ $v", "P / _ -> _ / P"]
-CONSEQUENCES = ["$v!_ $v -> _ _", "P Q -> P _", "S -> _", "P _ ... Q -> P _ ... _", "!_ Q _ -> !_ _ Q", "P Q -> Q Q"]
+SHAPES = [
+    "P _ / Q _ -> _ P / _ Q",
+    "P !P / _ !Q -> _ !P / P !Q",
+    "$v!_ _ / _ _ -> _ _ / _ $v",
+    "P / _ -> _ / P",
+]
+CONSEQUENCES = [
+    "$v!_ $v -> _ _",
+    "P Q -> P _",
+    "S -> _",
+    "P _ ... Q -> P _ ... _",
+    "!_ Q _ -> !_ _ Q",
+    "P Q -> Q Q",
+]
 FALLS = ["$v!_ _ -> _ $v", "P _ -> _ P", "P _ ... !_ -> _ ... P !_"]
 PATTERNS = ["P Q", "P P", "S", "P _ ... Q", "P !_", "Q", "$v!_ $v", "P|Q #", "M P", "P _ / _ Q", "P|S"]
 
@@ -52,14 +64,18 @@ class Dice:
         self.has_thin_walls = rng.random() < 0.25
         self.ground = {}
         if rng.random() < 0.55:
-            self.ground["x"] = {piece: piece.upper() for piece in self.pieces if piece == "a" or rng.random() < 0.7}
+            self.ground["x"] = {
+                piece: piece.upper() for piece in self.pieces if piece == "a" or rng.random() < 0.7
+            }
             self.ground |= {"y": {"a": "Y"}} if rng.random() < 0.3 else {}
 
     def words(self, text):
         rng = self.rng
         first, second = rng.sample(self.pieces, 2) if len(self.pieces) > 1 else "aa"
         mark, spelled = ("x", "A") if self.ground else (self.floor, first)
-        text = text.translate(str.maketrans({"P": first, "Q": second, "_": self.floor, "M": mark, "S": spelled}))
+        text = text.translate(
+            str.maketrans({"P": first, "Q": second, "_": self.floor, "M": mark, "S": spelled})
+        )
         return [[None if word == "/" else word for word in side.split()] for side in text.split("->")]
 
     def rule(self, name, texts):
@@ -90,7 +106,11 @@ class Dice:
             else:
                 condition[key] = [self.rule("", PATTERNS) for _ in range(rng.choice([1, 1, 2]))]
         patterns = condition.get("some", []) + condition.get("none", [])
-        ways = ORTHOGONAL if any(None in pattern.left for pattern in patterns) or not patterns else patterns[0].directions
+        ways = (
+            ORTHOGONAL
+            if any(None in pattern.left for pattern in patterns) or not patterns
+            else patterns[0].directions
+        )
         for pattern in patterns:
             pattern.directions = ways
         return condition
@@ -106,7 +126,9 @@ class Dice:
     def game(self, has_costs):
         rng = self.rng
         rows, columns = rng.randint(2, 4), rng.randint(3, 5)
-        cells = rng.choices([self.floor, "#", *self.ground], [12, 1, *[2] * len(self.ground)], k=rows * columns)
+        cells = rng.choices(
+            [self.floor, "#", *self.ground], [12, 1, *[2] * len(self.ground)], k=rows * columns
+        )
         pairs = [(s, s + 1) for s in range(rows * columns) if (s + 1) % columns]
         pairs += [(s, s + columns) for s in range((rows - 1) * columns)]
         game = Game(
@@ -142,12 +164,21 @@ def position_text(game, cells):
     rows = [cells[first : first + game.columns] for first in range(0, len(cells), game.columns)]
     if game.thin_walls is None:
         is_drawn = game.floor == "-" and "?" not in cells and all(set(row) != {"-"} for row in rows)
-        return "\n".join("".join(row).replace("-", " ") for row in rows) if is_drawn else "/".join(map("".join, rows))
+        return (
+            "\n".join("".join(row).replace("-", " ") for row in rows)
+            if is_drawn
+            else "/".join(map("".join, rows))
+        )
     lines = ["#" * (2 * game.columns + 1)]
     for number, row in enumerate(rows):
         sites = range(number * game.columns, (number + 1) * game.columns)
-        beside, below = ([" #"[frozenset((s, s + step)) in game.thin_walls] for s in sites] for step in (1, game.columns))
-        lines += ["#" + "".join(cell + gap for cell, gap in zip(row, beside, strict=True)), "#" + "#".join(below) + "#"]
+        beside, below = (
+            [" #"[frozenset((s, s + step)) in game.thin_walls] for s in sites] for step in (1, game.columns)
+        )
+        lines += [
+            "#" + "".join(cell + gap for cell, gap in zip(row, beside, strict=True)),
+            "#" + "#".join(below) + "#",
+        ]
     return "\n".join(lines)
 
 
@@ -164,7 +195,9 @@ def side_text(words):
 def condition_table(game, condition):
     if isinstance(condition, tuple):
         return position_text(game, condition)
-    table = {key: [side_text(each.left) for each in condition[key]] for key in ("some", "none") if key in condition}
+    table = {
+        key: [side_text(each.left) for each in condition[key]] for key in ("some", "none") if key in condition
+    }
     table |= {"directions": (condition.get("some") or condition["none"])[0].directions} if table else {}
     return table | {key: value for key, value in condition.items() if key == "count"}
 

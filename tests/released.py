@@ -10,7 +10,7 @@ import click
 import fewest
 from fewest._cli.commands import fewest as commands
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+PUZZLES = Path(__file__).parent / "fixtures" / "puzzles"  # as they were released
 STARTS = {
     "solitaire": "4,4 4,5 5,4 6,5",
     "rush-hour": "BB.C../...C.D/.AAC.D/.E..../.EFF.G/.....G",
@@ -24,7 +24,7 @@ def stored_fingerprints(name):
     with tempfile.TemporaryDirectory() as scratch:
         edges, folder = Path(scratch, "edges.txt"), Path(scratch, "work")
         edges.write_text("1 2\n2 3\n2 4\n")
-        source = EXAMPLES / name if name.endswith(".toml") else name.replace("EDGES", str(edges))
+        source = PUZZLES / name if name.endswith(".toml") else name.replace("EDGES", str(edges))
         puzzle, start = fewest.load(source), STARTS.get(name)
         rules = _rules_fingerprint(puzzle, start)
         has_costs = name == "turning-maze.toml"

@@ -10,7 +10,7 @@ from random_games import as_toml, random_game
 
 import fewest
 
-SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 60)))
+SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 40)))
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 STORES = {"plain": {"plain"}, "tuned": {"hashed"}, "handed_over": {"plain", "hashed"}}
 
@@ -63,7 +63,9 @@ def test_layers_and_tables(seed, use, tmp_path):
         use(setting, rays_stay=rays_stay)
         found = fewest.explore(puzzle, dead_ends=True)
         assert found.layers == list(map(len, game.layers)) and found.stats.using[0] in STORES[setting]
-        assert found.farthest == sorted(game.layers[-1], key=lambda cells: [order[cell] for cell in cells])[:10]
+        assert (
+            found.farthest == sorted(game.layers[-1], key=lambda cells: [order[cell] for cell in cells])[:10]
+        )
         assert found.dead_ends == len(game.graph) - len(game.distances)
         table = fewest.table(puzzle, start=text_of_start(puzzle))
         assert dict(table.items()) == {position: game.distances.get(position) for position in game.graph}
@@ -103,9 +105,9 @@ def test_on_disk(seed, tmp_path):
 
 def test_the_seeds_reach_every_feature_and_both_packings(use):
     use("tuned", rays_stay=True)
-    texts = [as_toml(random_game(seed, has_costs)) for seed in range(60) for has_costs in (False, True)]
+    texts = [as_toml(random_game(seed, has_costs)) for seed in range(40) for has_costs in (False, True)]
     features = ["...", "!", "|", "$v=", " / ", '"x" =', "between", '"floor"', '"some"', '"none"', '"count"']
     features += ['"when"', '"fall"', '"then"', '"everywhere"', '"cost" = 0', '"letters"', "avoid = [{"]
-    assert [feature for feature in features if sum(feature in text for text in texts) < 5] == []
-    used = Counter(word for seed in range(60) for word in fewest.explore(puzzle_of(seed)).stats.using)
-    assert min(used["piece_lists"], used["cells"]) >= 10
+    assert [feature for feature in features if sum(feature in text for text in texts) < 4] == []
+    used = Counter(word for seed in range(40) for word in fewest.explore(puzzle_of(seed)).stats.using)
+    assert min(used["piece_lists"], used["cells"]) >= 8

@@ -16,10 +16,9 @@ HEAD = 'start = "o . / . ."\ngoal = ". . / . o"\n[board]\ngrid = [2, 2]\n[moves]
     ("text", "line", "cause"),
     [
         (HEAD + 'step = "o . -> . o o"', 6, "differ in length"),
-        (HEAD + 'step = "o ... . -> . ... o"', 6, "kept for later"),
         (HEAD.replace("o . / . .", "o . . / .") + 'step = "o . -> . o"', 1, "row 1 has 3 symbols"),
         (HEAD + 'step = "o . -> $x o"', 6, "only on the right"),
-        (HEAD + 'step = "o | -> | o"', 6, "kept for later"),
+        (HEAD + 'step = "o | -> | o"', 6, "lacks a symbol"),
         (HEAD + 'step = "o # -> # o"', 6, "wall"),
         (HEAD + 'step = "$x -> $x+"', 6, "symbols"),
         (HEAD + 'step = { rule = "o . -> . o", direction = "all" }', 6, "did you mean 'directions'"),
@@ -27,8 +26,8 @@ HEAD = 'start = "o . / . ."\ngoal = ". . / . o"\n[board]\ngrid = [2, 2]\n[moves]
         (HEAD + 'step = { rule = "o . -> . o", at = [[1, 5]] }', 6, "off the board"),
         (HEAD + "turn = { cycles = [[1, 2], [2, 3]] }", 6, "twice"),
         *(
-            (HEAD + f'step = {{ rule = "o . -> . o", cost = {c} }}', 6, "positive whole")
-            for c in ("0", "-1", "1.5", "true")
+            (HEAD + f'step = {{ rule = "o . -> . o", cost = {c} }}', 6, "whole number, 0 or more")
+            for c in ("-1", "1.5", "true")
         ),
         (HEAD.replace("o . /", "o # /") + "turn = { cycles = [[1, 2]] }", 6, "through the wall"),
         (HEAD.replace("o . /", "o ? /") + 'step = "o . -> . o"', 1, "belongs in goals"),

@@ -1,7 +1,7 @@
 """The examples, and published figures."""
 
 import pytest
-from conftest import EXAMPLES
+from conftest import EXAMPLES, RELEASED_PUZZLES
 
 import fewest
 
@@ -40,11 +40,10 @@ def test_jugs(cli):
 
 
 @pytest.mark.parametrize("setting", ["plain", "tuned"])
-def test_sokoban_levels(cli, setting, request):
+def test_sokoban_in_twelve_rules(cli, setting, request):
     request.getfixturevalue(setting)
-    run = cli(
-        "solve", EXAMPLES / "sokoban.toml", "--batch", EXAMPLES / "sokoban-levels.txt", "--json", "--stats"
-    )
+    rules, levels = RELEASED_PUZZLES / "sokoban.toml", RELEASED_PUZZLES / "sokoban-levels.txt"
+    run = cli("solve", rules, "--batch", levels, "--json", "--stats")
     assert {line["stats"]["using"][0] for line in run.objects} == {
         "plain" if setting == "plain" else "hashed"
     }

@@ -111,7 +111,7 @@ def test_a_site_holds_only_its_own_domain():
         ("2 2 2\n0 0 0 => 1 1", "line 2: expected =>"),
         ("2 2 2\n0 0 => 1 2", "line 2: '2' is not in the domain of variable 2"),
         ("2 2 3\n\nx - => - x", "line 3: the variable 'X' is used in two different domains"),
-        ("1 2\n0 => 1 COST 0", "line 2: a COST must be a whole number, 1 or more, not '0'"),
+        ("1 2\n0 => 1 COST -1", "line 2: a COST must be a whole number, 0 or more, not '-1'"),
         ("1 2\n0 => 1 COST 1.5", "line 2: a COST"),
         ("1 2\n0 => 1\nGOAL", "line 3: the file ends early"),
     ],

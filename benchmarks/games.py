@@ -1,0 +1,41 @@
+"""The rule language against the same games written by hand."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from .timing import EXAMPLES, Bench, Row, expect, in_turns
+from .user_games import RICOCHET, RICOCHET_MOVES, VEXED_LEVEL, VEXED_MOVES
+
+SCRIPT = Path(__file__).with_name("user_games.py")
+
+
+def rays(bench: Bench) -> Iterator[Row]:
+    command, rules, function = in_turns(
+        partial(bench.cold, "explore", RICOCHET, "--max-moves", RICOCHET_MOVES, "--json"),
+        partial(bench.once, [sys.executable, SCRIPT, "ricochet-by-rules"]),
+        partial(bench.once, [sys.executable, SCRIPT, "ricochet"]),
+    )
+    states, compiling_too, search = map(json.loads, function.output.split())
+    expect(command.objects[0]["states"] == states == int(rules.output.split()[0]), "Ricochet Robots")
+    work = f"`explore ricochet.toml --max-moves {RICOCHET_MOVES}`, {states:,} positions"
+    yield Row(work, command.seconds, "a compiled function, less compiling", function.seconds - compiling_too)
+    yield Row("the same, the call alone", float(rules.output.split()[2]), "the same", search)
+
+
+def consequences(bench: Bench) -> Iterator[Row]:
+    file = bench.file(
+        "vexed.toml", 'symbols = [".", "a", "b", "c", "d"]\n' + (EXAMPLES / "vexed.toml").read_text()
+    )
+    run, usual = in_turns(
+        partial(bench.cold, "explore", file, VEXED_LEVEL, "--max-moves", VEXED_MOVES, "--json"),
+        partial(bench.once, [sys.executable, SCRIPT, "vexed"]),
+    )
+    expect(run.objects[0]["states"] == int(usual.output), "Vexed")
+    yield Row(
+        f"`explore` of Vexed, {int(usual.output):,} positions", run.seconds, "a set and a list", usual.seconds
+    )
