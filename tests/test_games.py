@@ -155,6 +155,25 @@ def test_without_and_several_goals(cli, tmp_path):
     assert run.object["length"] == 3
 
 
+def test_conditions_on_the_command_line(cli):
+    run = cli(
+        "solve",
+        "sokoban",
+        DETOUR,
+        "--goal",
+        '{ some = "$ @" , directions = [[0, 1]] }',
+        "--avoid",
+        '{ some = "*" }',
+    )
+    assert run.out.endswith("urrd\n")
+
+
+def test_a_table_needs_a_start_to_place_the_marks():
+    text = 'goal = { some = "A" }\n[board]\ngrid = [2, 2]\nground = { x = { a = "A" } }\n[moves]\ngo = "a . -> . a"'
+    with pytest.raises(fewest.FewestError, match="only a start can place"):
+        fewest.table(fewest.loads(text))
+
+
 def test_a_table_remembers_what_was_left_out(tmp_path):
     fewest.table(SOKOBAN, start=DETOUR, without="u").save(tmp_path / "table")
     table = fewest.Table.open(tmp_path / "table", SOKOBAN)

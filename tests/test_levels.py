@@ -20,6 +20,7 @@ PACKS = {
     "ruled lines": f"first\n-----\n\n{ONE}\n=====\nsecond\n{TWO}",
     "other floors": f"first\n{ONE}\nsecond\n{TWO.replace(' ', '_')}",
     "counted rows": "first\n5#|#@$.#|5#\n\nsecond\n2-4#|3#2-#|#@$-.#|6#\n",
+    "counted lines": "first\n5#\n#@$.#\n5#\n\nsecond\n2-4#\n3#2-#\n#@$-.#\n6#\n",
     "trailing spaces": f"first\n{ONE} \t\nsecond\n{TWO}".replace("#\n", "#  \n"),
 }
 
@@ -48,6 +49,22 @@ def test_a_bad_level_is_named_and_the_others_are_answered(cli, tmp_path, row):
     assert [(each.title, each.status) for each in results] == statuses
 
 
+@pytest.mark.parametrize("level", ["a000\nb..b\na..a\n", "a00a\nb00b\n", "XYZW\na..a\n", "a..a\nX.Y.\n"])
+def test_a_row_of_strange_symbols_does_not_pass_for_a_title(cli, level):
+    run = cli(
+        "solve",
+        EXAMPLES / "vexed.toml",
+        "--levels",
+        "-",
+        "--json",
+        stdin=f"; odd\n{level}\n; fine\na.a\n###\n",
+    )
+    assert [(each["title"], each["status"]) for each in run.objects] == [
+        ("odd", "invalid"),
+        ("fine", "solved"),
+    ]
+
+
 def test_one_hard_case_starves_no_other(cli):
     lines = "14 15 8 12 10 11 9 13 2 6 5 1 3 7 4 0\n1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n"
     options = ["--method", "bidirectional", "--timeout-each", 0.5, "--json"]
@@ -65,7 +82,7 @@ def test_a_level_file_as_the_start(cli, tmp_path):
         == 2
     )
     pack = EXAMPLES / "sokoban-levels.xsb"
-    assert "holds 4 levels; give a pack with --levels" in cli("solve", "sokoban", pack).err
+    assert "holds 4 levels, not one; a pack is solved with --levels" in cli("solve", "sokoban", pack).err
     assert "--levels" in cli("solve", "sokoban", "--batch", pack).err
 
 

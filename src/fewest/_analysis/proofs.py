@@ -71,7 +71,7 @@ class _Prover:
     def _out_of_reach(self, wanted: Sequence[frozenset[int]]) -> str | None:
         anywhere = frozenset().union(*self.rules.domains)
         for symbols in filter(anywhere.isdisjoint, wanted):
-            return f"the start has no {self.rules.symbols[min(symbols)]}, and no move makes one"
+            return f"the start has no {self.rules.symbols[min(symbols)]}, and from it no move makes one"
         for site, (symbols, domain) in enumerate(zip(wanted, self.rules.domains, strict=True)):
             if symbols.isdisjoint(domain):
                 return f"no moves can bring {self.rules.symbols[min(symbols)]} to site {self.name(site)}"
@@ -89,7 +89,7 @@ class _Prover:
             orbit, symbols = self.structure.pieces[piece]
             where = _where(self.structure, [orbit], self.name)
             what = f"the count of {self.rules.symbols[symbols[0]]}{where}"
-            return f"no move {change} {what}: the start has {have} and the goal {need}"
+            return f"no move that can be made {change} {what}: the start has {have} and the goal {need}"
         return None
 
     def _against_counts(self, pattern: Pattern) -> str | None:

@@ -52,7 +52,7 @@ def drawn_in(puzzle: Puzzle, path: str | os.PathLike[str]) -> Any:
     with located(file=os.fspath(path)):
         first, *others = starts_in(puzzle, read_text(path))
         if others:
-            raise InputError(f"it holds {len(others) + 1} levels; give a pack with --levels")
+            raise InputError(f"it holds {len(others) + 1} levels, not one; a pack is solved with --levels")
         if isinstance(first.position, InputError):
             first.position.line = first.line
             raise first.position

@@ -36,6 +36,7 @@ class Sample(NamedTuple):
     positions: list[Any]
     distance: int | None
     is_exhaustive: bool = True  # if there are fewer positions than were wanted, no others exist
+    is_from_start: bool = False  # only what the start reaches was looked at
 
 
 def sample(
@@ -102,7 +103,8 @@ def draw(
         size = layers[layer] if layer < len(layers) else 0
     picks = generator.sample(range(size), min(count, size))
     states = dict(zip(sorted(picks), built.distances.at(layer, sorted(picks)) if picks else (), strict=True))
-    return Sample([built.question.show(states[pick]) for pick in picks], None if layer == DEAD_END else layer)
+    positions = [built.question.show(states[pick]) for pick in picks]
+    return Sample(positions, None if layer == DEAD_END else layer, True, built.coverage == "start")
 
 
 def _unsolvable(

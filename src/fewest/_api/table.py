@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from .._language.puzzle import Puzzle, Variant
-from .._model.errors import OutOfBudgetError
+from .._model.errors import InputError, OutOfBudgetError
+from .._model.goal import Goal
 from .._model.question import costs_in_the_way
 from .._runtime.run import Run
 from .._search.distances import tabulate
@@ -51,6 +52,8 @@ def build_table(
     question = with_goal(puzzle._pose(start, goal, variant), puzzle)
     if question.has_costs:
         raise costs_in_the_way("a table")
+    if question.start is None and question.goal == Goal():
+        raise InputError("the goal needs marks or walls that only a start can place; give one")
     is_level = puzzle._has_levels and question.goal_state is None
     try:
         built = tabulate(question, strategy, from_start=start is not None or is_level)

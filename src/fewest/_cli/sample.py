@@ -34,7 +34,7 @@ def command(
     with shared.opened(name) as puzzle, shared.searching(), shared.reporting_budget(as_json):
         variant = shared.variant(puzzle, given)
         origin, goal = shared.position(puzzle, start), shared.goal(puzzle, given["goal"])
-        positions, found, is_exhaustive = draw(
+        positions, found, is_exhaustive, is_from_start = draw(
             puzzle, origin, goal, variant, wanted, whole_number(count, "the count"), seed, run
         )
     stats = run.progress.stats() if given["with_stats"] else None
@@ -45,8 +45,9 @@ def command(
             say(position)
     say_stats(None if as_json else stats)
     if len(positions) < count:
+        among = " among those that the start reaches" * is_from_start
         doubt = "" if is_exhaustive else "; the random tries ran out, so there may be more"
-        complain(f"found {counted(len(positions), 'position')} at distance {distance}{doubt}")
+        complain(f"found {counted(len(positions), 'position')} at distance {distance}{among}{doubt}")
     if positions:
         return SUCCESS
     return NO_SOLUTION if is_exhaustive else OUT_OF_BUDGET

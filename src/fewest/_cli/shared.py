@@ -28,6 +28,7 @@ from .output import say_json
 
 F = TypeVar("F", bound=Callable[..., Any])
 _MOST_BATCH_BYTES = 1 << 30
+_CONDITION = re.compile(r"\s*\{\s*(some|none|count|directions)\s*=")
 
 
 class Command(click.Command):
@@ -136,9 +137,13 @@ def reporting_budget(as_json: bool) -> Iterator[None]:
 
 
 def position(puzzle: Puzzle, text: str | None) -> Any:
-    """A position as typed, or as a level, scramble or pattern file holds it."""
+    """A position or a condition as typed, or a position as a level, scramble or pattern file holds it."""
     if text is None:
         return None
+    if _CONDITION.match(text) and puzzle._has_drawings:
+        from .._formats.toml_lines import parse_toml
+
+        return parse_toml(f"condition = {text}")["condition"]
     return drawn_in(puzzle, text) if is_level_file(text) and puzzle._has_drawings else puzzle._argument(text)
 
 

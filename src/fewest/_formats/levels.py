@@ -51,26 +51,38 @@ class PackReader:
         return levels
 
     def drawing(self, level: Level) -> str:
-        rows = map(_expanded, level.rows) if self._is_counted else level.rows
-        return "\n".join(rows).translate(self._floors)
+        is_counted = self._is_counted and any(map(self._is_counted_row, level.rows))
+        return "\n".join(map(_expanded, level.rows) if is_counted else level.rows).translate(self._floors)
 
     def _classified(self, lines: list[str]) -> Iterator[bool]:
-        """Whether each line is a row. A slip inside a drawing must spoil that level, not split it in two."""
-        is_row = [False, *map(self._looks_like_a_row, lines), False]
-        for number, line in enumerate(map(str.strip, lines), 1):
-            is_inside = is_row[number - 1] and is_row[number + 1]
-            yield is_row[number] or (is_inside and len(line) > 1 and line[0] == line[-1] == WALL)
+        """Whether each line is a row. A slip in a drawing must spoil that level, not pass for a title."""
+        lines = ["", *map(str.strip, lines), ""]
+        is_row = list(map(self._looks_like_a_row, lines))
+        for number in range(1, len(lines) - 1):
+            above, line, below = lines[number - 1 : number + 2]
+            is_walled_in = is_row[number - 1] and is_row[number + 1] and line[:1] == line[-1:] == WALL
+            yield is_row[number] or is_walled_in or self._lines_up(line, above) or self._lines_up(line, below)
+
+    def _lines_up(self, line: str, neighbour: str) -> bool:
+        """Two words of one length, one above the other. But a plain word beside a wall is a title."""
+        pair = line + neighbour
+        are_words = len(line) == len(neighbour) > 1 and not re.search(r"[\s:;]", pair)
+        is_title = self._drawn.isdisjoint(line) and neighbour.startswith((WALL, *_OTHER_FLOORS))
+        return are_words and not self._symbols.isdisjoint(pair) and not is_title
+
+    def _is_counted_row(self, line: str) -> bool:
+        return bool(re.search(r"[0-9][#(]|#\|", line)) and self._drawn.issuperset(
+            re.sub(r"[0-9()|\s]", "", line)
+        )
 
     def _looks_like_a_row(self, line: str) -> bool:
         marks = "".join(line.split())
         if not marks or (_COMMENT.match(line) and not self._symbols.issuperset(marks)):
             return False
         if not self._symbols:
-            return line.strip() == marks and ":" not in marks and len(marks) > 1
-        if self._drawn.issuperset(marks):
+            return line == marks and ":" not in marks and len(marks) > 1
+        if self._drawn.issuperset(marks) or (self._is_counted and self._is_counted_row(line)):
             return True
-        if self._is_counted and re.fullmatch(r"[0-9()|]*#.*#[0-9()|]*", marks):
-            marks = re.sub(r"[0-9()|]", "", marks)
         if _FIELD.match(line) or any(not self._drawn.issuperset(word) for word in _WORD.findall(line)):
             return False
         return 2 * sum(mark in self._drawn for mark in marks) > len(marks)
@@ -82,8 +94,6 @@ def _is_ruled_line(block: list[str]) -> bool:
 
 def _expanded(row: str) -> str:
     """`3#` is `###`, `2(#-)` is `#-#-`, and `|` ends a row."""
-    if not re.search(r"^\s*[0-9]|\||[0-9]#", row):  # else a digit is more likely a slip
-        return row
     while found := _COUNTED.search(row):
         repeated = found[2] or found[3] or ""
         within_limit(len(row) + int(found[1]) * len(repeated), 2 * MAX_SITES, "sites")

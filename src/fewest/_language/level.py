@@ -142,5 +142,7 @@ class Level:
         groups = {move.group for move in moves}
         names = set[str]().union(*(move.names(self._board) for move in moves))
         for wanted in (*(variant.moves or ()), *variant.without):
+            if wanted not in groups and wanted in dict(self._definition.after):
+                raise InputError(f"{wanted} is a consequence, not a move, so it cannot be chosen or left out")
             if wanted not in groups and names.isdisjoint([wanted, wanted.removesuffix("1")]):
                 raise unknown("move", wanted, sorted(groups) + sorted(names))

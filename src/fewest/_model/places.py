@@ -38,12 +38,17 @@ class Origin(NamedTuple):
 def read_directions(directions: Directions) -> tuple[Direction, ...]:
     if isinstance(directions, str):
         if directions not in _NAMED:
+            for step in ORTHOGONAL:
+                if directions == direction_name(step):
+                    raise InputError(
+                        f"write {directions} as a step of [rows, columns]: directions = [{list(step)}]"
+                    )
             error = unknown("directions", directions, _NAMED)
             raise InputError(f"{error} (or give steps of [rows, columns]: [[0, 1]] is right)")
         return _NAMED[directions]
     steps = []
     for step in as_list(directions, "a name or a list of [rows, columns] steps"):
-        down, right = as_pair(step, "a step like [1, 0]")
+        down, right = as_pair(step, "each step in brackets of its own, like [[1, 0]]")
         if not (type(down) is type(right) is int and (down or right)):
             raise InputError(f"a step is two whole numbers, not both 0; found {quoted(step)}")
         steps.append((down, right))

@@ -83,6 +83,7 @@ WORTH_BULK = 16  # questions
 FEW_CASES = 3  # of a contest's input, up to which each is a question of its own
 LOOP_QUESTIONS = 4  # asked one by one, from which more are to be expected
 STATES_PER_QUESTION = 2_000  # about what a search of its own would visit
+GOALS_PER_QUESTION = 200  # that can be listed in the time of such a search
 RANKS_PER_QUESTION = 100_000
 WORTH_A_PACKED_WALK = 2_000  # steps down a saved table
 WORTH_PAIR_TABLES = 1_000  # questions with goals of their own
@@ -367,7 +368,8 @@ class Strategy:
 
     def _by_shared_table(self, batch: Batch, task: RuleTask, sharing: Group) -> None:
         """Search back from their goal as far as the starts repay, or over a whole bitmap if that is small."""
-        if (layers := batch.layers_from_goal(task, sharing, LARGE_GOALS)) is None:
+        most_goals = max(LARGE_GOALS, min(TABLE_GOALS, GOALS_PER_QUESTION * len(sharing)))
+        if (layers := batch.layers_from_goal(task, sharing, most_goals)) is None:
             return
         per_question = math.inf if self._method == "table" else STATES_PER_QUESTION
         unseen = batch.grow_towards_starts(layers, sharing, per_question)

@@ -101,7 +101,7 @@ def _check_cells(rows: list[str], symbols: Collection[str]) -> None:
     for number, row in enumerate(rows, 1):
         if strange := set(row).difference(symbols):
             column = min(map(row.index, strange))
-            known = " ".join(symbol for symbol in symbols if len(symbol) == 1)
+            known = " ".join(symbol for symbol in dict.fromkeys(symbols) if len(symbol) == 1)
             where = f"row {number}, column {column + 1}"
             raise InputError(f"unknown symbol {quoted(row[column])} in {where}; the symbols are: {known}")
 
