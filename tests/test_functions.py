@@ -76,7 +76,7 @@ def test_steps_may_bring_costs_unannounced():
     assert (result.cost, result.moves[-2:]) == (7, ["add one", "double"])
     assert fewest.check(puzzle, 1, " ".join(result.moves), goal=10).cost == 7
     assert fewest.solve(puzzle, 1, 10, metric="moves").cost == 4
-    with pytest.raises(fewest.FewestError, match="--metric moves"):
+    with pytest.raises(fewest.FewestError, match='metric="moves"'):
         fewest.explore(puzzle, 1, max_moves=3)
 
 

@@ -169,7 +169,7 @@ def test_conditions_on_the_command_line(cli):
 
 
 def test_a_table_needs_a_start_to_place_the_marks():
-    text = 'goal = { some = "A" }\n[board]\ngrid = [2, 2]\nground = { x = { a = "A" } }\n[moves]\ngo = "a . -> . a"'
+    text = 'goal = { some = "A" }\n[board]\ngrid = [2, 2]\nground = { x = { a = "A" } }\n' + STEP
     with pytest.raises(fewest.FewestError, match="only a start can place"):
         fewest.table(fewest.loads(text))
 

@@ -152,7 +152,7 @@ def test_a_scramble_file_splits_with_line_numbers():
 @pytest.mark.parametrize(
     ("scramble", "message"),
     [
-        ("Scramble a\nEnd\nScramble b\nEnd", "line 3.*--batch"),
+        ("Scramble a\nEnd\nScramble b\nEnd", "line 3.*solve_many"),
         ("Scramble a\nP\n1 1 3 4\nEnd", "not those of the solved position"),
         ("Scramble a\nP\n1 2 3 4", "has no End"),
         ("Scramble a\nEnd\nSlack 2", "line 3.*'Slack'"),
