@@ -60,16 +60,18 @@ class Travel:
         return costs
 
     def costs_to_goal(self, goal: Goal, census: Counter[int]) -> dict[Atom, int]:
-        return self.costs_to(atom for pattern in goal.as_patterns for atom in self._homes(pattern, census))
+        patterns = goal.as_patterns
+        return self.costs_to(atom for each in patterns for atom in homes_in(each, self._structure, census))
 
-    def _homes(self, pattern: Pattern, census: Counter[int]) -> Iterator[Atom]:
-        """Where pieces may end. One whose places the pattern names in full cannot end on an open site."""
-        guard, structure = dict(pattern.guard), self._structure
-        allowed = [domain & guard.get(site, domain) for site, domain in enumerate(structure.rules.domains)]
-        pieces = [{structure.piece_at[site][symbol] for symbol in each} for site, each in enumerate(allowed)]
-        named = Counter(min(each) for each in pieces if len(each) == 1)
-        for site, symbols in enumerate(allowed):
-            for symbol in symbols:
-                piece = structure.piece_at[site][symbol]
-                if len(pieces[site]) == 1 or named[piece] < census[piece]:
-                    yield site, symbol
+
+def homes_in(pattern: Pattern, structure: Structure, census: Counter[int]) -> Iterator[Atom]:
+    """Where pieces may end. One whose places the pattern names in full cannot end on an open site."""
+    guard = dict(pattern.guard)
+    allowed = [domain & guard.get(site, domain) for site, domain in enumerate(structure.rules.domains)]
+    pieces = [{structure.piece_at[site][symbol] for symbol in each} for site, each in enumerate(allowed)]
+    named = Counter(min(each) for each in pieces if len(each) == 1)
+    for site, symbols in enumerate(allowed):
+        for symbol in symbols:
+            piece = structure.piece_at[site][symbol]
+            if len(pieces[site]) == 1 or named[piece] < census[piece]:
+                yield site, symbol

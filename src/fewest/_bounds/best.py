@@ -9,6 +9,8 @@ import numpy as np
 
 from .._kernels import bounds as kernels
 from .._kernels.arrays import Array
+from .._kernels.bonds import TERM, Bonds
+from .._kernels.moves import PROBE, Tallies
 from .._model.rules import State
 from .._runtime.budget import OutOfMemoryError
 from .._runtime.run import Run
@@ -23,6 +25,22 @@ _NO_LOOKUPS = kernels.Lookups(
     distances=np.zeros(0, np.uint8),
     cost_of=np.zeros(0, np.int64),
 )
+_NO_KEYED = kernels.Keyed(
+    Tallies(np.zeros(0, PROBE), np.zeros((0, 0), np.int64)),
+    np.zeros(0, np.int64),
+    np.zeros(0, np.uint16),
+    1,
+    1,
+)
+_NO_BONDS = Bonds(
+    fields=np.zeros(0, PROBE),
+    symbols=np.zeros(0, np.uint32),
+    width=0,
+    terms=np.zeros(0, TERM),
+    first_term=np.zeros(1, np.uint32),
+    values=np.zeros(0, np.int8),
+    cost_of=np.zeros(0, np.int64),
+)
 
 
 class Greatest:
@@ -35,13 +53,19 @@ class Greatest:
         self._looked_up = next((bound for bound in reversed(bounds) if bound.lookups is not None), None)
 
     def estimates(self, states: Array) -> Array:
-        greatest = np.zeros(len(states), np.int64)
-        for bound in self.bounds:
-            np.maximum(greatest, bound.estimates(states), out=greatest)
-        return greatest
+        """Dead ends are ruled out first, and spared the rest."""
+        greatest = None
+        for bound in sorted(self.bounds, key=lambda bound: not bound.only_prunes):
+            if greatest is None:
+                greatest = bound.estimates(states)
+            elif len(alive := (greatest < kernels.DEAD_END).nonzero()[0]) == len(states):
+                np.maximum(greatest, bound.estimates(states), out=greatest)
+            else:
+                greatest[alive] = np.maximum(greatest[alive], bound.estimates(states.take(alive, 0)))
+        return np.zeros(len(states), np.int64) if greatest is None else greatest
 
     def estimate(self, state: State) -> int:
-        return int(self.estimates(self._aim.program.packing.pack([state]))[0])
+        return int(self.estimates(self._aim._replace(start=state).packed_start())[0])
 
     def covers(self, state: State) -> bool:
         return all(bound.covers(state) for bound in self.bounds)
@@ -49,7 +73,9 @@ class Greatest:
     @cached_property
     def terms(self) -> kernels.Terms:
         sums = compile_sums([each for bound in self.bounds for each in bound.shares], self._aim.program)
-        return kernels.Terms(sums, (self._looked_up and self._looked_up.lookups) or _NO_LOOKUPS)
+        keyed = next((bound.keyed for bound in self.bounds if bound.keyed), _NO_KEYED)
+        bonds = next((bound.bonds for bound in self.bounds if bound.bonds), _NO_BONDS)
+        return kernels.Terms(sums, (self._looked_up and self._looked_up.lookups) or _NO_LOOKUPS, keyed, bonds)
 
     def places(self, states: Array) -> Array:
         if self._looked_up is None:
@@ -67,7 +93,8 @@ class BestBounds:
     def improve(self, kind: type[Bound], sizes: Sequence[int], is_worth: Callable[[Bound], bool]) -> None:
         """Build the strongest bound of this kind that is worth it, if there is one."""
         if kind not in self._offers:
-            self._offers[kind] = [*kind.offers(self.aim, sizes)]
+            suits_the_space = kind.reads_cells == (self.aim.cells is not None)
+            self._offers[kind] = [*kind.offers(self.aim, sizes)] if suits_the_space else []
         offers = self._offers[kind]
         for index in reversed(range(len(offers))):
             if is_worth(offers[index]) and self._adopt(offers.pop(index)):

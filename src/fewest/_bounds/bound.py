@@ -13,27 +13,40 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from .._analysis.analysis import Analysis
+from .._compile.cells import Cells
 from .._compile.machine import Weight, compile_tallies
-from .._compile.program import Program
+from .._compile.program import Program, program_of
 from .._kernels import bounds as kernels
 from .._kernels.arrays import Array
+from .._kernels.bonds import Bonds
 from .._model.goal import Goal
 from .._model.rules import State
 from .._runtime.run import Run
 from .pair_terms import PairForm
+from .ways import Ways
 
 
 class Aim(NamedTuple):
     """A bound holds for this goal, and for every state with the same conserved pieces as the start."""
 
-    program: Program
+    analysis: Analysis  # of the rules, or of a game's outline
     goal: Goal
     start: State
     most_groups: int | None = None  # of look-ups, for a search that cannot afford many
+    edges: Sequence[tuple[int, int]] = ()  # of the board
+    cells: Cells | None = None  # for a search on cells; any other has a field for each site
+    ways: Ways | None = None
+
+    @property
+    def program(self) -> Program:
+        return program_of(self.analysis)
+
+    def packed_start(self) -> Array:
+        return (self.cells or self.program).packing.pack([self.start])
 
     def suits(self, analysis: Analysis, goal: Goal, start: State) -> bool:
         census = analysis.structure.conserved_census
-        return analysis is self.program.analysis and goal == self.goal and census(start) == census(self.start)
+        return analysis is self.analysis and goal == self.goal and census(start) == census(self.start)
 
 
 class Shares(NamedTuple):
@@ -46,9 +59,14 @@ class Shares(NamedTuple):
 class Bound:
     name: ClassVar[str]  # in the statistics
     has_tables: ClassVar[bool] = False  # then even its offers take time to plan
+    reads_cells: ClassVar[bool] = False  # it is for a search on cells, and only for that
+    only_prunes: ClassVar[bool] = False  # it says 0 or DEAD_END
+    effort: ClassVar[float] = 1  # how long an entry takes to build, against one of a bitmap
     entries = 0  # how much there is to build
     shares: Sequence[Shares] = ()
     lookups: kernels.Lookups | None = None
+    keyed: kernels.Keyed | None = None
+    bonds: Bonds | None = None
 
     def __init__(self, aim: Aim) -> None:
         self.aim = aim
@@ -88,7 +106,7 @@ class Bound:
         return True
 
     def outdoes(self, other: Bound) -> bool:
-        """Whether the other is never greater, and so not worth its time."""
+        """Whether the other is so seldom greater that it is not worth its time."""
         return False
 
     def places(self, states: Array) -> Array:

@@ -67,6 +67,19 @@ class Planner:
         tables = tables[: len({lookup.table for group in chosen for lookup in group})]
         return Plan(tuple(tables), chosen, sum(map(self._entries, tables)))
 
+    def clusters(self, pieces: list[int], size: int) -> list[tuple[int, ...]]:
+        """Groups of so many, each grown by the piece whose home is nearest to those it has."""
+        waiting, groups = list(pieces), list[tuple[int, ...]]()
+        while waiting:
+            group = [waiting.pop()]
+            while waiting and len(group) < size:
+                group.append(
+                    min(reversed(waiting), key=lambda piece: sum(self._apart(piece, each) for each in group))
+                )
+                waiting.remove(group[-1])
+            groups.append(tuple(group))
+        return groups
+
     def _added(self, tables: list[Pieces]) -> Iterator[tuple[Lookup, ...]]:
         for view in self._views(tables):
             yield tuple(Lookup(table, view) for table in range(len(tables)))

@@ -85,7 +85,7 @@ class PatternTable:
 
     @cached_property
     def _merged(self) -> Analysis:
-        return Analysis(self._abstraction.rules(self._aim.program.rules))
+        return Analysis(self._abstraction.rules(self._aim.analysis.rules))
 
     @property
     def covered_pieces(self) -> list[tuple[int, int]]:
@@ -141,7 +141,7 @@ class PatternTable:
         return np.where(self.covers(seen), row, rows.uncovered), column
 
     def _by_atom(self, by_site: list[dict[int, int]], default: int) -> Array:
-        table = np.full((len(by_site), len(self._aim.program.rules.symbols)), default, np.int32)
+        table = np.full((len(by_site), len(self._aim.analysis.rules.symbols)), default, np.int32)
         for site, by_symbol in enumerate(by_site):
             table[site, list(by_symbol)] = list(by_symbol.values())
         return table

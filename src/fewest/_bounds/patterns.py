@@ -42,7 +42,11 @@ class PatternBound(Bound):
 
     @classmethod
     def offers(cls, aim: Aim, sizes: Sequence[int]) -> list[Self]:
-        planner = Planner(aim.program.analysis, aim.goal, aim.start)
+        planner = Planner(aim.analysis, aim.goal, aim.start)
+        costs, structure = {rule.cost for rule in aim.analysis.rules.rules}, aim.analysis.structure
+        are_lone = structure.only_permutes and max(structure.census(aim.start).values()) == 1
+        if 0 in costs or (len(costs) > 1 and are_lone and planner.paying_sites is not None):
+            return []  # these tables count every move at the least cost; `costed.py` has the real ones
         plans = (planner.plan(size, aim.most_groups) for size in sizes)
         return [cls(aim, planner, plan) for plan in dict.fromkeys(plans) if plan.tables]
 
@@ -56,7 +60,7 @@ class PatternBound(Bound):
             drafts = [draft for table in self._tables if (draft := table.draft(run)) is not None]
             if len(drafts) < len(self._tables):
                 return False
-            arrays = _filled(drafts, len(self.aim.program.rules.rules), run)
+            arrays = _filled(drafts, len(self.aim.analysis.rules.rules), run)
             cache.store(self._key, arrays)
         self._read(arrays)
         return True
@@ -86,7 +90,7 @@ class PatternBound(Bound):
 
     def outdoes(self, other: Bound) -> bool:
         """Tables that add up, track every piece and count real costs see all that single pieces do."""
-        analysis, tracked = self.aim.program.analysis, frozenset().union(*self._plan.tables)
+        analysis, tracked = self.aim.analysis, frozenset().union(*self._plan.tables)
         return (
             isinstance(other, TravelBound)
             and self._planner.paying_sites is not None
@@ -98,7 +102,7 @@ class PatternBound(Bound):
 
     @cached_property
     def _key(self) -> str:
-        rules, goal = ordered_fingerprint(self.aim.program.rules), goal_fingerprint(self.aim.goal)
+        rules, goal = ordered_fingerprint(self.aim.analysis.rules), goal_fingerprint(self.aim.goal)
         covered = [table.covered_pieces for table in self._tables]
         return digest([_LAYOUT_VERSION, rules, goal, self._plan.tables, self._planner.blank, covered])
 

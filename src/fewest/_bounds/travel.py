@@ -27,10 +27,10 @@ class TravelBound(Bound):
 
     @classmethod
     def offers(cls, aim: Aim, sizes: Sequence[int]) -> list[Self]:
-        return [cls(aim)] if aim.program.analysis.travel.atoms else []
+        return [cls(aim)] if aim.analysis.travel.atoms else []
 
     def build(self, run: Run) -> bool:
-        analysis = self.aim.program.analysis
+        analysis = self.aim.analysis
         costs = analysis.travel.costs_to_goal(self.aim.goal, analysis.structure.census(self.aim.start))
         shares = dict.fromkeys(analysis.travel.atoms, STRANDED)
         shares.update((atom, min(cost, _GREATEST_SHARE)) for atom, cost in costs.items())

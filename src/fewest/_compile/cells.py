@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,7 @@ class Cells:
         self.layout = self._of_pieces(packing) if isinstance(packing, PieceList) else self._of_sites(packing)
         bare = [min(domain) if len(domain) == 1 else background for domain in self.domains]
         self._bare = np.array([*bare, symbols, background], np.uint32)
+        self.goal_test = lru_cache(maxsize=8)(lambda goal: self.any_of(goal.as_patterns))
 
     def atom(self, site: int, symbol: int) -> int:
         return site << self.shift | symbol
@@ -64,6 +66,17 @@ class Cells:
     def board(self) -> kernels.Board:
         pieces, changes, order = np.empty((3, 2 * len(self._bare)), np.uint32)
         return kernels.Board(self._bare.copy(), pieces, changes, order)
+
+    def bare_state(self) -> Array:
+        """Packed, with no piece on the board."""
+        layout, state = self.layout, np.zeros(self.packing.words, np.uint64)
+        atoms = (
+            [self.outside] * len(layout.fields)
+            if layout.lists_pieces
+            else [self.atom(site, self.background) for site in self.changing]
+        )
+        np.bitwise_or.at(state, layout.fields["word"], layout.codes[atoms] << layout.fields["shift"])
+        return state
 
     def anchors(self, guard: Guard) -> list[int]:
         """Atoms of which one is among the pieces wherever the guard holds."""

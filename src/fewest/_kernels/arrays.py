@@ -13,7 +13,6 @@ import numpy.typing as npt
 Array = npt.NDArray[Any]
 
 Bools = Annotated[Array, np.bool_, 1]
-I8 = Annotated[Array, np.int8, 1]
 I32 = Annotated[Array, np.int32, 1]
 I32x3 = Annotated[Array, np.int32, 3]
 I64 = Annotated[Array, np.int64, 1]

@@ -2,10 +2,12 @@
 
     sums          a share for each symbol on each site, added up and divided
     look-ups      tables of distances, entered at a (row, column) that small tables carry through the moves
+    keyed         tables of costs that add up, each entered at a sum of shares
+    bonds         pairs of neighbours, counted for each move before it is made (`bonds.py`)
     journeys      distances between single pieces' places, from which sums are aimed at any goal
     projections   two tables of the distance between any two states, seen with sites merged
 
-The first two are for one goal, and the others for questions that each bring their own.
+The first four are for one goal, and the others for questions that each bring their own.
 """
 
 from __future__ import annotations
@@ -15,6 +17,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from .arrays import I32, I64, U8, U16, U64, Array, I32x3, States, U16x2, U32x2, Words
+from .bonds import Bonds
+from .few_pieces import NO_WAY as UNREACHED
 from .jit import inline, kernel, prefetch, short_loop, u64
 from .moves import PROBE, Probes, Tallies, tally
 
@@ -48,11 +52,21 @@ class Lookups(NamedTuple):
     cost_of: I64  # [distance]
 
 
+class Keyed(NamedTuple):
+    keys: Tallies  # [table] -> a state's index in it
+    first: I64  # [table]
+    costs: U16  # each is `worth` over `parts` of a cost of 1
+    worth: int
+    parts: int
+
+
 class Terms(NamedTuple):
-    """The bound is the greatest of the sums and of the groups of look-ups."""
+    """The bound is the greatest of these, and of the groups of look-ups."""
 
     sums: Sums
     lookups: Lookups
+    keyed: Keyed
+    bonds: Bonds
 
 
 class Strides(NamedTuple):
@@ -102,6 +116,22 @@ def summed_bound(sums: Sums, state: Words) -> int:
 def summed_bounds(sums: Sums, states: States, out: I64) -> None:
     for index in range(len(states)):
         out[index] = summed_bound(sums, states[index])
+
+
+@inline
+def keyed_bound(keyed: Keyed, state: Words) -> int:
+    total, is_dead = 0, False
+    for table in range(len(keyed.first)):
+        short_loop()
+        cost = keyed.costs[u64(keyed.first[table] + tally(keyed.keys, table, state))]
+        total, is_dead = total + cost, is_dead | (cost == UNREACHED)
+    return DEAD_END if is_dead else (total * keyed.worth + keyed.parts - 1) // keyed.parts
+
+
+@kernel
+def keyed_bounds(keyed: Keyed, states: States, out: I64) -> None:
+    for index in range(len(states)):
+        out[index] = keyed_bound(keyed, states[index])
 
 
 @inline

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import I8, I64, U64, Array, States, U64x2
+from .arrays import I64, U64, Array, States, U64x2
 from .jit import equal_cells, i64, inline, kernel, lowest_bit, prefetch, short_loop, u64
 from .moves import copy_state, same_state
 
@@ -43,13 +43,18 @@ def hash_of(state: Array, words: int) -> int:
 
 
 @inline
-def _shift(cells: Array, words: int) -> int:
+def shift_of(cells: Array, words: int) -> int:
     return u64(64) - lowest_bit(u64(len(cells) // (words + 1)))
 
 
 @inline
-def _home(hashed: int, shift: int) -> int:
-    return hashed >> shift & ~u64(_BUCKET - 1)
+def home_of(state: Array, shift: int, words: int) -> int:
+    return hash_of(state, words) >> shift & ~u64(_BUCKET - 1)
+
+
+@inline
+def is_owned(state: Array, share: Share, words: int) -> bool:
+    return (hash_of(state, words) >> u64(56)) - u64(share.first) < u64(share.length)
 
 
 @inline
@@ -58,7 +63,7 @@ def _wrapped(slot: int, step: int) -> int:
 
 
 @inline
-def _find(cells: Array, slot: int, state: Array, words: int) -> int:
+def find(cells: Array, slot: int, state: Array, words: int) -> int:
     """The first cell of the slot that holds the state, or of the free one where it belongs."""
     while words == 1:  # a whole bucket in one comparison, since a branch for each slot is unpredictable
         suitable = equal_cells(cells, u64(2) * slot, state[0], u64(0))
@@ -73,21 +78,21 @@ def _find(cells: Array, slot: int, state: Array, words: int) -> int:
 
 
 @inline
-def _visit(cells: Array, states: Array, homes: Array, index: int, words: int) -> int:
+def visit(cells: Array, states: Array, homes: Array, index: int, words: int) -> int:
     """Find one state of a batch, while the bucket of a later one is on its way from memory."""
     later = homes[index + AHEAD] * u64(words + 1)
     prefetch(cells, later)
     if words > 1:
         prefetch(cells, later + u64(_BUCKET * words))
-    return _find(cells, homes[index], states[index], words)
+    return find(cells, homes[index], states[index], words)
 
 
 @inline
 def _list_homes(cells: Array, states: Array, homes: Array, words: int) -> None:
-    shift = _shift(cells, words)
+    shift = shift_of(cells, words)
     for index in range(len(states)):
         short_loop()
-        homes[index] = _home(hash_of(states[index], words), shift)
+        homes[index] = home_of(states[index], shift, words)
 
 
 @inline
@@ -100,16 +105,16 @@ def _fill(cells: Array, cell: int, state: Array, number: int, words: int) -> Non
 def _add_share(
     cells: Array, states: Array, number: int, share: Share, fresh: Array, homes: Array, words: int
 ) -> int:
-    owned, added, shift = u64(0), 0, _shift(cells, words)
+    owned, added, shift = u64(0), 0, shift_of(cells, words)
     # Gather this thread's states in `fresh`, without a branch: one that is not its own is overwritten.
     for index in range(len(states)):
-        hashed = hash_of(states[index], words)
-        homes[owned] = _home(hashed, shift)
+        home, is_own = home_of(states[index], shift, words), is_owned(states[index], share, words)
+        homes[owned] = home
         copy_state(states[index], fresh[owned], words)
-        owned += u64((hashed >> u64(56)) - u64(share.first) < u64(share.length))
+        owned += u64(is_own)
     # Add those that are new, and close them up at the front.
     for index in range(i64(owned)):
-        cell = _visit(cells, fresh, homes, index, words)
+        cell = visit(cells, fresh, homes, index, words)
         if not cells[cell + u64(words)]:
             _fill(cells, cell, fresh[index], number, words)
             copy_state(fresh[index], fresh[u64(added)], words)
@@ -129,7 +134,7 @@ def add_share(cells: U64, states: States, number: int, share: Share, fresh: Stat
 def _look_up(cells: Array, states: Array, numbers: Array, homes: Array, words: int) -> None:
     _list_homes(cells, states, homes, words)
     for index in range(len(states)):
-        numbers[index] = i64(cells[_visit(cells, states, homes, index, words) + u64(words)]) - 1
+        numbers[index] = i64(cells[visit(cells, states, homes, index, words) + u64(words)]) - 1
 
 
 @kernel
@@ -141,49 +146,24 @@ def look_up(cells: U64, states: States, numbers: I64, homes: U64) -> None:
         _look_up(cells, states, numbers, homes, states.shape[1])
 
 
-@inline
-def _lower(cells: Array, states: Array, numbers: Array, verdicts: Array, homes: Array, words: int) -> int:
-    added = 0
+@kernel
+def assign(cells: U64, states: States, numbers: I64, homes: U64) -> int:
+    """Give each state the number beside it, and return how many are new."""
+    added, words = 0, states.shape[1]
     _list_homes(cells, states, homes, words)
     for index in range(len(states)):
-        cell = _visit(cells, states, homes, index, words)
-        stored = cells[cell + u64(words)]
-        added += not stored
-        number, least = u64(numbers[index]), stored - u64(1)  # a free slot wraps round to the greatest
-        verdicts[index] = i64(number > least) - i64(number < least)
-        if number < least:
-            _fill(cells, cell, states[index], numbers[index], words)
+        cell = visit(cells, states, homes, index, words)
+        added += not cells[cell + u64(words)]
+        _fill(cells, cell, states[index], numbers[index], words)
     return added
-
-
-@kernel
-def lower(cells: U64, states: States, numbers: I64, verdicts: I8, homes: U64) -> int:
-    """Keep each state's least number, and return how many are new. A verdict is -1 for less, 0 for a tie."""
-    if states.shape[1] == 1:
-        return _lower(cells, states, numbers, verdicts, homes, i64(1))
-    return _lower(cells, states, numbers, verdicts, homes, states.shape[1])
-
-
-@kernel
-def spread_marks(cells: U64, states: States, numbers: I64, heirs: States, mark: int) -> None:
-    """Row by row: if the state has this number with the mark added, mark its heir's number too."""
-    words = states.shape[1]
-    shift = _shift(cells, words)
-    for index in range(len(states)):
-        later = states[min(index + AHEAD, len(states) - 1)]
-        prefetch(cells, _home(hash_of(later, words), shift) * u64(words + 1))
-        cell = _find(cells, _home(hash_of(states[index], words), shift), states[index], words)
-        if i64(cells[cell + u64(words)]) == numbers[index] + mark + 1:
-            cell = _find(cells, _home(hash_of(heirs[index], words), shift), heirs[index], words)
-            cells[cell + u64(words)] |= u64(mark)
 
 
 @kernel
 def rehash(old_slots: U64x2, cells: U64) -> None:
     words = old_slots.shape[1] - 1
-    shift = _shift(cells, words)
+    shift = shift_of(cells, words)
     for index in range(len(old_slots)):
         old = old_slots[index]
         if old[words]:
-            cell = _find(cells, _home(hash_of(old, words), shift), old, words)
+            cell = find(cells, home_of(old, shift, words), old, words)
             copy_state(old, cells[cell:], words + 1)

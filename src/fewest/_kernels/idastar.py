@@ -11,7 +11,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from .arrays import I64, U32, Array, I64x2, States, U32x2, U64x2
-from .bounds import PLACE, Terms, carry_place, fetch_steps, summed_bound
+from .bonds import bound_after, count_missing
+from .bounds import PLACE, Terms, carry_place, fetch_steps, keyed_bound, summed_bound
 from .jit import fetch_add, fetch_min, i64, inline, kernel, load_shared, prefetch, short_loop, u64
 from .moves import BLOCK, GoalTest, Machine, any_passes, apply_rule, is_goal, list_passing
 
@@ -38,7 +39,23 @@ class Stack(NamedTuple):
     estimates: I64x2  # [depth, child]
     places: Annotated[Array, PLACE, 3]  # [depth, child, lookup]
     entries: U64x2  # [child, lookup] -> its index in the distances
+    symbols: U32  # [site]: scratch for the bonds
     scratch: U32
+
+
+@inline
+def _keep_by_bonds(problem: Problem, stack: Stack, depth: int, count: int, slack: int) -> tuple[int, int]:
+    """Returns how many children fit in the slack, and the least amount by which one did not."""
+    bonds, kept, overshoot = problem.terms.bonds, 0, NEVER
+    missing = count_missing(bonds, stack.states[depth], stack.symbols)
+    for child in range(count):
+        rule = u64(stack.rules[depth, child])
+        estimate = stack.estimates[depth, child] = bound_after(bonds, rule, missing, stack.symbols)
+        excess = problem.costs[rule] + estimate - slack
+        overshoot = min(overshoot, excess if excess > 0 else NEVER)
+        stack.alive[depth, u64(kept)] = child
+        kept += excess <= 0
+    return kept, overshoot
 
 
 @inline
@@ -55,6 +72,8 @@ def _list_children(
         alive[child], estimates[child] = child, 0
 
     overshoot = NEVER
+    if len(problem.terms.bonds.fields):
+        count, overshoot = _keep_by_bonds(problem, stack, depth, count, slack)
     for group in range(len(lookups.first_lookup) - 1):
         members = range(lookups.first_lookup[group], lookups.first_lookup[group + 1])
         # Ask for all siblings' entries before reading any, so that their cache misses overlap.
@@ -110,6 +129,8 @@ def deepen(problem: Problem, stack: Stack, bound: int, split: int, shared: I64) 
         # Drop it if the bounds that read the state itself rule it out, or if it is forbidden.
         spent = frame.spent + problem.costs[rule]
         estimate = max(stack.estimates[depth, child], summed_bound(problem.terms.sums, state))
+        if len(problem.terms.keyed.first):
+            estimate = max(estimate, keyed_bound(problem.terms.keyed, state))
         if spent + estimate > bound:
             overshoot = min(overshoot, spent + estimate - bound)
             continue

@@ -28,6 +28,9 @@ _ENTRIES = (
     Entry("pancake:N", "sort a stack by flipping its top", _COUNT, "stacks.pancake"),
     Entry("burnt-pancake:N", "the same, with every burnt side down", _COUNT, "stacks.burnt_pancake"),
     Entry("lrx:N", "rotate left, rotate right, or swap the first two", _COUNT, "stacks.lrx"),
+    Entry(
+        "topspin:N[,k=4]", "reverse k neighbours on a ring", rf"{_COUNT}(?:, ?k={_COUNT})?", "stacks.topspin"
+    ),
     Entry("hanoi:DISCS[,pegs=3]", "the Tower of Hanoi", rf"{_COUNT}(?:, ?pegs={_COUNT})?", "stacks.hanoi"),
     Entry("lights-out:RxC", "a press toggles a light and its neighbours", _SIZE, "boards.lights_out"),
     Entry("peg:english|triangle", "peg solitaire", "(english|triangle)", "boards.peg", numeric=False),

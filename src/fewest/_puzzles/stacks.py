@@ -6,6 +6,7 @@ from itertools import permutations
 
 from .._language.builder import Builder
 from .._language.puzzle import Puzzle
+from .._model.errors import InputError
 
 
 def pancake(size: int) -> Puzzle:
@@ -38,6 +39,18 @@ def lrx(size: int) -> Puzzle:
     builder.cycles("R", [row])
     builder.cycles("X", [row[:2]])
     return builder.build(goal=row)
+
+
+def topspin(size: int, width: int = 4) -> Puzzle:
+    """A move is named for the first of the sites that it reverses."""
+    if not 2 <= width <= size:
+        raise InputError(f"k must lie from 2 to the size of the ring, {size}")
+    ring = range(1, size + 1)
+    builder = Builder(f"Top Spin with {size} pieces", symbols=ring, edges=[(n, n % size + 1) for n in ring])
+    for first in range(size):
+        sites = [ring[(first + offset) % size] for offset in range(width)]
+        builder.move(f"spin{first + 1}", take=dict(zip(sites, reversed(sites), strict=True)))
+    return builder.build(goal=ring)
 
 
 def hanoi(discs: int, pegs: int = 3) -> Puzzle:

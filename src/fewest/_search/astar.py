@@ -1,34 +1,39 @@
 """A* (Hart, Nilsson and Raphael, 1968): cheapest estimate first. With no bound it is Dijkstra's search.
 
-A state is expanded again if a cheaper way to it turns up, so a bound need not be consistent. Unless any
-solution will do, the search goes on through every estimate that ties with the cheapest goal, so every state
-of every shortest path is known.
+A state is expanded again if a cheaper way to it turns up, so a bound need not be consistent. Once the least cost
+is proved, the estimates that tie with it hold the other shortest paths. Any one solution needs none of those,
+and a count needs all. The first in move order needs all only if they are few; else `dives.py` finds it.
 """
 
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any
 
 from .._runtime.run import Run
-from .._spaces.space import Estimator, Space
+from .._spaces.plain import PlainSpace
+from .._spaces.space import Batch, Estimates, Estimator, Numbers, Space
 from .options import Options
 from .outcome import Exhaustive, Handover, Outcome, none_within, unreachable
 from .paths import Paths, Solutions
+
+_FEW_TIES = 2_000  # states to expand; or else as many as the search before them
 
 
 class AStar(Exhaustive):
     method = "astar"
 
     def __init__(self, space: Space, start: Any, bound: Estimator | None, options: Options, run: Run) -> None:
-        self._space, self._start, self._run = space, start, run
-        self._limit, self._takes_any = options.max_moves, options.takes_any
-        self.queue, self._bound = space.queue(start, bound.estimates if bound else None, run), bound
+        self.space, self._start, self._options, self._run, self._bound = space, start, options, run, bound
+        estimates = None if bound is None else _weighed(bound, space)
+        self.queue = space.queue(start, estimates, run, wants_ties=not options.takes_any)
+        self._expanded_before, self._gives_up_at = run.progress.expanded, math.inf
         run.progress.start_bound = max(run.progress.start_bound, (self.queue.least or 0) // space.cost_unit)
 
     @property
     def using(self) -> tuple[str, ...]:
-        return self.queue.store, *self._space.using, *(self._bound.names if self._bound else ())
+        return self.queue.store, *self.space.using, *(self._bound.names if self._bound else ())
 
     @property
     def next_size(self) -> float:
@@ -39,30 +44,66 @@ class AStar(Exhaustive):
         return 0  # a step is a small part of the search so far
 
     def adopt(self, bound: Estimator) -> None:
-        """Go on with a stronger bound. All that was expanded is kept."""
-        self.queue.reorder(bound.estimates)
+        """Go on, over packed states, with a stronger bound. All that was expanded is kept."""
+        from .._kernels.bounds import DEAD_END
+        from .._spaces.queues.packed import PackedQueue
+
+        assert isinstance(self.queue, PackedQueue)
+        self.queue.reorder(_weighed(bound, self.space))
         self._bound = bound
-        self._run.progress.start_bound = int(bound.estimates(self._space.pack([self._start]))[0])
+        if (estimate := int(bound.estimates(self.space.pack([self._start]))[0])) < DEAD_END:
+            self._run.progress.start_bound = estimate
 
     def step(self) -> Outcome | Handover | None:
-        queue, progress = self.queue, self._run.progress
+        queue, progress, limit = self.queue, self._run.progress, self._options.max_moves
         least, cheapest = queue.least, queue.cheapest_goal
-        ceiling = math.inf if self._limit is None else self._limit
+        ceiling = math.inf if limit is None else limit
         if cheapest is not None:
-            ceiling = min(ceiling, cheapest - self._takes_any)
+            ceiling = min(ceiling, cheapest - self._options.takes_any)
         if least is None or least > ceiling:
             return self._outcome()
+        if least == cheapest and self._ties_are_many():
+            return self._first_by_dives(cheapest)
 
         # Some state of a shortest path waits at its true cost, so no solution is cheaper than the least.
-        progress.prove(least // self._space.cost_unit)
+        progress.prove(least // self.space.cost_unit)
         progress.depth, progress.positions = progress.lower_bound, queue.size
         self._run.budget.check()
         queue.expand(ceiling)
         return Handover.VAST_COSTS if queue.overflowed else None
 
+    def _ties_are_many(self) -> bool:
+        if self._options.wants_ties or self._bound is None or isinstance(self.space, PlainSpace):
+            return False
+        expanded = self._run.progress.expanded - self._expanded_before
+        self._gives_up_at = min(self._gives_up_at, expanded + max(_FEW_TIES, expanded))
+        return expanded >= self._gives_up_at
+
+    def _first_by_dives(self, total: int) -> Solutions:
+        from .dives import first_path
+
+        first = first_path(self.space, self._start, total, self.queue, self._run)
+        self._run.progress.using += ("dives",)
+        return Solutions(Paths(self.space, None, self._run.budget), self._start, total, first)
+
     def _outcome(self) -> Outcome:
-        if (total := self.queue.cheapest_goal) is not None:
-            return Solutions(
-                Paths(self._space, self.queue.mark_paths(total), self._run.budget), self._start, total
-            )
-        return unreachable() if self.queue.least is None else none_within(self._limit)
+        if (total := self.queue.cheapest_goal) is None:
+            return unreachable() if self.queue.least is None else none_within(self._options.max_moves)
+        space, finishes = self.space, self.queue.mark_paths(total)
+        if self._options.wants_ties:
+            space, finishes = space.move_by_move(finishes)
+        return Solutions(Paths(space, finishes, self._run.budget), self._start, total)
+
+
+def _weighed(bound: Estimator, space: Space) -> Estimates:
+    return bound.estimates if space.cost_unit == 1 else partial(_in_weights, bound, space.cost_unit)
+
+
+def _in_weights(bound: Estimator, unit: int, states: Batch) -> Numbers:
+    """Only rules have free moves, and their bounds are over packed states."""
+    from .._kernels.bounds import DEAD_END
+
+    bounds = bound.estimates(states)
+    weights = bounds.clip(0, DEAD_END // unit - 1) * unit
+    weights[bounds >= DEAD_END] = DEAD_END
+    return weights

@@ -191,6 +191,7 @@ def _stack(problem: kernels.Problem, root: Array, places: Array, bound: int, run
         estimates=np.empty((depths, children), np.int64),
         places=np.empty((depths, children, lookups), PLACE),
         entries=np.empty((children, lookups), np.uint64),
+        symbols=np.empty(len(problem.terms.bonds.fields), np.uint32),
         scratch=np.empty(len(problem.goal.required), np.uint32),
     )
     stack.states[0], stack.places[0, 0] = root, places

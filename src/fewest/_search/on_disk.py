@@ -11,6 +11,7 @@ from .._model.goal import Goal
 from .._model.rules import Rules
 from .._runtime.run import Run
 from .._runtime.workers import workers_on
+from .._spaces.cells import cells_for
 from .._spaces.game import GameSpace
 from .._spaces.layers.disk import DiskLayers
 from .._spaces.rules import RuleSpace
@@ -37,7 +38,7 @@ class DiskSearch:
             self._space = RuleSpace(task.analysis, goal, fixing=(Goal((start,)), *filter(None, [goal])))
         else:
             analysis = game_analysis_of(task.question.rules).narrowed([start])
-            self._space = GameSpace(analysis, goal, start, by_site=True)
+            self._space = GameSpace(analysis, goal, cells_for(analysis, start, by_site=True))
         self._folder = WorkFolder(options.work_dir, self._fingerprint(goal))
         resources.callback(self._folder.close)
         self._workers = resources.enter_context(workers_on(options.cluster, run))

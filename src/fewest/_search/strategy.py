@@ -3,7 +3,7 @@
 There are three jobs, each a ladder that is read from the top:
 
     solve       in a loop, the kernel for pairs; a proof; plain Python; packed states;
-                and at scale, symmetry, A* or IDA*
+                and at scale, symmetry, A* or IDA*. A mover's walks are contracted at once
     solve_all   a saved table; one table for each shared goal; the kernel for pairs; then `solve`
     map_out     for `explore` and tables: plain Python; packed states; symmetry; bitmaps
 
@@ -37,12 +37,13 @@ from .batch import Batch, Group, solve_one_pair
 from .bidirectional import Bidirectional, FromTheGoal
 from .options import Options
 from .outcome import Exhaustive, Handover, NoSolution, Outcome
+from .pieces import PieceTask
 from .sideline import Sideline
 from .task import BoardTask, FunctionTask, RuleTask, Task, task_of
 
 if TYPE_CHECKING:
     from .._bounds.best import BestBounds
-    from .._bounds.bound import Bound
+    from .._bounds.bound import Aim, Bound
     from .tables import DistanceTable
 
 Keep = Literal["sizes", "depths", "states"]  # what is wanted of layers once they are grown
@@ -64,6 +65,10 @@ LARGE = 200_000  # positions, from which it pays to look for symmetry or a bette
 TREE_LIKE = 0.85  # see `tree_likeness`
 SIDELINE_DELAY = 0.5  # seconds of IDA* before an exhaustive search joins it
 SIDELINE_RATE = 300_000  # its states for each second after that: a few percent of the time
+MANY_BONDS = 12  # moves that the bonds prove at the start. No table of a few pieces says as much
+LEAST_USEFUL_WAYS = 3  # what the pieces' ways home must prove at the start, to repay A*
+LARGE_WALK = 50_000  # positions between walks, from which it pays to look for symmetry
+LEAST_STRETCH = 2_000  # positions, before A* looks for a better bound
 
 # Bounds that need tables. They are built once the search so far, and its next stretch, would pay for them.
 TABLE_SIZES = (200_000, 20_000_000, 200_000_000, 600_000_000, 2_000_000_000, 12_000_000_000)
@@ -90,11 +95,15 @@ WORTH_PAIR_TABLES = 1_000  # questions with goals of their own
 
 
 def bound_kinds() -> list[type[Bound]]:
+    from .._bounds.bonds import BondBound
+    from .._bounds.costed import CostedBound
+    from .._bounds.dead_sets import DeadSetBound
+    from .._bounds.matching import MatchingBound
     from .._bounds.patterns import PatternBound
     from .._bounds.projections import ProjectionBound
     from .._bounds.travel import TravelBound
 
-    return [TravelBound, PatternBound, ProjectionBound]
+    return [TravelBound, BondBound, MatchingBound, PatternBound, CostedBound, DeadSetBound, ProjectionBound]
 
 
 class Strategy:
@@ -172,15 +181,23 @@ class Strategy:
     def _packed(self, task: Task, earlier: Exhaustive | None) -> Outcome | Handover:
         if isinstance(task, BoardTask) and _has_vast_costs(task.analysis.rules):
             return Handover.VAST_COSTS
-        if not isinstance(task, RuleTask):  # nothing more follows from a function or a game
+        if not isinstance(task, BoardTask):  # nothing more follows from a function
             return self._exhaustive(task, task.packed_space(), earlier).advance()
-        if task.analysis.rules.has_free_moves:  # a tree of those has no bottom
-            return self._by_its_growth(task, earlier)
-        if self._method == "heuristic" or self._is_like_the_last(task):
+        if not isinstance(task, RuleTask):
+            search = self._exhaustive(task, task.packed_space(), earlier)
+            found = search.advance_to(LARGE)
+            if found is not Handover.OUTGROWN:
+                return found
+            return self._by_pieces(task, search) or search.advance()
+        if (self._method == "heuristic" and self._may_deepen(task)) or self._is_like_the_last(task):
+            return self._by_idastar(task, earlier)
+        if self._method in ("auto", "heuristic") and (pieces := PieceTask(task, self.run)).walks:
+            return self._by_ways(pieces)
+        if self._may_deepen(task) and self._has_many_bonds(task):
             return self._by_idastar(task, earlier)
         found = self._by_its_growth(task, earlier)
         # Where pieces only change places, tables can stand in for the memory that ran out.
-        if found is Handover.NO_ROOM and self._method == "auto" and task.analysis.structure.only_permutes:
+        if found is Handover.NO_ROOM and self._may_deepen(task) and task.analysis.structure.only_permutes:
             return self._by_idastar(task, earlier)
         return found
 
@@ -195,27 +212,57 @@ class Strategy:
             found = search.advance_to(LARGE)
         if found is not Handover.OUTGROWN:
             return found
-        may_deepen = self._method == "auto" and not task.analysis.rules.has_free_moves
-        if may_deepen and tree_likeness(task.packed_space(), task.start, self.run) > TREE_LIKE:
+        if (by_pieces := self._by_pieces(task, search)) is not None:
+            return by_pieces
+        if self._may_deepen(task) and tree_likeness(task.packed_space(), task.start, self.run) > TREE_LIKE:
             return self._by_idastar(task, search)  # few paths meet, so remembering states saves little
 
         symmetric = task.packed_space(fixing=(Goal((task.start,)), task.goal))
         is_one_sided = self._method == "auto" and search.method == "breadth_first"
-        if is_one_sided and self._sees_farther(bounds := self._first_bounds(task, ASTAR_GROUPS)):
+        if is_one_sided and self._sees_farther(bounds := self._first_bounds(task.aim(ASTAR_GROUPS))):
             search = AStar(symmetric, task.start, bounds.current, self.options, self.run)
         elif symmetric.symmetries:
             search = self._exhaustive(task, symmetric, search, is_large=True)
-        return self._by_astar(task, search) if isinstance(search, AStar) else search.advance()
+        if isinstance(search, AStar):
+            return self._by_astar(search, self._first_bounds(task.aim(ASTAR_GROUPS)))
+        return search.advance()
 
-    def _by_astar(self, task: RuleTask, search: AStar) -> Outcome | Handover:
+    def _by_pieces(self, task: BoardTask, search: Exhaustive) -> Outcome | Handover | None:
+        """In place of a large search that runs forward only, if the pieces are few and their ways say enough."""
+        if self._method not in ("auto", "heuristic") or search.method == "bidirectional":
+            return None
+        pieces = PieceTask(task, self.run)
+        if pieces.walks is None:
+            if not pieces.cast.is_sparse or pieces.ways is None:
+                return None
+            bounds = self._first_bounds(pieces.aim(pieces.space(takes_any=False)))
+            if bounds.current.estimate(task.start) < LEAST_USEFUL_WAYS:
+                return None
+        return self._by_ways(pieces)
+
+    def _by_ways(self, pieces: PieceTask) -> Outcome | Handover:
+        """A* under the pieces' ways home, with walks contracted. If it grows large, again with symmetry."""
+        space = pieces.space(takes_any=self.options.takes_any)
+        bounds = self._first_bounds(pieces.aim(space))
+        search = AStar(space, pieces.start, bounds.current, self.options, self.run)
+        if (found := self._by_astar(search, bounds, LARGE_WALK)) is not Handover.OUTGROWN:
+            return found
+        if pieces.may_have_symmetry:
+            space = pieces.space(takes_any=self.options.takes_any, is_symmetric=True)
+            if "symmetry" in space.using:
+                search = AStar(space, pieces.start, bounds.current, self.options, self.run)
+        return self._by_astar(search, bounds)
+
+    def _by_astar(self, search: AStar, bounds: BestBounds, most: float = math.inf) -> Outcome | Handover:
         """Each time that the search doubles, larger tables may be due."""
-        bounds = self._first_bounds(task, ASTAR_GROUPS)
         while True:
             began = time.monotonic()
-            if (found := search.advance_to(2 * search.next_size)) is not Handover.OUTGROWN:
+            found = search.advance_to(min(2 * search.next_size + LEAST_STRETCH, most))
+            if found is not Handover.OUTGROWN or search.next_size >= most:
                 return found
             bounds.seconds_searched += time.monotonic() - began
-            if self._improve(bounds, bounds.seconds_searched) and self._sees_farther(bounds):
+            has_improved = self._improve(bounds, bounds.seconds_searched)
+            if has_improved and (bounds.current.bounds[-1].only_prunes or self._sees_farther(bounds)):
                 search.adopt(bounds.current)
 
     def _by_idastar(self, task: RuleTask, earlier: Exhaustive | None) -> Outcome:
@@ -223,7 +270,7 @@ class Strategy:
 
         bounds = self._last_bounds
         if bounds is None or not self._is_like_the_last(task) or not bounds.current.covers(task.start):
-            bounds = self._last_bounds = self._first_bounds(task, None)
+            bounds = self._last_bounds = self._first_bounds(task.aim(None))
         sideline = Sideline(
             lambda: self._exhaustive(task, task.packed_space(), earlier, is_large=True),
             SIDELINE_DELAY,
@@ -244,11 +291,25 @@ class Strategy:
         start, is_plain, bound = task.question.start, isinstance(space, PlainSpace), task.given_bound(space)
         if task.question.has_costs or bound is not None:
             if isinstance(task, RuleTask) and not is_plain:
-                bound = self._first_bounds(task, ASTAR_GROUPS).current
+                bound = self._first_bounds(task.aim(ASTAR_GROUPS)).current
             return AStar(space, start, bound, self.options, self.run)
         kind = FromTheGoal if self._method == "table" else Bidirectional
         most_goals = LARGE_GOALS if is_large or self._method == "table" else SMALL_GOALS
         return kind.in_memory(space, start, most_goals, self.options, earlier, self.run)
+
+    def _may_deepen(self, task: RuleTask) -> bool:
+        """A tree with free moves has no bottom."""
+        return self._method in ("auto", "heuristic") and not task.analysis.rules.has_free_moves
+
+    def _has_many_bonds(self, task: RuleTask) -> bool:
+        """Then the goal is too far to meet in the middle, and the bound is too good to need that."""
+        if len(task.start) < MANY_BONDS or not task.analysis.structure.only_permutes:
+            return False
+        from .._bounds.bonds import BondBound
+
+        aim = task.aim(None)
+        bounds = [bound for bound in BondBound.offers(aim, ()) if bound.build(self.run)]
+        return any(bound.estimates(aim.packed_start())[0] >= MANY_BONDS for bound in bounds)
 
     def _is_like_the_last(self, task: RuleTask) -> bool:
         last = self._last_bounds
@@ -275,12 +336,11 @@ class Strategy:
 
     # Bounds
 
-    def _first_bounds(self, task: RuleTask, most_groups: int | None) -> BestBounds:
+    def _first_bounds(self, aim: Aim) -> BestBounds:
         """Those that need no tables."""
         from .._bounds.best import BestBounds
-        from .._bounds.bound import Aim
 
-        bounds = BestBounds(Aim(task.packed_space().program, task.goal, task.start, most_groups), self.run)
+        bounds = BestBounds(aim, self.run)
         for kind in bound_kinds():
             if not kind.has_tables:
                 bounds.improve(kind, (), lambda _: True)
@@ -289,15 +349,17 @@ class Strategy:
     def _improve(self, bounds: BestBounds, seconds_ahead: float) -> bool:
         """Build the largest tables that so long a search would pay for. True if there are new ones."""
         worth, before = (bounds.seconds_searched + seconds_ahead) * self._repeats, bounds.current
-        rules = bounds.aim.program.rules
-        if worth < SECONDS_TO_PLAN or not _can_be_ranked(rules) or rules.has_free_moves:
+        if worth < SECONDS_TO_PLAN or not (bounds.aim.cells or _can_be_ranked(bounds.aim.analysis.rules)):
+            return False
+        if "bonds" in before.names and before.estimate(bounds.aim.start) >= MANY_BONDS:
             return False
         room = TABLES_SHARE_OF_MEMORY * (self.run.budget.room() + sum(each.entries for each in before.bounds))
 
         def is_worth(bound: Bound) -> bool:
             if bound.entries >= room or bound.entries * SECONDS_TO_LOAD > worth:
                 return False
-            return bound.entries * SECONDS_TO_BUILD / self.run.threads.count <= worth or bound.is_cached
+            seconds = bound.entries * bound.effort * SECONDS_TO_BUILD / self.run.threads.count
+            return seconds <= worth or bound.is_cached
 
         for kind in bound_kinds():
             if kind.has_tables:

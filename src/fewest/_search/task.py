@@ -21,6 +21,7 @@ from .._spaces.space import Estimator, Space
 from .outcome import NoSolution, unreachable
 
 if TYPE_CHECKING:
+    from .._bounds.bound import Aim
     from .._spaces.game import GameSpace
     from .._spaces.packed import PackedSpace
     from .._spaces.rules import RuleSpace
@@ -135,6 +136,11 @@ class RuleTask(BoardTask):
         self.history.questions += 1
         self.history.plain_work += work
 
+    def aim(self, most_groups: int | None) -> Aim:
+        from .._bounds.bound import Aim
+
+        return Aim(self.analysis, self.goal, self.start, most_groups, self.question.spelling.board.edges)
+
     def packed_space(self, fixing: tuple[Goal, ...] = ()) -> RuleSpace:
         from .._spaces.rules import RuleSpace
 
@@ -152,9 +158,10 @@ class GameTask(BoardTask):
         return self.analysis.outline if is_small else self.analysis.rough_outline
 
     def packed_space(self) -> GameSpace:
+        from .._spaces.cells import cells_for
         from .._spaces.game import GameSpace
 
-        return GameSpace(self.analysis, self.question.goal, self.start)
+        return GameSpace(self.analysis, self.question.goal, cells_for(self.analysis, self.start))
 
 
 @dataclass(slots=True)

@@ -28,7 +28,8 @@ class PackedMoves(Moves):
     numbers: Array  # a rule's number, or a move's place among a function's neighbours
     rule_costs: Array | None = None  # by number
     own_costs: Array | None = None  # by move. With neither, every cost is 1
-    is_ordered: bool = True  # else a parent's moves are only together, until `on_path` sorts the few it keeps
+    #: Where a parent's moves are only together, this gives their order. Only the few on a path are sorted.
+    order: Callable[[PackedMoves], Array] | None = None
 
     @property
     def costs(self) -> Array:
@@ -43,15 +44,15 @@ class PackedMoves(Moves):
     def _taking(self, moves: Array) -> PackedMoves:
         own_costs = None if self.own_costs is None else self.own_costs[moves]
         states, parents, numbers = self.states.take(moves, 0), self.parents[moves], self.numbers[moves]
-        return PackedMoves(states, parents, numbers, self.rule_costs, own_costs, self.is_ordered)
+        return PackedMoves(states, parents, numbers, self.rule_costs, own_costs, self.order)
 
     def on_path(self, left: int, finishes: Finishes) -> PackedMoves:
         rest = left - self.costs
         moves = self.where((rest >= 0) & finishes(self.states, rest))
         if len(moves.states) < 2:
             return moves
-        if not self.is_ordered:
-            moves = moves._taking(np.lexsort((moves.numbers, moves.parents)))
+        if self.order is not None:
+            moves = moves._taking(self.order(moves))
         is_first = np.empty(len(moves.states), bool)
         mark_first_arrivals(moves.states, moves.parents, is_first)
         return moves.where(is_first)
@@ -69,6 +70,10 @@ class PackedMoves(Moves):
         costs, carried = self.costs, ways.take(self.parents)
         for cost in sorted_distinct(costs[:, None]).ravel().tolist():
             yield cost, self.states[costs == cost], carried[costs == cost]
+
+
+def by_number(moves: PackedMoves) -> Array:
+    return np.lexsort((moves.numbers, moves.parents))
 
 
 Expander = Callable[[Array], Iterator[PackedMoves]]  # it can be sent to another process
@@ -139,8 +144,8 @@ class PackedSpace(Space):
         predecessors = inside if self.goes_backward else _RecordedMoves(self, reachable.states(), run).sources
         return HashedLayers(self, predecessors, seeds, True, run)
 
-    def queue(self, start: Any, estimates: Estimates | None, run: Run) -> PackedQueue:
-        return PackedQueue(self, start, estimates, run)
+    def queue(self, start: Any, estimates: Estimates | None, run: Run, *, wants_ties: bool) -> PackedQueue:
+        return PackedQueue(self, self.canonical(self.pack([start])), estimates, run, wants_ties=wants_ties)
 
 
 class _RecordedMoves:
@@ -149,7 +154,7 @@ class _RecordedMoves:
     def __init__(self, space: PackedSpace, states: Array, run: Run) -> None:
         self._space, self._states = space, states
         self._numbering = StateTable(space.words, run)
-        self._numbering.lower(states, np.arange(len(states)))
+        self._numbering.assign(states, np.arange(len(states)))
         pieces = run.threads.share(self._record, range(0, max(1, len(states)), batch_length(space.words)))
         run.budget.reserve(sum(piece.nbytes for piece in pieces))
         self._moves = np.concatenate(pieces)

@@ -150,7 +150,7 @@ class PlainSpace(Space):
                 arrivals[step.state].append(state)
         return PlainLayers(self, arrivals.__getitem__, seeds, True, run)
 
-    def queue(self, start: Any, estimates: Estimates | None, run: Run) -> PlainQueue:
+    def queue(self, start: Any, estimates: Estimates | None, run: Run, *, wants_ties: bool) -> PlainQueue:
         return PlainQueue(self, start, estimates, run)
 
 

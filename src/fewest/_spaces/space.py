@@ -140,7 +140,12 @@ class Space(ABC):
         """Back from the seeds, never leaving `reachable`. This works for moves that have no reverse too."""
 
     @abstractmethod
-    def queue(self, start: Any, estimates: Estimates | None, run: Run) -> Queue: ...
+    def queue(self, start: Any, estimates: Estimates | None, run: Run, *, wants_ties: bool) -> Queue:
+        """Unless it `wants_ties`, a queue may keep only one way to each state."""
+
+    def move_by_move(self, finishes: Finishes) -> tuple[Space, Finishes]:
+        """Where a move here stands for several real ones: the space of those, and the same test for it."""
+        return self, finishes
 
     def layers_continuing(self, earlier: KeptLayers, run: Run) -> MemoryLayers:
         """Take over a search that began in another space over the same states, with all that it found."""

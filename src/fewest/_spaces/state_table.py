@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 
-from .._kernels import hashing
+from .._kernels import arrivals, hashing
 from .._kernels.arrays import Array
 from .._runtime.run import Run
 
@@ -21,7 +23,7 @@ def batch_length(words: int) -> int:
 
 class StateTable:
     def __init__(self, words: int, run: Run) -> None:
-        self._budget, self._threads = run.budget, run.threads
+        self._budget, self._threads, self._words = run.budget, run.threads, words
         self._slots = _free_slots(hashing.REGION, words + 1)
         self.size = 0
 
@@ -34,32 +36,54 @@ class StateTable:
     def add(self, batches: list[Array], number: int) -> list[Array]:
         """Give this number to the states that are new, and return them."""
         total = sum(map(len, batches))
-        self._make_room(total)
-        is_shared = len(self._slots) >= hashing.SHAREABLE and total > _WORTH_SHARING
-        shares = self._threads.count if is_shared else 1
 
-        def add_share(index: int) -> Array:
-            first, stop = 256 * index // shares, 256 * (index + 1) // shares
-            share = hashing.Share(first, stop - first)
-            fresh, count = np.empty((total, self._slots.shape[1] - 1), np.uint64), 0
+        def add_share(share: hashing.Share) -> Array:
+            fresh, count = np.empty((total, self._words), np.uint64), 0
             cells, homes = self._slots.ravel(), _homes(max(map(len, batches), default=0))
             for batch in batches:
                 count += hashing.add_share(cells, batch, number, share, fresh[count:], homes)
             return fresh[:count].copy()
 
-        added = self._threads.share(add_share, range(shares))
+        added = self._threads.share(add_share, self._shares(total))
         self.size += sum(map(len, added))
         return added
 
-    def lower(self, states: Array, numbers: Array) -> Array:
-        """Keep the least number for each state. Says for each row: -1 if it was less, 0 if a tie, else 1."""
+    def assign(self, states: Array, numbers: Array) -> None:
         self._make_room(len(states))
-        verdicts = np.empty(len(states), np.int8)
-        self.size += hashing.lower(self._slots.ravel(), states, numbers, verdicts, _homes(len(states)))
-        return verdicts
+        self.size += hashing.assign(self._slots.ravel(), states, numbers, _homes(len(states)))
 
-    def spread_marks(self, states: Array, numbers: Array, heirs: Array, mark: int) -> None:
-        hashing.spread_marks(self._slots.ravel(), states, numbers, heirs, mark)
+    def offer(self, batches: list[arrivals.Offers], *, wants_ties: bool) -> list[tuple[Array, Array]]:
+        """Keep each state's least cost. Each thread's arrivals that beat it, and those that tie with it."""
+        total, longest = sum(lengths := [len(batch.states) for batch in batches]), max(lengths, default=0)
+
+        def offer_share(share: hashing.Share) -> tuple[int, Array, Array]:
+            better = np.empty((total, arrivals.STATE + 2 * self._words), np.uint64)
+            ties = np.empty_like(better[: total if wants_ties else 0])
+            scratch = (
+                np.empty(longest + 1, np.uint32),
+                np.empty((longest + 1, self._words), np.uint64),
+                _homes(longest),
+            )
+            added = beaten = tied = 0
+            for batch in batches:
+                out = arrivals.Sorted(better[beaten:], ties[tied:], *scratch)
+                counts = arrivals.offer(self._slots.ravel(), batch, share, out)
+                added, beaten, tied = added + counts[0], beaten + counts[1], tied + counts[2]
+            return added, better[:beaten], ties[:tied].copy()
+
+        found = self._threads.share(offer_share, self._shares(total))
+        self.size += sum(added for added, _, _ in found)
+        return [(better, ties) for _, better, ties in found]
+
+    def spread_marks(self, log: Array, mark: int) -> int:
+        return arrivals.spread_marks(self._slots.ravel(), log, mark)
+
+    def _shares(self, more: int) -> list[hashing.Share]:
+        """Make room for so many states, and share them out among threads where that pays."""
+        self._make_room(more)
+        count = self._threads.count if len(self._slots) >= hashing.SHAREABLE and more > _WORTH_SHARING else 1
+        ends = [256 * index // count for index in range(count + 1)]
+        return [hashing.Share(first, stop - first) for first, stop in pairwise(ends)]
 
     def _make_room(self, more: int) -> None:
         old, needed = self._slots, self.size + more

@@ -58,7 +58,7 @@ def rank_rows(
 def _moves_among(space: RuleSpace, rows: Array, run: Run) -> Array:
     """Three arrays: the row, the rule and the target of each move that stays among the rows."""
     numbering = StateTable(space.words, run)
-    numbering.lower(rows, np.arange(len(rows)))
+    numbering.assign(rows, np.arange(len(rows)))
     found = [np.empty((3, 0), np.int32)]
     for moves in space.forward(rows):
         run.budget.reserve(_BYTES_PER_MOVE * sum(each.shape[1] for each in found))

@@ -1,18 +1,20 @@
-"""A queue of packed states: a hash table of the best costs, a heap, and a log of how each state was reached.
+"""A queue of packed states: a hash table of the best costs, a bucket for each estimate, and a log of arrivals.
 
-States leave in batches, so one may be expanded before its cost is final. It is then expanded again.
+The latest arrivals leave a bucket first, which breaks ties towards depth. They leave in batches, so a state may
+be expanded before its cost is final. It is then expanded again.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+import heapq
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._kernels import heap
 from ..._kernels.arrays import Array
+from ..._kernels.arrivals import SPENT, STATE, Offers
 from ..._kernels.bounds import DEAD_END
-from ..._kernels.heap import ARRIVAL_SPENT, ARRIVAL_STATE, ESTIMATE, SPENT, STATE
 from ..._runtime.run import Run
 from ..space import Estimates, Finishes
 from ..state_table import StateTable
@@ -23,20 +25,30 @@ if TYPE_CHECKING:
 
 _GREATEST_COST = 1 << 59
 _ON_PATH = 1 << 61  # added to the cost of a state on a cheapest path
-_LARGEST_BATCH, _LARGEST_GUESS = 1 << 15, 1 << 11
+_LARGEST_BATCH = 1 << 14  # for each thread
+_LEAST_BATCH, _GROWTH = 96, 48  # under a bound, a batch is one part in so many of the search so far
+_LARGEST_GUESS = 1 << 11  # states taken from later buckets, so as to fill a batch
+_WORTH_SHARING = 1_500  # states
+
+Keyed = list[tuple[int, Array]]  # arrivals, by their estimate
 
 
 class PackedQueue(Queue):
     store = "hashed"
 
-    def __init__(self, space: PackedSpace, start: Any, estimates: Estimates | None, run: Run) -> None:
-        self._space, self._estimates, self._run = space, estimates, run
+    def __init__(
+        self, space: PackedSpace, start: Array, estimates: Estimates | None, run: Run, *, wants_ties: bool
+    ) -> None:
+        """`start` is one canonical state, and the `estimates` are in the space's weights."""
+        self._space, self.estimates, self._run, self._wants_ties = space, estimates, run, wants_ties
         self._spent = StateTable(space.words, run)
-        self._heap, self._waiting = np.empty((1024, STATE + space.words), np.int64), 0
+        self._buckets: dict[int, list[Array]] = {}
+        self._keys: list[int] = []  # a heap
+        self._waiting = self.expanded = 0
         self._goals: list[Array] = []
-        self._arrivals: list[Array] = []  # every move that tied or beat its state's best cost
-        self._spent.add([space.pack([start])], 0)
-        self._enqueue(np.hstack([np.zeros((1, STATE), np.int64), space.pack([start]).view(np.int64)]))
+        self._log: list[Array] = []  # the arrivals that were expanded, and those that tied, in order
+        self._spent.add([start], 0)
+        self._file(self._keyed(np.hstack([np.zeros((1, STATE), np.uint64), start, start])))
 
     @property
     def size(self) -> int:
@@ -44,87 +56,146 @@ class PackedQueue(Queue):
 
     @property
     def least(self) -> int | None:
-        return int(self._heap[0, ESTIMATE]) if self._waiting else None
+        return self._keys[0] if self._keys else None
 
     def expand(self, ceiling: float) -> None:
-        states, spent = self._take(int(min(ceiling, _ON_PATH)))
-        is_goal = self._space.is_goal(states)
-        if is_goal.any():
-            self.cheapest_goal = int(spent[is_goal].min())  # its estimate, which was at most the ceiling
-            self._goals.append(states[is_goal])
-            states, spent = states[~is_goal], spent[~is_goal]
-        self._run.progress.expanded += len(states)
-
-        dearest, words = int(spent.max(initial=0)), self._space.words
-        for moves in self._space.forward(states):
-            costs, after = moves.costs, self._space.canonical(moves.states)
-            if int(costs.max(initial=0)) + dearest >= _GREATEST_COST:
-                self.overflowed = True
-                return
-            totals = spent.take(moves.parents) + costs
-            verdicts = self._spent.lower(after, totals)
-            arrivals = np.empty((len(after), ARRIVAL_STATE + 2 * words), np.uint64)
-            rows = np.empty((len(after), STATE + words), np.int64)
-            arrived, queued = heap.sort_out(verdicts, after, totals, moves.parents, states, arrivals, rows)
-            self._arrivals.append(arrivals[:arrived].copy())
-            self._enqueue(rows[:queued])
+        arrivals = self._take(ceiling)
+        found = self._run.threads.share(self._offers, self._slices([arrivals]))
+        for taken, goals, _ in found:
+            self._log.append(taken)
+            self.expanded += len(taken)
+            self._run.progress.expanded += len(taken) - len(goals)
+            if len(goals):  # their estimates are their costs, and were at most the ceiling
+                self._goals.append(goals)
+                self.cheapest_goal = min(int(goals[:, SPENT].min()), self.cheapest_goal or _GREATEST_COST)
+        offers = [batch for _, _, batches in found for batch in batches]
+        if self.overflowed or not offers:
+            return
+        better, ties = zip(*self._spent.offer(offers, wants_ties=self._wants_ties), strict=True)
+        self._log += [each for each in ties if len(each)]
+        for keyed in self._run.threads.share(self._keyed, self._slices(better)):
+            self._file(keyed)
 
     def reorder(self, estimates: Estimates) -> None:
-        self._estimates = estimates
-        self._run.budget.reserve(self._waiting * self._heap[0].nbytes)
-        waiting, self._waiting = self._heap[: self._waiting].copy(), 0
-        waiting[:, ESTIMATE] = waiting[:, SPENT]
-        for rows in np.array_split(waiting, 1 + len(waiting) // _LARGEST_BATCH):
-            self._run.budget.check()
-            self._enqueue(rows)
+        """Go on with a stronger bound."""
+        waiting = [arrivals for bucket in self._buckets.values() for arrivals in bucket]
+        self.estimates, self._buckets, self._keys, self._waiting = estimates, {}, [], 0
+        while waiting:
+            some = _take_last(waiting, _LARGEST_BATCH * self._run.threads.count)
+            for keyed in self._run.threads.share(self._keyed, self._slices([np.concatenate(some)])):
+                self._file(keyed)
 
     def mark_paths(self, total: int) -> Finishes:
-        """Mark the cheapest goals; then, dearest first, what arrived at a marked state at its cost."""
-        goals, words = np.concatenate(self._goals), self._space.words
-        goals = goals[self._spent.numbers(goals) == total]
-        self._spent.spread_marks(goals, np.full(len(goals), total - _ON_PATH), goals, _ON_PATH)
+        """Mark the cheapest goals; then, latest first, whatever arrived at a marked state at its cost."""
+        goals = np.concatenate(self._goals)
+        goals = self._states_of(goals[goals[:, SPENT] == total])
+        self._spent.assign(goals, np.full(len(goals), total + _ON_PATH))
+        log = _in_larger_pieces(self._log)
+        while True:  # a tie may have been logged after the state that it arrives at was expanded
+            marked = 0
+            for piece in reversed(log):
+                self._run.budget.check()
+                marked += self._spent.spread_marks(piece, _ON_PATH)
+            if not marked or not self._wants_ties:
+                return lambda states, left: self._spent.numbers(states) == _ON_PATH + total - left
 
-        self._run.budget.reserve(2 * sum(part.nbytes for part in self._arrivals))
-        arrivals = np.concatenate([np.empty((0, ARRIVAL_STATE + 2 * words), np.uint64), *self._arrivals])
-        self._arrivals = []
-        order = np.argsort(arrivals[:, ARRIVAL_SPENT])[::-1]
-        for some in np.array_split(order, 1 + len(order) // _LARGEST_BATCH):
-            self._run.budget.check()
-            parts = np.hsplit(arrivals.take(some, 0), [ARRIVAL_STATE, ARRIVAL_STATE + words])
-            spent, states, parents = map(np.ascontiguousarray, parts)
-            self._spent.spread_marks(states, spent.ravel().view(np.int64), parents, _ON_PATH)
-        return lambda states, left: self._spent.numbers(states) == _ON_PATH + total - left
+    def spent_on(self, states: Array) -> Array:
+        """The least cost at which each was reached, or -1."""
+        numbers = self._spent.numbers(states)
+        return np.where(numbers < _ON_PATH, numbers, numbers - _ON_PATH)
 
-    def _take(self, ceiling: int) -> tuple[Array, Array]:
-        """Some of the first states and their costs, less those that a cheaper way has since overtaken."""
-        rows = np.empty((min(self._waiting, _LARGEST_BATCH), self._heap.shape[1]), np.int64)
-        count = heap.pop(self._heap, self._waiting, min(_LARGEST_GUESS, 16 + self._waiting // 2), rows)
+    def learn_from(self, failed: PackedQueue, spent_before: int) -> None:
+        """Another search, from a state at that cost, met no goal in time. So what it expanded must be reached
+        sooner than it was, if at all."""
+        arrivals = np.concatenate(failed._log)
+        states = self._states_of(arrivals)
+        self._spent.assign(states, failed.spent_on(states) + spent_before - 1)
+
+    def _take(self, ceiling: float) -> Array:
+        largest = _LARGEST_BATCH * self._run.threads.count
+        if self.estimates is not None:
+            largest = min(largest, max(_LEAST_BATCH, self.expanded // _GROWTH))
+        guess = min(largest, _LARGEST_GUESS, 16 + self._waiting // 2)
+        taken, count = list[Array](), 0
+        while count < guess and self._keys and self._keys[0] <= ceiling:
+            bucket = self._buckets[self._keys[0]]
+            some = _take_last(bucket, guess - count if count else largest)
+            taken, count = some + taken, count + sum(map(len, some))
+            if not bucket:
+                del self._buckets[heapq.heappop(self._keys)]
         self._waiting -= count
-        affordable = int(rows[:count, ESTIMATE].searchsorted(ceiling, "right"))
-        if affordable < count:
-            self._push(rows[affordable:count])
-        states, spent = _states_of(rows[:affordable]), rows[:affordable, SPENT]
-        current = (self._spent.numbers(states) == spent).nonzero()[0]
-        return states.take(current, 0), spent.take(current)
+        return np.concatenate(taken)
 
-    def _enqueue(self, rows: Array) -> None:
-        """The rows' estimates come in as their costs so far."""
-        if self._estimates is not None:
-            bounds = self._estimates(_states_of(rows))
-            unit = self._space.cost_unit
-            rows[:, ESTIMATE] += np.minimum(bounds, _GREATEST_COST // unit) * unit
-            rows = np.compress(bounds < DEAD_END, rows, axis=0)
-        self._push(rows)
+    def _offers(self, arrivals: Array) -> tuple[Array, Array, list[Offers]]:
+        """The arrivals that no cheaper way has overtaken, the goals among them, and the others' moves."""
+        space, states = self._space, self._states_of(arrivals)
+        current = (self._spent.numbers(states) == arrivals[:, SPENT].view(np.int64)).nonzero()[0]
+        if len(current) < len(states):
+            arrivals, states = arrivals.take(current, 0), states.take(current, 0)
+        is_goal, spent = space.is_goal(states), arrivals[:, SPENT].astype(np.int64)
+        if len(goals := arrivals[is_goal]):
+            states, spent = states[~is_goal], spent[~is_goal]
+        dearest, offers = int(spent.max(initial=0)), []
+        for moves in space.forward(states):
+            costs = moves.costs
+            self.overflowed |= int(costs.max(initial=0)) + dearest >= _GREATEST_COST
+            offers.append(
+                Offers(
+                    space.canonical(moves.states), spent.take(moves.parents) + costs, moves.parents, states
+                )
+            )
+        return arrivals, goals, offers
 
-    def _push(self, rows: Array) -> None:
-        if self._waiting + len(rows) > len(self._heap):
-            self._run.budget.reserve(2 * (self._heap.nbytes + rows.nbytes))
-            larger = np.empty((2 * (self._waiting + len(rows)), rows.shape[1]), np.int64)
-            larger[: self._waiting] = self._heap[: self._waiting]
-            self._heap = larger
-        heap.push(self._heap, self._waiting, rows)
-        self._waiting += len(rows)
+    def _keyed(self, arrivals: Array) -> Keyed:
+        """Dead ends are left out."""
+        keys = arrivals[:, SPENT].astype(np.int64)
+        alive = None
+        if self.estimates is not None and len(keys):
+            bounds = self.estimates(self._states_of(arrivals))
+            alive = (bounds < DEAD_END).nonzero()[0]
+            keys = (keys + bounds).take(alive)
+        if not len(keys):
+            return []
+        above = keys - keys.min()
+        order = np.argsort(above.astype(np.uint16) if above.max() < 1 << 16 else above, kind="stable")
+        keys, arrivals = keys.take(order), arrivals.take(order if alive is None else alive.take(order), 0)
+        firsts = [0, *(1 + (keys[1:] != keys[:-1]).nonzero()[0]).tolist()]
+        pieces = (arrivals[first:stop] for first, stop in pairwise([*firsts, len(keys)]))
+        return list(zip(keys.take(firsts).tolist(), pieces, strict=True))
+
+    def _file(self, keyed: Keyed) -> None:
+        for key, arrivals in keyed:
+            if key not in self._buckets:
+                self._buckets[key] = []
+                heapq.heappush(self._keys, key)
+            self._buckets[key].append(arrivals)
+            self._waiting += len(arrivals)
+
+    def _slices(self, batches: list[Array] | tuple[Array, ...]) -> list[Array]:
+        """One for each thread, where there are enough."""
+        if len(batches) > 1 or len(batches[0]) < _WORTH_SHARING:
+            return list(batches)
+        return np.array_split(batches[0], min(self._run.threads.count, 2 * len(batches[0]) // _WORTH_SHARING))
+
+    def _states_of(self, arrivals: Array) -> Array:
+        return np.ascontiguousarray(arrivals[:, STATE : STATE + self._space.words])
 
 
-def _states_of(rows: Array) -> Array:
-    return np.ascontiguousarray(rows[:, STATE:]).view(np.uint64)
+def _take_last(pieces: list[Array], wanted: int) -> list[Array]:
+    """Remove up to so many rows from the end of a list of arrays, and return them in order."""
+    taken = []
+    while pieces and wanted > 0:
+        piece = pieces.pop()
+        if len(piece) > wanted:
+            pieces.append(piece[:-wanted])
+        taken.append(piece[-wanted:])
+        wanted -= len(piece)
+    return taken[::-1]
+
+
+def _in_larger_pieces(log: list[Array]) -> list[Array]:
+    """It empties the list, so that no more than a piece is held twice."""
+    pieces = []
+    while log:
+        pieces.append(np.concatenate(_take_last(log, 4 * _LARGEST_BATCH)))
+    return pieces[::-1]

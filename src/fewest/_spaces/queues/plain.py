@@ -55,11 +55,6 @@ class PlainQueue(Queue):
                     improved.append(step.state)
             self._push(improved)
 
-    def reorder(self, estimates: Estimates) -> None:
-        waiting = [state for _, _, cost, state in self._heap if cost == self._spent[state]]
-        self._estimates, self._heap = estimates, []
-        self._push(waiting)
-
     def mark_paths(self, total: int) -> Finishes:
         """Dearest first: a state is on a path if it has a move to one that is, at just the right cost."""
         spent = self._spent

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
-from ..space import Estimates, Finishes
+from ..space import Finishes
 
 
 class Queue(ABC):
@@ -29,9 +29,5 @@ class Queue(ABC):
         """Expand a few of the first states, up to this estimate. A goal is noted, and not expanded."""
 
     @abstractmethod
-    def reorder(self, estimates: Estimates) -> None:
-        """Go on with a stronger bound."""
-
-    @abstractmethod
     def mark_paths(self, total: int) -> Finishes:
-        """Once every estimate up to the cheapest goal's cost is expanded, find the states on the way."""
+        """Find the states on the way to the cheapest goals. That is all of them once every tie is expanded."""

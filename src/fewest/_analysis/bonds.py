@@ -1,0 +1,110 @@
+"""Bonds: pairs of neighbouring sites that most moves carry along whole, as a reversal does all but its ends.
+
+A bond is *good* if it holds two symbols that a goal has side by side, in either order that a move can bring. A
+move that carries a bond whole leaves it as good as it was. So it mends at most as many as it breaks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from .._model.goal import Goal
+from .._model.rules import Carry, Rule, Rules, SymbolMap
+
+EDGE = -1  # a neighbour beyond the end of a row, such as the plate under a stack. It is its own symbol
+Bond = tuple[int, int]
+Turn = tuple[
+    bool, SymbolMap | None, SymbolMap | None
+]  # a carried bond is turned round, and its symbols mapped
+_BONDS_PER_BROKEN = 3  # at least; else the bound could not come to much
+_MOST_PAIRS = 100_000
+
+
+class Change(NamedTuple):
+    broken: list[Bond]
+    made: list[tuple[Carry | int, Carry | int]]  # where each end comes from, or the symbol written there
+
+
+class Bonds(NamedTuple):
+    bonds: list[Bond]
+    good: set[tuple[int, int]]  # pairs of symbols
+    changes: list[Change]  # by rule
+    price: Fraction  # the least that mending one costs
+
+
+def bonds_of(rules: Rules, goal: Goal, edges: Sequence[Bond]) -> Bonds | None:
+    """The sites in a row, in a ring, or along the board's own edges: whichever promises most."""
+    row = list(pairwise(range(len(rules.domains))))
+    last = len(rules.domains) - 1
+    ends = [[], [(last, EDGE)], [(EDGE, 0)], [(EDGE, 0), (last, EDGE)], [(last, 0)]]
+    best = None
+    for bonds in [*(row + each for each in ends), list(edges)]:
+        if (found := _traced(rules, bonds)) is not None and (
+            best is None or found[0] * len(bonds) > best[0] * len(best[1])
+        ):
+            best = found[0], bonds, *found[1:]
+    if best is None or not best[0]:
+        return None
+    price, bonds, changes, turns = best
+    good = _good_pairs(rules, goal, bonds, turns)
+    return None if good is None else Bonds(bonds, good, changes, price)
+
+
+def _traced(rules: Rules, bonds: list[Bond]) -> tuple[Fraction, list[Change], set[Turn]] | None:
+    at_site: dict[int, list[Bond]] = {}
+    for bond in bonds:
+        for site in bond:
+            at_site.setdefault(site, []).append(bond)
+    changes, turns, prices = [], set[Turn](), []
+    for rule in rules.rules:
+        touched = dict.fromkeys(bond for site in rule.changed_sites for bond in at_site.get(site, ()))
+        whole, made = set[Bond](), list[tuple[Carry | int, Carry | int]]()
+        for a, b in _sources(rule, list(touched)):
+            if isinstance(a, Carry) and isinstance(b, Carry):
+                is_turned = (a.source, b.source) not in touched
+                bond = (b.source, a.source) if is_turned else (a.source, b.source)
+                if bond in touched and bond not in whole:
+                    whole.add(bond)
+                    turns.add((is_turned, a.mapping, b.mapping))
+                    continue
+            made.append((a, b))
+        if _BONDS_PER_BROKEN * len(made) > len(bonds):
+            return None
+        changes.append(Change([bond for bond in touched if bond not in whole], made))
+        prices += [Fraction(rule.cost, len(made))] if made else []
+    return (min(prices), changes, turns) if prices else None
+
+
+def _sources(rule: Rule, bonds: list[Bond]) -> Iterator[tuple[Carry | int, Carry | int]]:
+    source: dict[int, Carry | int] = {carry.site: carry for carry in rule.carries}
+    source.update(rule.writes)
+    for a, b in bonds:
+        yield source.get(a, Carry(a, a)), source.get(b, Carry(b, b))
+
+
+def _good_pairs(rules: Rules, goal: Goal, bonds: list[Bond], turns: set[Turn]) -> set[tuple[int, int]] | None:
+    """Those of the goals, and all that turning makes of them. A map must be one to one to be undone so."""
+    if any(mapping and len(set(mapping)) < len(mapping) for _, *maps in turns for mapping in maps):
+        return None
+    good: set[tuple[int, int]] = set()
+    for pattern in goal.as_patterns:
+        guard = dict(pattern.guard)
+        allowed = [*(domain & guard.get(site, domain) for site, domain in enumerate(rules.domains)), {EDGE}]
+        for a, b in bonds:
+            if len(good) + len(allowed[a]) * len(allowed[b]) > _MOST_PAIRS:
+                return None
+            good.update(product(allowed[a], allowed[b]))
+    for pair in (queue := list(good)):
+        for is_turned, *maps in turns:
+            held = pair[::-1] if is_turned else pair
+            a, b = (
+                symbol if mapping is None or symbol == EDGE else mapping[symbol]
+                for symbol, mapping in zip(held, maps, strict=True)
+            )
+            if (a, b) not in good:
+                good.add((a, b))
+                queue.append((a, b))
+    return good

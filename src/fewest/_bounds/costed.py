@@ -1,0 +1,133 @@
+"""Pattern databases with the rules' real costs, over groups of pieces that are each one of a kind.
+
+A move's cost is shared out among the pieces that it moves, so the groups' tables add up (`few_pieces.py`).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+from math import prod
+from typing import Self
+
+import numpy as np
+
+from .._analysis.cast import cast_of
+from .._analysis.travel import Atom, homes_in
+from .._compile.machine import Weight, compile_tallies
+from .._kernels import bounds as kernels
+from .._kernels.arrays import Array
+from .._kernels.few_pieces import MOST_ATOMS, MOST_PLACES
+from .._runtime.run import Run
+from .bound import Aim, Bound
+from .few_pieces import FewPieces, search_back
+from .pattern_choice import Planner
+
+Group = tuple[int, ...]  # pieces
+_MOST_GOALS = 1_000_000
+_BYTES_PER_ENTRY = 20  # while it is searched
+
+
+class CostedBound(Bound):
+    name = "costed_patterns"
+    has_tables = True
+    effort = 20
+    keyed: kernels.Keyed
+
+    def __init__(
+        self, aim: Aim, pieces: FewPieces, groups: Sequence[Group], atoms_of: dict[int, list[int]]
+    ) -> None:
+        super().__init__(aim)
+        self._pieces, self._groups, self._atoms_of = pieces, groups, atoms_of
+        self.entries = sum(map(self._size, groups))
+
+    @classmethod
+    def offers(cls, aim: Aim, sizes: Sequence[int]) -> list[Self]:
+        structure = aim.analysis.structure
+        if not aim.analysis.rules.has_costs:
+            return []
+        cast, census = cast_of(structure, aim.start), structure.census(aim.start)
+        atoms = [atom for atom in cast.atoms if census[structure.piece_at[atom[0]][atom[1]]] == 1]
+        atoms_of: dict[int, list[int]] = {}
+        for number, (site, symbol) in enumerate(atoms):
+            atoms_of.setdefault(structure.piece_at[site][symbol], []).append(number)
+        if len(atoms_of) < 2 or not (pieces := FewPieces(structure, cast.mover, atoms)).prepare():
+            return []
+        planner, widest = Planner(aim.analysis, aim.goal, aim.start), max(map(len, atoms_of.values()))
+        lengths = [
+            length
+            for length in range(2, min(MOST_PLACES, len(atoms_of) + 1))
+            if pieces.movers + length * widest <= MOST_ATOMS
+            and pieces.movers * widest**length <= max(sizes, default=0)
+        ]
+        return [cls(aim, pieces, planner.clusters(list(atoms_of), length), atoms_of) for length in lengths]
+
+    def build(self, run: Run) -> bool:
+        run.budget.reserve(
+            2 * self.entries + _BYTES_PER_ENTRY * run.threads.count * max(map(self._size, self._groups))
+        )
+        structure, pieces = self.aim.analysis.structure, self._pieces
+        homes = [
+            set(homes_in(each, structure, structure.census(self.aim.start)))
+            for each in self.aim.goal.as_patterns
+        ]
+        goals = [self._goals(group, homes) for group in self._groups]
+        if any(each is None for each in goals):
+            return False
+
+        def table(number: int) -> Array:
+            group = self._groups[number]
+            steps = pieces.steps([atom for piece in group for atom in self._atoms_of[piece]])
+            offsets = np.tile(np.array(list(self._offsets(group).values()), np.int64), (len(group) + 1, 1))
+            return search_back(steps, offsets, self._size(group), np.asarray(goals[number]), run)
+
+        tables = run.threads.share(table, range(len(self._groups)))
+        weights = [_weight(self._offsets(group)) for group in self._groups]
+        self.keyed = kernels.Keyed(
+            keys=compile_tallies(weights, self.aim.program.packing),
+            first=np.cumsum([0, *map(len, tables[:-1])]),
+            costs=np.concatenate(tables),
+            worth=pieces.worth,
+            parts=pieces.parts,
+        )
+        return True
+
+    def estimates(self, states: Array) -> Array:
+        bounds = np.empty(len(states), np.int64)
+        kernels.keyed_bounds(self.keyed, states, bounds)
+        return bounds
+
+    def _size(self, group: Group) -> int:
+        return self._pieces.movers * prod(len(self._atoms_of[piece]) for piece in group)
+
+    def _offsets(self, group: Group) -> dict[Atom, int]:
+        """What each atom adds to a state's index, in the order of their numbers: a digit for each piece."""
+        pieces = self._pieces
+        offsets = {atom: digit for digit, atom in enumerate(pieces.mover_atoms or [(-1, -1)])}
+        stride = pieces.movers
+        for piece in group:
+            offsets |= {
+                pieces.atoms[atom]: digit * stride for digit, atom in enumerate(self._atoms_of[piece])
+            }
+            stride *= len(self._atoms_of[piece])
+        return offsets
+
+    def _goals(self, group: Group, homes: list[set[Atom]]) -> Array | None:
+        pieces, number_of = self._pieces, {atom: number for number, atom in enumerate(self._offsets(group))}
+        places = [
+            pieces.mover_atoms,
+            *([pieces.atoms[atom] for atom in self._atoms_of[piece]] for piece in group),
+        ]
+        choices = [
+            [[number_of[atom] for atom in atoms if atom in each] if atoms else [0] for atoms in places]
+            for each in homes
+        ]
+        if sum(prod(map(len, each)) for each in choices) > _MOST_GOALS:
+            return None
+        return np.array([goal for each in choices for goal in product(*each)], np.int64).reshape(
+            -1, len(places)
+        )
+
+
+def _weight(offsets: dict[Atom, int]) -> Weight:
+    return lambda site, symbol: offsets.get((site, symbol), 0)

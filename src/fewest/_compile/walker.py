@@ -1,0 +1,78 @@
+"""A mover's walks and exits, and the symmetries of its board, as the arrays that `_kernels/walking.py` reads."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._analysis.cast import Cast
+from .._kernels import walking as kernels
+from .._kernels.arrays import Array
+from .._model.rules import Rule
+from .cells import Cells
+
+
+def compile_walker(
+    cells: Cells, mover: int, steps: dict[int, list[int]], step_weight: int, exits: Sequence[tuple[Rule, int]]
+) -> kernels.Walker:
+    """Each exit comes with its weight."""
+    onward = np.full(
+        (cells.outside_site, max(map(len, steps.values()), default=0)), cells.outside_site, np.uint32
+    )
+    for site, sites in steps.items():
+        onward[site, : len(sites)] = sites
+    lifted = [_lifted(rule, mover, cells.background) for rule, _ in exits]
+    records = [
+        (site, cells.atom(to, mover), weight)
+        for (_, site, to), (_, weight) in zip(lifted, exits, strict=True)
+    ]
+    listings = [
+        (atom, number) for number, (rule, _, _) in enumerate(lifted) for atom in cells.anchors(rule.guard)
+    ]
+    return kernels.Walker(
+        layout=cells.layout,
+        mover=mover,
+        steps=onward,
+        step_weight=step_weight,
+        exits=np.array(records, kernels.EXIT),
+        ground=cells.ground_rules(rule for rule, _, _ in lifted),
+        anchored=cells.index(listings),
+    )
+
+
+def _lifted(rule: Rule, mover: int, background: int) -> tuple[Rule, int, int]:
+    """The rule for a board without the mover; the site that it needs the mover on; and the one it leaves it on."""
+    site = next(site for site, allowed in rule.guard if allowed == {mover})
+    landing = next((site for site, symbol in rule.writes if symbol == mover), site)
+    guard = tuple(test for test in rule.guard if test[0] != site)
+    writes = tuple(write for write in rule.writes if write[0] != landing and write != (site, background))
+    return Rule(guard, writes, rule.carries), site, landing
+
+
+def compile_symmetries(
+    cells: Cells, cast: Cast, actions: Sequence[Rule], merges_regions: bool
+) -> kernels.Symmetries:
+    """Of these, the subgroup that leaves the background and the mover what they are."""
+    images = [np.arange(cells.atoms, dtype=np.uint32)]
+    for action in actions[1:]:
+        kept = (cast.background, cast.mover)
+        atoms = [(carry, symbol) for carry in action.carries for symbol in cells.domains[carry.source]]
+        if all(carry.image(symbol) == symbol for carry, symbol in atoms if symbol in kept):
+            images.append(images[0].copy())
+            for carry, symbol in atoms:
+                images[-1][cells.atom(carry.source, symbol)] = cells.atom(carry.site, carry.image(symbol))
+    keys = np.ascontiguousarray(_scrambled(np.array(images, np.uint64)).T)
+    return kernels.Symmetries(np.array(images), keys, cells.bare_state(), merges_regions)
+
+
+def scratch_for(cells: Cells, symmetries: int) -> kernels.Scratch:
+    reached, held = np.empty((2, cells.outside_site + 2), np.uint32)
+    lifted, image = np.empty((2, cells.packing.words), np.uint64)
+    stamps, sums = np.zeros(cells.outside_site + 1, np.int64), np.empty(symmetries, np.uint64)
+    return kernels.Scratch(cells.board(), reached, stamps, lifted, sums, held, image)
+
+
+def _scrambled(numbers: Array) -> Array:
+    mixed = (numbers + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    return np.asarray((mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xD6E8FEB86659FD93))

@@ -1,0 +1,71 @@
+"""A question seen as a few pieces on a background: its space, and what its bounds are aimed at."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from .._analysis.analysis import Analysis
+from .._analysis.cast import cast_of, walks_of
+from .._analysis.games import game_analysis_of
+from .._analysis.narrowing import is_within
+from .._runtime.run import Run
+from .task import BoardTask
+
+if TYPE_CHECKING:
+    from .._bounds.bound import Aim
+    from .._bounds.ways import Ways
+    from .._spaces.cells import CellSpace
+
+
+class PieceTask:
+    def __init__(self, task: BoardTask, run: Run) -> None:
+        self.start, self._goal, self._run, analysis = task.start, task.goal, run, task.analysis
+        if isinstance(analysis, Analysis):
+            self._outline, self._game, is_exact = analysis, None, True
+        else:
+            self._outline, self._game, is_exact = analysis.outline, analysis, analysis.exact is not None
+        self.cast = cast_of(self._outline.structure, task.start)
+        self.walks = walks_of(self._outline.structure, self.cast, task.goal) if is_exact else None
+
+    @cached_property
+    def ways(self) -> Ways | None:
+        """Of the pieces; or, if the goal leaves those free, of the mover."""
+        from .._bounds.ways import ways_home
+
+        cast, domains = self.cast, self._outline.rules.domains
+        ways = ways_home(self._outline, cast, self._goal, self.start, self._run)
+        if ways is None and (mover := cast.mover) is not None:
+            atoms = tuple((site, mover) for site, domain in enumerate(domains) if mover in domain)
+            ways = ways_home(
+                self._outline, cast._replace(mover=None, atoms=atoms), self._goal, self.start, self._run
+            )
+        return ways
+
+    @property
+    def may_have_symmetry(self) -> bool:
+        return self.walks is not None and not self._goal.has_clauses
+
+    def space(self, *, takes_any: bool, is_symmetric: bool = False) -> CellSpace:
+        from .._spaces.cells import cells_for
+        from .._spaces.game import GameSpace
+        from .._spaces.walking import WalkPlan, WalkSpace
+
+        rules = self._outline.rules
+        if self.walks is None:
+            game = self._game or game_analysis_of(rules)
+            return GameSpace(game, self._goal, cells_for(game, self.start, self.cast.background))
+        live = rules.domains if self.ways is None else self.ways.live_domains(rules.domains)
+        # A start that is dead must still be packed, for its bound to say so.
+        plan = WalkPlan(rules, self.cast, self.walks, live if is_within(self.start, live) else rules.domains)
+        symmetries = self._outline.symmetries((self._goal,)) if is_symmetric else []
+        census = self._outline.structure.conserved_census
+        actions = [
+            each.action for each in symmetries if census(each.action.apply(self.start)) == census(self.start)
+        ]
+        return WalkSpace(plan, self._goal, self.start, actions, takes_any=takes_any)
+
+    def aim(self, space: CellSpace) -> Aim:
+        from .._bounds.bound import Aim
+
+        return Aim(self._outline, self._goal, self.start, cells=space.cells, ways=self.ways)
