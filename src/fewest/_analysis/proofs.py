@@ -62,7 +62,9 @@ class _Prover:
         most = Counter(piece for pieces in possible for piece in pieces)
         if reason := self._miscount(least, most) or self._against_counts(pattern):
             return reason
-        states = self.analysis.goal_states(Goal(patterns=(pattern,)), self.start, _MOST_GOAL_STATES)
+        # With nothing to hold against a state that has the start's pieces, one such state settles it.
+        cap = _MOST_GOAL_STATES if self.rules.avoid or self.analysis.invariants(self.start) else 1
+        states = self.analysis.goal_states(Goal(patterns=(pattern,)), self.start, cap)
         reasons = [self.against_state(state) for state in states or ()]
         if states is None or None in reasons:
             return None

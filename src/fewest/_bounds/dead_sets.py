@@ -16,6 +16,7 @@ import numpy as np
 from .._kernels import matching as kernels
 from .._kernels.arrays import Array
 from .._kernels.few_pieces import NO_WAY
+from .._kernels.jit import fixed
 from .._runtime.run import Run
 from .bound import Aim, Bound
 from .few_pieces import search_back, with_every_mover
@@ -29,7 +30,7 @@ _BYTES_PER_ENTRY = 6  # while it is searched
 class DeadSetBound(Bound):
     name = "dead_sets"
     reads_cells = has_tables = only_prunes = True
-    effort = 3
+    effort = 10
 
     def __init__(self, aim: Aim, size: int, live: list[int]) -> None:
         super().__init__(aim)
@@ -45,7 +46,9 @@ class DeadSetBound(Bound):
         goals = {size: ways.pieces.movers * sum(comb(count, size) for count in homes) for size in _SIZES}
         live = ways.live
         return [
-            cls(aim, size, live) for size in _SIZES if size <= ways.piece_count and 0 < goals[size] <= _MOST_GOALS
+            cls(aim, size, live)
+            for size in _SIZES
+            if size <= ways.piece_count and 0 < goals[size] <= _MOST_GOALS
         ]
 
     def build(self, run: Run) -> bool:
@@ -63,7 +66,7 @@ class DeadSetBound(Bound):
 
         goals = with_every_mover(pieces.movers + self._goal_sets(), pieces.movers)
         is_dead = search_back(pieces.steps(live, is_free=True), searched, self.entries, goals, run) == NO_WAY
-        self._roster = self._ways.roster(self._cells, live)
+        self._roster = fixed(self._ways.roster(self._cells, live))
         self._sets = kernels.DeadSets(offsets, self.size, is_dead.view(np.uint8))
         return bool(is_dead.any())
 

@@ -14,6 +14,7 @@ from .._compile.cells import Cells
 from .._kernels import matching as kernels
 from .._kernels.arrays import Array
 from .._kernels.bounds import DEAD_END
+from .._kernels.jit import fixed
 from .._runtime.run import Run
 from .bound import Aim, Bound
 from .ways import MOST_MATCHED
@@ -31,13 +32,10 @@ class MatchingBound(Bound):
         ways, cells = self.aim.ways, self.aim.cells
         assert ways is not None and cells is not None
         self._pieces, self._cells = ways.pieces, cells
-        self._roster = ways.roster(cells, range(len(ways.pieces.atoms)))
-        self._matching = kernels.Matching(
-            ways=ways.costs,
-            first_target=np.cumsum([0, *map(len, ways.patterns)]).astype(np.uint32),
-            targets=np.array([target for pattern in ways.patterns for target in pattern], np.uint32),
-            fills_targets=ways.fills_targets,
-        )
+        self._roster = fixed(ways.roster(cells, range(len(ways.pieces.atoms))))
+        first_target = np.cumsum([0, *map(len, ways.patterns)]).astype(np.uint32)
+        targets = np.array([target for pattern in ways.patterns for target in pattern], np.uint32)
+        self._matching = fixed(kernels.Matching(ways.costs, first_target, targets, ways.fills_targets))
         return True
 
     def estimates(self, states: Array) -> Array:

@@ -64,7 +64,7 @@ class Cells:
         return site << self.shift | symbol
 
     def board(self) -> kernels.Board:
-        pieces, changes, order = np.empty((3, 2 * len(self._bare)), np.uint32)
+        pieces, changes, order = np.full((3, 2 * len(self._bare)), self.outside, np.uint32)
         return kernels.Board(self._bare.copy(), pieces, changes, order)
 
     def bare_state(self) -> Array:

@@ -1,4 +1,4 @@
-"""A mover's walks and exits, and the symmetries of its board, as the arrays that `_kernels/walking.py` reads."""
+"""A mover's walks and exits, as the arrays that `_kernels/walking.py` reads."""
 
 from __future__ import annotations
 
@@ -6,9 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._analysis.cast import Cast
 from .._kernels import walking as kernels
-from .._kernels.arrays import Array
 from .._model.rules import Rule
 from .cells import Cells
 
@@ -50,29 +48,6 @@ def _lifted(rule: Rule, mover: int, background: int) -> tuple[Rule, int, int]:
     return Rule(guard, writes, rule.carries), site, landing
 
 
-def compile_symmetries(
-    cells: Cells, cast: Cast, actions: Sequence[Rule], merges_regions: bool
-) -> kernels.Symmetries:
-    """Of these, the subgroup that leaves the background and the mover what they are."""
-    images = [np.arange(cells.atoms, dtype=np.uint32)]
-    for action in actions[1:]:
-        kept = (cast.background, cast.mover)
-        atoms = [(carry, symbol) for carry in action.carries for symbol in cells.domains[carry.source]]
-        if all(carry.image(symbol) == symbol for carry, symbol in atoms if symbol in kept):
-            images.append(images[0].copy())
-            for carry, symbol in atoms:
-                images[-1][cells.atom(carry.source, symbol)] = cells.atom(carry.site, carry.image(symbol))
-    keys = np.ascontiguousarray(_scrambled(np.array(images, np.uint64)).T)
-    return kernels.Symmetries(np.array(images), keys, cells.bare_state(), merges_regions)
-
-
-def scratch_for(cells: Cells, symmetries: int) -> kernels.Scratch:
-    reached, held = np.empty((2, cells.outside_site + 2), np.uint32)
-    lifted, image = np.empty((2, cells.packing.words), np.uint64)
-    stamps, sums = np.zeros(cells.outside_site + 1, np.int64), np.empty(symmetries, np.uint64)
-    return kernels.Scratch(cells.board(), reached, stamps, lifted, sums, held, image)
-
-
-def _scrambled(numbers: Array) -> Array:
-    mixed = (numbers + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    return np.asarray((mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xD6E8FEB86659FD93))
+def scratch_for(cells: Cells) -> kernels.Scratch:
+    reached, stamps = np.empty(cells.outside_site + 2, np.uint32), np.zeros(cells.outside_site + 1, np.int64)
+    return kernels.Scratch(cells.board(), reached, stamps, np.empty(cells.packing.words, np.uint64))

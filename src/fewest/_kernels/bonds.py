@@ -43,7 +43,7 @@ def count_missing(bonds: Bonds, state: Words, held: U32) -> int:
     for site in range(len(bonds.fields)):
         short_loop()
         held[site] = bonds.symbols[entry(bonds.fields[site], state, len(state))]
-    return _total(bonds, np.uint32(0), bonds.first_term[0], held)
+    return _total(bonds, u64(0), bonds.first_term[0], held)
 
 
 @inline

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from .toolchain.loader import Kernel
+from .toolchain.signature import Fixed
 
 F = TypeVar("F", bound=Callable[..., Any])
+R = TypeVar("R", bound=tuple[Any, ...])
 
 
 class Inline:
@@ -33,6 +35,11 @@ def kernel(function: F) -> F:
 def vector_kernel(function: F) -> F:
     """A kernel whose loops gain from the host's vector instructions. Its first use takes twice as long."""
     return cast(F, Kernel(function, is_vectorised=True))
+
+
+def fixed(record: R) -> R:
+    """Only for passing to kernels, in this process, which it spares the checking of each array every time."""
+    return cast(R, Fixed(record))
 
 
 def inline(function: F) -> F:

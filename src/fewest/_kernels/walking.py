@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from .arrays import I64, U32, U64, Array, States, U32x2, U64x2, Words
+from .arrays import I64, U32, Array, States, U32x2, Words
 from .cells import (
     Board,
     GroundRules,
@@ -25,7 +25,6 @@ from .cells import (
     symbol_of,
 )
 from .jit import i64, inline, kernel, short_loop, u64
-from .moves import comes_before, copy_state
 
 EXIT = np.dtype([("site", "u4"), ("landing", "u4"), ("weight", "i8")])  # the landing is the mover's atom
 _STEP_BITS = 20  # of a stamp; the rest says in which walk the site was reached
@@ -41,23 +40,11 @@ class Walker(NamedTuple):
     anchored: Index
 
 
-class Symmetries(NamedTuple):
-    """Number 0 is the identity."""
-
-    atoms: U32x2  # [symmetry, atom] -> its image
-    keys: U64x2  # [atom, symmetry] -> a random number for that image
-    bare: Words  # the state with no piece
-    merges_regions: int  # walking is free and can be undone, so only the mover's region matters
-
-
 class Scratch(NamedTuple):
     board: Board
     reached: U32  # sites, nearest first
     stamps: I64  # [site]
     lifted: Words
-    sums: U64  # [symmetry]
-    held: U32
-    image: Words
 
 
 class Output(NamedTuple):
@@ -68,11 +55,11 @@ class Output(NamedTuple):
 
 
 @inline
-def _mover_among(walker: Walker, board: Board, pieces: int) -> int:
+def mover_among(layout: Layout, mover: int, pieces: U32) -> int:
     found = u64(0)
-    for index in range(pieces):
+    for index in range(len(pieces)):
         short_loop()
-        found += u64(index) * u64(symbol_of(walker.layout, board.pieces[index]) == u64(walker.mover))
+        found += u64(index) * u64(symbol_of(layout, pieces[index]) == u64(mover))
     return found
 
 
@@ -94,10 +81,10 @@ def _walk(walker: Walker, origin: int, stamp: int, scratch: Scratch) -> int:
 
 @inline
 def _lift(walker: Walker, state: Words, scratch: Scratch) -> tuple[int, int]:
-    """Spread the state out without its mover. Returns the length of the list of pieces, and the mover's site."""
+    """Spread the state out without its mover. Returns the length of its list, and the mover's site."""
     layout, board = walker.layout, scratch.board
     pieces = spread(layout, state, board)
-    place = _mover_among(walker, board, pieces)
+    place = mover_among(layout, walker.mover, board.pieces[:pieces])
     origin = site_of(layout, board.pieces[place])
     board.changes[0] = atom_of(layout, origin, layout.background)
     gather(layout, state, board, i64(1), scratch.lifted)
@@ -132,64 +119,3 @@ def expand(walker: Walker, states: States, first: int, scratch: Scratch, out: Ou
                     count += u64(1)
         clear(layout, board, pieces)
     return len(states), i64(count)
-
-
-@inline
-def _least_key(symmetries: Symmetries, held: U32, sums: U64) -> int:
-    least = ~u64(0)
-    for symmetry in range(len(sums)):
-        sums[symmetry] = 0
-        for index in range(len(held)):
-            short_loop()
-            sums[symmetry] += symmetries.keys[held[index], symmetry]
-        least = min(least, sums[symmetry])
-    return least
-
-
-@inline
-def _pack_image(
-    walker: Walker, symmetries: Symmetries, symmetry: int, held: int, region: int, scratch: Scratch
-) -> None:
-    """On a cleared board. The mover stands on the least site of its region's image."""
-    layout, board, images = walker.layout, scratch.board, symmetries.atoms[symmetry]
-    mover = u64(layout.outside)
-    for index in range(region):
-        short_loop()
-        mover = min(mover, u64(images[atom_of(layout, scratch.reached[index], walker.mover)]))
-    for index in range(held):
-        short_loop()
-        board.changes[index] = images[scratch.held[index]]
-    board.changes[held] = mover
-    gather(layout, symmetries.bare, board, held + 1, scratch.image)
-
-
-@kernel
-def canonicalize(
-    walker: Walker, symmetries: Symmetries, states: States, scratch: Scratch, out: States
-) -> None:
-    """One state for all images and, if regions merge, for all the mover's places in its region.
-
-    It is the least of those images whose other pieces have the least key, which is seldom more than one.
-    """
-    layout, board = walker.layout, scratch.board
-    for index in range(len(states)):
-        pieces = spread(layout, states[index], board)
-        place, held = _mover_among(walker, board, pieces), pieces - 2
-        scratch.reached[0], region = site_of(layout, board.pieces[place]), i64(1)
-        if symmetries.merges_regions:
-            region = _walk(walker, u64(scratch.reached[0]), (index + 1) << _STEP_BITS, scratch)
-        for piece in range(held):
-            short_loop()
-            scratch.held[piece] = board.pieces[piece + (piece >= i64(place))]
-        clear(layout, board, pieces)
-        for piece in range(pieces):
-            short_loop()
-            board.pieces[piece] = layout.outside
-
-        least, is_first = _least_key(symmetries, scratch.held[:held], scratch.sums), True
-        for symmetry in range(len(scratch.sums)):
-            if scratch.sums[symmetry] == least:
-                _pack_image(walker, symmetries, symmetry, held, region, scratch)
-                if is_first or comes_before(scratch.image, out[index]):
-                    copy_state(scratch.image, out[index], len(scratch.image))
-                is_first = False

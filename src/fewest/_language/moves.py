@@ -19,6 +19,8 @@ from .._model.stencil import Surface
 from .conditions import Condition
 from .placement import Placement
 
+_FEW_PLACES = 16  # past this estimate, a rule surely has more than one
+
 
 class Cost(NamedTuple):
     usual: int
@@ -71,12 +73,17 @@ class Rewriting(NamedTuple):
     def labels(self, board: Board) -> dict[Place, str]:
         """What each place adds to the name; empty where that depends on the position."""
         placement = self.placement
-        if self.is_everywhere or placement.has_rays:
+        has_no_labels = self.letters or self.by_changes
+        if (
+            self.is_everywhere
+            or placement.has_rays
+            or (has_no_labels and placement.count(board) > _FEW_PLACES)
+        ):
             return {}
         places = [place for direction in placement.directions for place in placement.places(board, direction)]
         if len(places) == 1:
             return {places[0]: ""}
-        if self.letters or self.by_changes:
+        if has_no_labels:
             return {}
         sharing = Counter(map(ends, places))
         return {place: label(ends(place) if sharing[ends(place)] == 1 else place, board) for place in places}

@@ -28,7 +28,7 @@ class AStar(Exhaustive):
         self.space, self._start, self._options, self._run, self._bound = space, start, options, run, bound
         estimates = None if bound is None else _weighed(bound, space)
         self.queue = space.queue(start, estimates, run, wants_ties=not options.takes_any)
-        self._expanded_before, self._gives_up_at = run.progress.expanded, math.inf
+        self._gives_up_at = math.inf
         run.progress.start_bound = max(run.progress.start_bound, (self.queue.least or 0) // space.cost_unit)
 
     @property
@@ -66,7 +66,8 @@ class AStar(Exhaustive):
             return self._first_by_dives(cheapest)
 
         # Some state of a shortest path waits at its true cost, so no solution is cheaper than the least.
-        progress.prove(least // self.space.cost_unit)
+        self.proved = least // self.space.cost_unit
+        progress.prove(self.proved)
         progress.depth, progress.positions = progress.lower_bound, queue.size
         self._run.budget.check()
         queue.expand(ceiling)
@@ -75,7 +76,7 @@ class AStar(Exhaustive):
     def _ties_are_many(self) -> bool:
         if self._options.wants_ties or self._bound is None or isinstance(self.space, PlainSpace):
             return False
-        expanded = self._run.progress.expanded - self._expanded_before
+        expanded = self.queue.expanded
         self._gives_up_at = min(self._gives_up_at, expanded + max(_FEW_TIES, expanded))
         return expanded >= self._gives_up_at
 

@@ -77,7 +77,8 @@ class Bidirectional(Exhaustive):
         met = self._gathered(self._meeting())
         if len(met.states):
             return self._solutions(met, length)
-        self._run.progress.prove(length + 1)
+        self.proved = length + 1
+        self._run.progress.prove(self.proved)
         if self._next_side.is_complete:
             return unreachable()
         return beyond(length) if length == self._limit else None

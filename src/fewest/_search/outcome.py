@@ -34,6 +34,7 @@ class Exhaustive(ABC):
     """A search that remembers every state, so it ends on an unreachable goal too."""
 
     method: str  # its name in the statistics
+    proved = 0  # that no solution costs less
     _run: Run
 
     @property

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,10 @@ from .._analysis.analysis import Analysis
 from .._analysis.cast import cast_of, walks_of
 from .._analysis.games import game_analysis_of
 from .._analysis.narrowing import is_within
+from .._model.goal import Goal
+from .._model.rules import Domains, Rule
 from .._runtime.run import Run
+from .._spaces.space import Space
 from .task import BoardTask
 
 if TYPE_CHECKING:
@@ -42,28 +46,44 @@ class PieceTask:
             )
         return ways
 
-    @property
-    def may_have_symmetry(self) -> bool:
-        return self.walks is not None and not self._goal.has_clauses
-
-    def space(self, *, takes_any: bool, is_symmetric: bool = False) -> CellSpace:
+    def space(self, *, takes_any: bool, actions: Sequence[Rule] = ()) -> CellSpace:
         from .._spaces.cells import cells_for
         from .._spaces.game import GameSpace
         from .._spaces.walking import WalkPlan, WalkSpace
 
-        rules = self._outline.rules
         if self.walks is None:
-            game = self._game or game_analysis_of(rules)
+            game = self._game or game_analysis_of(self._outline.rules)
             return GameSpace(game, self._goal, cells_for(game, self.start, self.cast.background))
-        live = rules.domains if self.ways is None else self.ways.live_domains(rules.domains)
-        # A start that is dead must still be packed, for its bound to say so.
-        plan = WalkPlan(rules, self.cast, self.walks, live if is_within(self.start, live) else rules.domains)
-        symmetries = self._outline.symmetries((self._goal,)) if is_symmetric else []
-        census = self._outline.structure.conserved_census
-        actions = [
-            each.action for each in symmetries if census(each.action.apply(self.start)) == census(self.start)
-        ]
+        plan = WalkPlan(self._outline, self.cast, self.walks, self._live)
         return WalkSpace(plan, self._goal, self.start, actions, takes_any=takes_any)
+
+    def symmetric_space(self, *, takes_any: bool) -> CellSpace | None:
+        """None unless there are walks, and some symmetry keeps the goal and the start's pieces."""
+        if self.walks is None or self._goal.has_clauses:
+            return None
+        census = self._outline.structure.conserved_census
+        actions = [each.action for each in self._outline.symmetries((self._goal,))]
+        actions = [action for action in actions if census(action.apply(self.start)) == census(self.start)]
+        space = self.space(takes_any=takes_any, actions=actions) if len(actions) > 1 else None
+        return space if space and "symmetry" in space.using else None
+
+    def layered_space(self, walking: CellSpace) -> Space | None:
+        """One in which every move costs 1: the same, or else the real moves without the dead sites."""
+        from .._spaces.rules import RuleSpace
+
+        if self.walks is None or self._goal.has_clauses:
+            return None
+        if self._outline.rules.has_costs:
+            return walking if walking.goes_backward else None
+        fixing = (Goal((self.start,)), self._goal) if "symmetry" in walking.using else ()
+        return RuleSpace(self._outline.within(self._live), self._goal, fixing)
+
+    @cached_property
+    def _live(self) -> Domains:
+        """A start that is dead must still be packed, for its bound to say so."""
+        domains = self._outline.rules.domains
+        live = domains if self.ways is None else self.ways.live_domains(domains)
+        return live if is_within(self.start, live) else domains
 
     def aim(self, space: CellSpace) -> Aim:
         from .._bounds.bound import Aim

@@ -38,6 +38,7 @@ from .bidirectional import Bidirectional, FromTheGoal
 from .options import Options
 from .outcome import Exhaustive, Handover, NoSolution, Outcome
 from .pieces import PieceTask
+from .rival import Rival
 from .sideline import Sideline
 from .task import BoardTask, FunctionTask, RuleTask, Task, task_of
 
@@ -67,8 +68,9 @@ SIDELINE_DELAY = 0.5  # seconds of IDA* before an exhaustive search joins it
 SIDELINE_RATE = 300_000  # its states for each second after that: a few percent of the time
 MANY_BONDS = 12  # moves that the bonds prove at the start. No table of a few pieces says as much
 LEAST_USEFUL_WAYS = 3  # what the pieces' ways home must prove at the start, to repay A*
-LARGE_WALK = 50_000  # positions between walks, from which it pays to look for symmetry
-LEAST_STRETCH = 2_000  # positions, before A* looks for a better bound
+LARGE_WALK = 30_000  # positions between walks, from which it pays to look for symmetry and a rival
+STRETCH, LEAST_STRETCH = 1.3, 2_000  # how A* grows, times and plus, before it looks for a better bound
+RIVAL_SHARES = (2, 8)  # of the time that A* takes: while it has proved more than its rival, and once less
 
 # Bounds that need tables. They are built once the search so far, and its next stretch, would pay for them.
 TABLE_SIZES = (200_000, 20_000_000, 200_000_000, 600_000_000, 2_000_000_000, 12_000_000_000)
@@ -116,6 +118,7 @@ class Strategy:
         self._last_bounds: BestBounds | None = None  # IDA*'s, for the next question like it
         self._repeats = 1.0  # about how many such questions its tables will serve
         self._lacks_room_for_kernels = False
+        self._has_walked = False  # a level outgrew plain Python, and others like it will
 
     def __enter__(self) -> Self:
         return self
@@ -241,29 +244,42 @@ class Strategy:
         return self._by_ways(pieces)
 
     def _by_ways(self, pieces: PieceTask) -> Outcome | Handover:
-        """A* under the pieces' ways home, with walks contracted. If it grows large, again with symmetry."""
-        space = pieces.space(takes_any=self.options.takes_any)
+        """A* under the pieces' ways home, with walks contracted.
+
+        If it grows large, it gets symmetry and a rival that meets in the middle. Ways say most on open
+        boards, and in tight ones it is the way back from the goal that has few branches.
+        """
+        takes_any = self.options.takes_any
+        space, self._has_walked = pieces.space(takes_any=takes_any), pieces.walks is not None
         bounds = self._first_bounds(pieces.aim(space))
         search = AStar(space, pieces.start, bounds.current, self.options, self.run)
-        if (found := self._by_astar(search, bounds, LARGE_WALK)) is not Handover.OUTGROWN:
+        if (found := self._by_astar(search, bounds, most=LARGE_WALK)) is not Handover.OUTGROWN:
             return found
-        if pieces.may_have_symmetry:
-            space = pieces.space(takes_any=self.options.takes_any, is_symmetric=True)
-            if "symmetry" in space.using:
-                search = AStar(space, pieces.start, bounds.current, self.options, self.run)
-        return self._by_astar(search, bounds)
+        if (symmetric := pieces.symmetric_space(takes_any=takes_any)) is not None:
+            space, search = symmetric, AStar(symmetric, pieces.start, bounds.current, self.options, self.run)
+        rival = None
+        if (layered := pieces.layered_space(space)) is not None:
+            rival = Bidirectional.in_memory(layered, pieces.start, LARGE_GOALS, self.options, None, self.run)
+        return self._by_astar(search, bounds, rival if rival and rival.backward else None)
 
-    def _by_astar(self, search: AStar, bounds: BestBounds, most: float = math.inf) -> Outcome | Handover:
-        """Each time that the search doubles, larger tables may be due."""
+    def _by_astar(
+        self, search: AStar, bounds: BestBounds, rival: Exhaustive | None = None, most: float = math.inf
+    ) -> Outcome | Handover:
+        """After each stretch, larger tables may be due."""
+        beside = Rival(rival, RIVAL_SHARES, self.run)
         while True:
             began = time.monotonic()
-            found = search.advance_to(min(2 * search.next_size + LEAST_STRETCH, most))
+            found = search.advance_to(min(STRETCH * search.next_size + LEAST_STRETCH, most))
+            if found is Handover.NO_ROOM and rival is not None:
+                return rival.advance()
             if found is not Handover.OUTGROWN or search.next_size >= most:
                 return found
             bounds.seconds_searched += time.monotonic() - began
             has_improved = self._improve(bounds, bounds.seconds_searched)
             if has_improved and (bounds.current.bounds[-1].only_prunes or self._sees_farther(bounds)):
                 search.adopt(bounds.current)
+            if (outcome := beside.follow(time.monotonic() - began, search.proved)) is not None:
+                return outcome
 
     def _by_idastar(self, task: RuleTask, earlier: Exhaustive | None) -> Outcome:
         from .idastar import IdaStar
@@ -321,6 +337,8 @@ class Strategy:
         if isinstance(task, FunctionTask):
             return 0 if task.question.functions.compiled else math.inf
         if self._method != "auto" or (isinstance(task, RuleTask) and self._is_like_the_last(task)):
+            return 0
+        if self._has_walked and isinstance(task, RuleTask):
             return 0
         return PLAIN_WORK_ONCE_LOADED if _kernels_are_loaded() else PLAIN_WORK
 

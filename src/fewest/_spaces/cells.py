@@ -9,11 +9,14 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from .._analysis.games import GameAnalysis
+from .._analysis.narrowing import is_within
 from .._compile.cells import Cells, verdicts_for
 from .._compile.packing import Packing
 from .._compile.piece_list import PieceList, shorter_packing
 from .._kernels.arrays import Array
+from .._kernels.cells import Layout
 from .._kernels.conditions import Conditions, mark_holding
+from .._kernels.jit import fixed
 from .._model.goal import Goal
 from .._model.rules import State
 from .packed import PackedSpace
@@ -50,14 +53,25 @@ class CellSpace(PackedSpace):
     def pack(self, states: Iterable[State]) -> Array:
         return self.packing.pack(states)
 
+    def pack_possible(self, states: Iterable[State]) -> Array:
+        """Without those that no move can reach: outside the domains, or with more pieces than a list holds."""
+        possible = (state for state in states if is_within(state, self.cells.domains))
+        return self.pack(
+            filter(self.packing.has_room_for, possible) if isinstance(self.packing, PieceList) else possible
+        )
+
     def unpack(self, states: Array) -> list[State]:
         return self.packing.unpack(states)
 
     def is_goal(self, states: Array) -> Array:
         test, marks = self._goal_test, np.empty(len(states), bool)
-        mark_holding(self.cells.layout, test, states, self.cells.board(), verdicts_for(test), marks)
+        mark_holding(*self._fixed, states, self.cells.board(), verdicts_for(test), marks)
         return marks
 
     @cached_property
     def _goal_test(self) -> Conditions:
         return self.cells.goal_test(self.goal)
+
+    @cached_property
+    def _fixed(self) -> tuple[Layout, Conditions]:
+        return fixed(self.cells.layout), fixed(self._goal_test)

@@ -71,10 +71,8 @@ class GameSpace(CellSpace):
         return self.expander(backward=True)(states)
 
     def goal_states(self, start: State, most: int) -> Array | None:
-        if (states := self.analysis.goal_states(self.goal, start, most)) is None:
-            return None
-        packing = self.packing  # no move adds a piece to a list, so a goal with more is out of reach
-        return self.pack(filter(packing.has_room_for, states) if isinstance(packing, PieceList) else states)
+        states = self.analysis.goal_states(self.goal, start, most)
+        return None if states is None else self.pack_possible(states)
 
     def steps(self, start: State, labels: Sequence[int]) -> list[Step]:
         steps, state = list[Step](), start

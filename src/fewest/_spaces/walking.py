@@ -7,16 +7,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
+from .._analysis.analysis import Analysis
 from .._analysis.cast import Cast, Walks
 from .._analysis.games import GameAnalysis
-from .._compile.walker import compile_symmetries, compile_walker, scratch_for
+from .._analysis.reversal import reversed_rules
+from .._compile.piece_list import PieceList
+from .._compile.regions import compile_images, compile_regions, gates_of
+from .._compile.walker import compile_walker, scratch_for
+from .._kernels import regions
 from .._kernels import walking as kernels
 from .._kernels.arrays import Array
+from .._kernels.jit import fixed
 from .._model.game import Game
 from .._model.goal import Goal
 from .._model.question import COST_UNIT, Step, weight
@@ -28,79 +34,77 @@ from .packed import PackedMoves, by_number
 from .space import Finishes, Space
 from .state_table import batch_length
 
-_USUAL_BRANCHING = 12
+_USUAL_BRANCHING = 20
 
 
 class WalkPlan(NamedTuple):
-    rules: Rules
+    analysis: Analysis
     cast: Cast
     walks: Walks
     live: Domains  # no state outside them can reach a goal
 
 
-class WalkSpace(CellSpace):
-    goes_backward = False
+class _Walker(NamedTuple):
+    arrays: kernels.Walker
+    exit_sites: Array
 
+
+class WalkSpace(CellSpace):
     def __init__(
         self, plan: WalkPlan, goal: Goal, start: State, actions: Sequence[Rule], *, takes_any: bool
     ) -> None:
         """`actions` are symmetries that keep the goal."""
-        self._rules, self._cast, self._walks, live = self._plan = plan
-        assert self._cast.mover is not None
-        rules, walks, self._takes_any = self._rules.rules, self._walks, takes_any
-        kept = {
-            number: rule for number in walks.exits if (rule := _kept_live(rules[number], live)) is not None
-        }
-        self._numbers, exits = list(kept), tuple(kept.values())
-        analysis = GameAnalysis(Game.of(replace(self._rules, domains=live, rules=exits)))
-        super().__init__(cells_for(analysis, start, self._cast.background), goal)
+        analysis, cast, walks, live = self._plan = plan
+        assert cast.mover is not None
+        self._rules, self._walks, self._mover, self._takes_any = analysis.rules, walks, cast.mover, takes_any
+        kept = {number: _kept_live(self._rules.rules[number], live) for number in walks.exits}
+        self._numbers = [number for number, rule in kept.items() if rule]
+        self._exits = replace(self._rules, domains=live, rules=tuple(filter(None, kept.values())))
+        super().__init__(cells_for(GameAnalysis(Game.of(self._exits)), start, cast.background), goal)
 
         # Where only the cost matters and walking is free, all places in the mover's region are as good.
-        merges_regions = takes_any and not walks.cost and not walks.stops and walks.can_be_undone
-        counts_moves = self._rules.has_free_moves and not (
-            merges_regions and all(rule.cost for rule in exits)
-        )
-        self.cost_unit = COST_UNIT if counts_moves else 1
-        weighed = [(rule, weight(rule.cost, counts_moves)) for rule in exits]
-        weighed += [
-            (Rule(((site, frozenset([self._cast.mover])),), (), ()), 0) for site in sorted(walks.stops)
-        ]
-        steps = {site: [onward for _, onward in each] for site, each in walks.steps.items()}
-        step_weight = 0 if merges_regions else weight(walks.cost, counts_moves)
-        self._walker = compile_walker(self.cells, self._cast.mover, steps, step_weight, weighed)
-        self._symmetries = compile_symmetries(self.cells, self._cast, actions, merges_regions)
-        self.is_symmetric = len(self._symmetries.atoms) > 1
-        self.using += ("regions" if merges_regions else "walks", *["symmetry"] * self.is_symmetric)
+        gates = gates_of(walks, live, cast.background, cast.mover)
+        is_free = takes_any and not walks.cost and not walks.stops
+        self._merges_regions = is_free and len(gates) <= regions.MOST_GATES and walks.can_be_undone
+        needs_no_tie_break = self._merges_regions and all(rule.cost for rule in self._exits.rules)
+        self.cost_unit = COST_UNIT if self._rules.has_free_moves and not needs_no_tie_break else 1
+        self._forward = self._walker(self._exits)
 
-    def goal_states(self, start: State, most: int) -> None:
-        return None
+        self._images, self.group_order = None, 1
+        if self._merges_regions or len(actions) > 1:
+            merged = compile_regions(self.cells, walks, gates if self._merges_regions else None)
+            images = compile_images(self.cells, cast.mover, merged, actions)
+            self._images, self.group_order = fixed(images), len(images.atoms)
+        self.using += ("regions" if self._merges_regions else "walks", *["symmetry"] * (self.group_order > 1))
+
+    @property
+    def goes_backward(self) -> bool:
+        return self._backward is not None
+
+    def goal_states(self, start: State, most: int) -> Array | None:
+        states = self._plan.analysis.goal_states(self.goal, start, most)
+        return None if states is None else self.pack_possible(states)
 
     def backward(self, states: Array) -> Iterator[PackedMoves]:
-        raise NotImplementedError("walks are searched forward")
+        assert self._backward is not None
+        return self._expand(self._backward, states)
 
     def forward(self, states: Array) -> Iterator[PackedMoves]:
-        order = by_number if self._takes_any else partial(self._move_order, states)
-        room = min(_USUAL_BRANCHING * len(states), batch_length(self.words)) + len(self._walker.exits)
-        scratch, first = scratch_for(self.cells, 0), 0
-        while first < len(states):
-            parents, exits = np.empty((2, room), np.uint32)
-            out = kernels.Output(
-                np.empty((room, self.words), np.uint64), parents, exits, np.empty(room, np.int64)
-            )
-            first, count = kernels.expand(self._walker, states, first, scratch, out)
-            moves = PackedMoves(
-                out.states[:count], parents[:count], exits[:count], None, out.weights[:count], order
-            )
+        for moves in self._expand(self._forward, states):
+            moves.order = by_number if self._takes_any else partial(self._move_order, states)
             if self._walks.stops:  # a walk alone is a move only if it ends the solution
                 is_exit = moves.numbers < len(self._numbers)
                 moves = moves.where(is_exit | (self.is_goal(moves.states) & (moves.costs > 0)))
             yield moves
 
     def canonical(self, states: Array) -> Array:
-        if not self.is_symmetric and not self._symmetries.merges_regions:
+        if self._images is None:
             return states
-        out, scratch = np.empty_like(states), scratch_for(self.cells, len(self._symmetries.atoms))
-        kernels.canonicalize(self._walker, self._symmetries, states, scratch, out)
+        out, board = np.empty_like(states), self.cells.board
+        scratch = regions.Scratch(
+            board(), board(), np.empty(self.group_order, np.uint64), np.empty(self.words, np.uint64)
+        )
+        regions.canonicalize(self._images, states, scratch, out)
         return out
 
     def steps(self, start: State, labels: Sequence[int]) -> list[Step]:
@@ -126,6 +130,37 @@ class WalkSpace(CellSpace):
 
         return single, finishes_too
 
+    @cached_property
+    def _backward(self) -> _Walker | None:
+        """Only between regions, where a move is one exit: it is undone from wherever the mover can walk to."""
+        if not self._merges_regions or any(rule.cost != 1 for rule in self._exits.rules):
+            return None
+        if (undone := reversed_rules(self._exits)) is None:
+            return None
+        is_listed = isinstance(self.packing, PieceList)
+        may_overflow = is_listed and GameAnalysis(Game.of(undone)).may_add_pieces(self.cells.background)
+        return None if may_overflow else self._walker(undone)
+
+    def _walker(self, exits: Rules) -> _Walker:
+        counts_moves = self.cost_unit > 1
+        weighed = [(rule, weight(rule.cost, counts_moves)) for rule in exits.rules]
+        weighed += [
+            (Rule(((site, frozenset([self._mover])),), (), ()), 0) for site in sorted(self._walks.stops)
+        ]
+        steps = {site: [onward for _, onward in each] for site, each in self._walks.steps.items()}
+        step_weight = 0 if self._merges_regions else weight(self._walks.cost, counts_moves)
+        walker = compile_walker(self.cells, self._mover, steps, step_weight, weighed)
+        return _Walker(fixed(walker), walker.exits["site"])
+
+    def _expand(self, walker: _Walker, states: Array) -> Iterator[PackedMoves]:
+        room = min(_USUAL_BRANCHING * len(states), batch_length(self.words)) + len(walker.exit_sites)
+        scratch, first = scratch_for(self.cells), 0
+        while first < len(states):
+            (parents, exits), weights = np.empty((2, room), np.uint32), np.empty(room, np.int64)
+            out = kernels.Output(np.empty((room, self.words), np.uint64), parents, exits, weights)
+            first, count = kernels.expand(walker.arrays, states, first, scratch, out)
+            yield PackedMoves(out.states[:count], parents[:count], exits[:count], own_costs=weights[:count])
+
     def _move_order(self, parents: Array, moves: PackedMoves) -> Array:
         """By their real moves. None is the beginning of another, since each ends in an exit or a goal."""
         keys = []
@@ -136,12 +171,12 @@ class WalkSpace(CellSpace):
 
     def _spelled_out(self, state: State, labels: list[int]) -> list[list[int]]:
         """The rules of each move. Breadth first in move order finds the first of the shortest walks."""
-        sites = self._walker.exits["site"][labels].tolist()
-        walks, wanted = {state.index(self._cast.mover): list[int]()}, set(sites)
+        sites = self._forward.exit_sites[labels].tolist()
+        walks, wanted = {state.index(self._mover): list[int]()}, set(sites)
         for site in (queue := list(walks)):
             wanted.discard(site)
             for rule, onward in self._walks.steps.get(site, ()) if wanted else ():
-                if onward not in walks and state[onward] == self._cast.background:
+                if onward not in walks and state[onward] == self.cells.background:
                     walks[onward] = [*walks[site], rule]
                     queue.append(onward)
         return [

@@ -8,6 +8,7 @@ record   | its fields, in order ... |
 from __future__ import annotations
 
 from collections.abc import Callable
+from ctypes import addressof, c_char
 from functools import cache
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
@@ -28,10 +29,24 @@ class Contiguous(NamedTuple):
         if not isinstance(value, np.ndarray) or value.dtype != self.dtype or value.ndim != self.ndim:
             found = f"{value.ndim}-d {value.dtype}" if isinstance(value, np.ndarray) else type(value).__name__
             raise TypeError(f"expected a {self.ndim}-d array of {self.dtype}, not {found}")
-        if not (value.flags.c_contiguous and value.flags.aligned):
+        flags = value.flags
+        if not (flags.c_contiguous and flags.aligned):
             raise TypeError("expected an array that is contiguous and aligned")
-        cells.append(value.ctypes.data)
+        cells.append(_address(value) if flags.writeable and value.size else value.ctypes.data)
         cells += value.shape
+
+
+def _address(array: Any) -> int:
+    """In a third of the time that NumPy's own way takes."""
+    return addressof(c_char.from_buffer(array))
+
+
+class Fixed:
+    """A record that is passed again and again. It is checked and laid out once."""
+
+    def __init__(self, record: tuple[Any, ...]) -> None:
+        self.record, self.cells = record, list[int]()  # the record keeps its arrays alive
+        _kind(type(record)).add_cells(record, self.cells)
 
 
 class Record(NamedTuple):
@@ -39,6 +54,9 @@ class Record(NamedTuple):
     fields: tuple[Kind, ...]
 
     def add_cells(self, value: Any, cells: list[int]) -> None:
+        if type(value) is Fixed and type(value.record) is self.cls:
+            cells += value.cells
+            return
         if type(value) is not self.cls or len(value) != len(self.fields):  # type: ignore[arg-type]
             raise TypeError(f"expected {len(self.fields)} values in a {self.cls.__name__}")
         for kind, field in zip(self.fields, value, strict=False):  # type: ignore[call-overload]

@@ -44,7 +44,7 @@ class PackedQueue(Queue):
         self._spent = StateTable(space.words, run)
         self._buckets: dict[int, list[Array]] = {}
         self._keys: list[int] = []  # a heap
-        self._waiting = self.expanded = 0
+        self._waiting = 0
         self._goals: list[Array] = []
         self._log: list[Array] = []  # the arrivals that were expanded, and those that tied, in order
         self._spent.add([start], 0)

@@ -12,6 +12,7 @@ class Queue(ABC):
 
     store: str  # its name in the statistics
     overflowed = False  # a total no longer fits the queue's integers
+    expanded = 0  # states, where they are counted
     cheapest_goal: int | None = None
 
     @property
