@@ -235,3 +235,69 @@ def random_game(seed, has_costs=False):
                 game.goals = [dice.goal(game) for _ in range(dice.rng.choice([1, 1, 2]))]
                 return game
     raise AssertionError("no game was large enough")
+
+
+# c is the mover here.
+WALKS = ["c _ -> _ c"] * 5 + ["c _|Q -> _ c"]
+EXITS = [
+    *["c P _ -> _ c P"] * 4,
+    "c $v=a|b _ -> _ c $v",
+    "c P ... _ -> _ c P ...",
+    "c P _ ... !_ -> c _ ... P !_",
+    "P c _ -> _ P c",
+    "c P -> P c",
+    "c P Q _ -> _ c P Q",
+    "c # _ -> _ # c",
+    "c P M -> _ c _",
+]
+SLIDES = [
+    "$v!_ _ ... !_ -> _ ... $v !_",
+    "$v!_ _ ... $w!_ -> _ ... $v $w",
+    "P _ ... _ -> _ _ ... P",
+    "P _ -> _ P",
+]
+
+
+def pushing_or_sliding(dice, has_costs, has_mover):
+    rng = dice.rng
+    dice.pieces, dice.has_thin_walls = rng.choice(["a", "a", "ab"]), False
+    dice.ground = {"x": {"a": "A", "b": "B", "c": "C"}}
+    texts = [WALKS, *[EXITS] * rng.randint(1, 2)] if has_mover else [SLIDES] * rng.randint(1, 2)
+    moves = [dice.rule(f"m{number}", each) for number, each in enumerate(texts)]
+    costs = [1, 2, 3] if has_costs and (not has_mover or rng.random() < 0.3) else [1]
+    for move in moves:
+        move.directions = ORTHOGONAL if rng.random() < 0.85 else move.directions
+        move.cost = rng.choice(costs)
+    moves[0].cost = rng.choice([0, 0, 0, 2]) if has_costs and has_mover else moves[0].cost
+
+    rows, columns = rng.choice([(3, 4), (4, 4), (3, 5)])
+    cells, count = rng.choices([dice.floor, "#"], [9, 1], k=rows * columns), rng.randint(2, 3)
+    for site in rng.sample(range(len(cells)), count):
+        cells[site] = "x"
+    if rng.random() < 0.4:  # a half turn keeps the board
+        cells = cells[: len(cells) // 2] + cells[: (len(cells) + 1) // 2][::-1]
+    game = Game(rows, columns, dice.floor, dice.ground, None, moves, [], [], [], ())
+    pieces = [*rng.choices(dice.pieces, k=count), *"c" * has_mover]
+    for site, piece in zip(
+        rng.sample([s for s, cell in enumerate(cells) if cell != "#"], len(pieces)), pieces, strict=True
+    ):
+        cells[site] = game.put(piece, cells[site])
+    game.start = tuple(cells)
+    return game
+
+
+@cache
+def random_piece_game(seed, has_costs):
+    """Pushing, or for one seed in four sliding. Most can be won, in four moves or more."""
+    for attempt in range(2000):
+        dice = Dice(f"pieces {seed} {attempt} {has_costs}")
+        game = pushing_or_sliding(dice, has_costs, seed % 4 > 0)
+        if not game.explore(600) or len(game.layers) < 6:
+            continue
+        like = dice.rng.choice(game.layers[-dice.rng.randint(1, 3)])
+        only_pieces = tuple(cell if game.piece(cell) in "ab" else "?" for cell in like)
+        homes, side_by_side = {"count": {"a": 0}}, {"some": [dice.rule("", ["S", "S P", "C"])]}
+        game.goals = [dice.rng.choice([homes, homes, homes, only_pieces, only_pieces, like, side_by_side])]
+        if game.distances.get(game.start, 0) > 3 or (game.start not in game.distances and seed % 7 == 6):
+            return game
+    raise AssertionError("no game was large enough")

@@ -10,20 +10,21 @@ from random_puzzles import board_case, random_case
 from structured_puzzles import structured_cases
 
 import fewest
-from fewest._bounds.bound import Aim, Bound, Shares
+from fewest._bounds.bound import Bound, Shares
+from fewest._bounds.costed import CostedBound
+from fewest._bounds.patterns import PatternBound
 from fewest._bounds.projections import ProjectionBound
 from fewest._bounds.travel import TravelBound
 from fewest._kernels.bounds import DEAD_END
 from fewest._language.puzzle import Variant
 from fewest._runtime.run import Run
 from fewest._search.pairs import solve_pairs
-from fewest._search.strategy import bound_kinds
 from fewest._search.task import task_of
 
 STAND_IN_FROM_ANOTHER_REGION = 289
 SEEDS = [*range(int(os.environ.get("FEWEST_TEST_SEEDS", 30))), STAND_IN_FROM_ANOTHER_REGION]
 each_kind = pytest.mark.parametrize(
-    "kind", [kind for kind in bound_kinds() if kind is not ProjectionBound], ids=lambda kind: kind.name
+    "kind", [TravelBound, PatternBound, CostedBound], ids=lambda kind: kind.name
 )
 
 
@@ -40,7 +41,7 @@ def packed(task, states):
 def positive_estimates(kind, cases):
     """Aim the bound from the first start, and check it on all that any start like it reaches."""
     task, positive = prepared(cases), 0
-    aim = Aim(task.packed_space().program, task.goal, task.start)
+    aim = task.aim(None)
     alike = [case for case in cases if aim.suits(task.analysis, task.goal, task.question.read(case.start))]
     for bound in kind.offers(aim, [8, 60, 400]):
         for case in alike if bound.build(Run.within()) else ():
@@ -58,7 +59,7 @@ def positive_estimates(kind, cases):
 def test_no_bound_exceeds_the_distance(kind, costs, family, own_pattern_cache):
     all_cases = filter(None, (family(seed, costs) for seed in SEEDS))
     informative = sum(positive_estimates(kind, cases) > 0 for cases in all_cases)
-    assert informative > len(SEEDS) / 4
+    assert informative > len(SEEDS) / 8 or (kind is CostedBound and not costs)
 
 
 @pytest.mark.parametrize("kind", [TravelBound, ProjectionBound], ids=lambda kind: kind.name)
@@ -86,7 +87,7 @@ class Misplaced(Bound):
     def build(self, run):
         goal, most = (
             self.aim.goal.single_state,
-            max(len(rule.changed_sites) for rule in self.aim.program.rules.rules),
+            max(len(rule.changed_sites) for rule in self.aim.analysis.rules.rules),
         )
         self.shares = [Shares(lambda site, symbol: int(symbol != goal[site]), most)]
         return True

@@ -74,11 +74,13 @@ def test_a_batch_of_pairs_equals_single_questions(cli, name, limit, plain):
 
 
 def test_every_catalogue_entry_shows(cli):
-    assert len(cli("list", "--json").objects) == 14
+    assert len(cli("list", "--json").objects) == 15
     for name in (
         "solitaire",
         "alices-cube",
         "hanoi:3",
+        "topspin:8,k=3",
+        "sokoban",
         "peg:triangle",
         "rush-hour",
         "klotski",

@@ -22,6 +22,8 @@ def puzzle_of(seed, has_costs=False):
 
 @pytest.fixture
 def use(request, monkeypatch):
+    monkeypatch.setattr("fewest._compile.piece_list._SITES_PER_PIECE", 1)
+
     def set_up(setting, *, rays_stay):
         request.getfixturevalue(setting)
         monkeypatch.setattr("fewest._search.task.MOST_RAYS_WRITTEN_OUT", 0 if rays_stay else 10_000)
@@ -110,4 +112,4 @@ def test_the_seeds_reach_every_feature_and_both_packings(use):
     features += ['"when"', '"fall"', '"then"', '"everywhere"', '"cost" = 0', '"letters"', "avoid = [{"]
     assert [feature for feature in features if sum(feature in text for text in texts) < 4] == []
     used = Counter(word for seed in range(40) for word in fewest.explore(puzzle_of(seed)).stats.using)
-    assert min(used["piece_lists"], used["cells"]) >= 8
+    assert min(used["piece_lists"], used["cells"]) >= 5

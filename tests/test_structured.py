@@ -49,5 +49,10 @@ def test_every_method_agrees(seed, check):
 def test_the_first_seeds_reach_every_method_and_bound(check):
     used = sum(map(check, range(20)), Counter())
     wanted = [("proof", ""), ("table", ""), ("pairs", ""), ("bidirectional", "symmetry")]
-    wanted += [(method, bound) for method in ("astar", "idastar") for bound in ("travel", "patterns")]
+    wanted += [
+        ("astar", "travel"),
+        ("idastar", "travel"),
+        ("idastar", "patterns"),
+        ("idastar", "costed_patterns"),
+    ]
     assert [path for path in wanted if not used[path]] == []

@@ -15,7 +15,8 @@ class Cast(NamedTuple):
     background: int
     mover: int | None  # there is one of it, and every rule needs it on some site
     atoms: tuple[Atom, ...]  # of the other conserved pieces
-    is_sparse: bool  # most of the board is background
+    bare_sites: int  # how many hold the background
+    is_sparse: bool  # that is most of the board
 
 
 def cast_of(structure: Structure, start: State) -> Cast:
@@ -32,7 +33,7 @@ def cast_of(structure: Structure, start: State) -> Cast:
         for symbol in sorted(structure.rules.domains[site] - {mover})
         if _is_counted(structure, site, symbol, background if held[background] > 1 else None)
     )
-    return Cast(background, mover, atoms, 2 * held[background] > len(changing))
+    return Cast(background, mover, atoms, held[background], 2 * held[background] > len(changing))
 
 
 def _is_counted(structure: Structure, site: int, symbol: int, background: int | None) -> bool:
@@ -83,7 +84,9 @@ def walks_of(structure: Structure, cast: Cast, goal: Goal) -> Walks | None:
     on one site or cannot tell it from the background.
     """
     rules = structure.rules
-    if cast.mover is None or rules.avoid or (stops := _stops(structure, cast, goal)) is None:
+    if cast.mover is None or cast.bare_sites < 2 or rules.avoid:
+        return None
+    if (stops := _stops(structure, cast, goal)) is None:
         return None
     found = {
         number: step[:2]

@@ -32,7 +32,12 @@ def describe(question: Question) -> dict[str, Any]:
         "costs": {name: cost for name, cost in costs.items() if cost != 1},
         "avoid": len(rules.avoid),
     }
-    return facts | {"derived": _derived(question, question.start or question.goal_state)}
+    facts["derived"] = _derived(question, question.start or question.goal_state)
+    if question.start is not None and question.goal is not None:
+        from .._search.strategy import bounds_at_start
+
+        facts["bounds"] = bounds_at_start(question)
+    return facts
 
 
 def _derived(question: RuleQuestion, state: State | None) -> list[str]:

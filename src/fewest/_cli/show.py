@@ -56,4 +56,9 @@ def _lines(facts: dict[str, Any]) -> list[str]:
         lines += [f"symbols: {' '.join(facts['symbols'])}", f"moves: {', '.join(moves)}"]
     if facts.get("avoid"):
         lines.append(f"avoid: {counted(facts['avoid'], 'pattern')}")
-    return [*lines, *facts.get("derived", ()), *(f"note: {note}" for note in facts.get("notes", ()))]
+    lines += facts.get("derived", ())
+    for name, value in facts.get("bounds", {}).items():
+        lines.append(
+            f"bound: {name}, " + ("which finds the start dead" if value is None else f"{value} at the start")
+        )
+    return lines + [f"note: {note}" for note in facts.get("notes", ())]

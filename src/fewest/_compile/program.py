@@ -9,6 +9,7 @@ import numpy as np
 from .._analysis.analysis import Analysis
 from .._analysis.redundancy import ordered_successors
 from .._kernels.arrays import Array
+from .._kernels.jit import fixed
 from .._kernels.moves import Machine
 from .._model.question import weight
 from .machine import as_blocks, compile_goal, compile_machine
@@ -28,6 +29,10 @@ class Program:
     @cached_property
     def machine(self) -> Machine:
         return compile_machine(self.rules, self.packing)
+
+    @cached_property
+    def fixed_machine(self) -> Machine:
+        return fixed(self.machine)
 
     @property
     def backward(self) -> Program | None:

@@ -18,7 +18,7 @@ from .options import Options
 from .outcome import Exhaustive, Handover, Outcome, none_within, unreachable
 from .paths import Paths, Solutions
 
-_FEW_TIES = 2_000  # states to expand; or else as many as the search before them
+_FEW_TIES, _TIES_PER_STATE = 2_000, 1  # states to expand; or else so many for each that came before
 
 
 class AStar(Exhaustive):
@@ -77,7 +77,7 @@ class AStar(Exhaustive):
         if self._options.wants_ties or self._bound is None or isinstance(self.space, PlainSpace):
             return False
         expanded = self.queue.expanded
-        self._gives_up_at = min(self._gives_up_at, expanded + max(_FEW_TIES, expanded))
+        self._gives_up_at = min(self._gives_up_at, expanded + max(_FEW_TIES, _TIES_PER_STATE * expanded))
         return expanded >= self._gives_up_at
 
     def _first_by_dives(self, total: int) -> Solutions:

@@ -45,14 +45,17 @@ class RuleSpace(PackedSpace):
     def expander(self, *, backward: bool) -> Expander:
         program = self.program.backward if backward else self.program
         assert program is not None
-        return partial(expand, program.machine)
+        return partial(expand, program.machine, program.machine.rule_count)
 
     def forward(self, states: Array) -> Iterator[PackedMoves]:
-        return expand(self.program.machine, states, self.program.weights)
+        return expand(
+            self.program.fixed_machine, self.program.machine.rule_count, states, self.program.weights
+        )
 
     def backward(self, states: Array) -> Iterator[PackedMoves]:
-        assert self.program.backward is not None
-        return expand(self.program.backward.machine, states, self.program.backward.weights)
+        program = self.program.backward
+        assert program is not None
+        return expand(program.fixed_machine, program.machine.rule_count, states, program.weights)
 
     def is_goal(self, states: Array) -> Array:
         test, marks = self.program.goal_test(self.goal), np.empty(len(states), bool)
@@ -87,9 +90,8 @@ class RuleSpace(PackedSpace):
         return sorted_distinct(np.concatenate([states, images]))
 
 
-def expand(machine: Machine, states: Array, costs: Array | None = None) -> Iterator[PackedMoves]:
-    rules, first = machine.rule_count, 0
-    room = min(len(states) * rules, batch_length(states.shape[1])) + rules
+def expand(machine: Machine, rules: int, states: Array, costs: Array | None = None) -> Iterator[PackedMoves]:
+    room, first = min(len(states) * rules, batch_length(states.shape[1])) + rules, 0
     while first < len(states):
         out, (parents, numbers) = np.empty((room, states.shape[1]), np.uint64), np.empty((2, room), np.uint32)
         first, count = kernels.expand(machine, states, first, out, parents, numbers)

@@ -44,16 +44,32 @@ def compile_modules(modules: Sequence[str]) -> dict[str, bytes]:
     return {name: bytes.fromhex(bitcode) for name, bitcode in json.loads(done.stdout).items()}
 
 
+def _shared_out(sources: dict[str, str], processes: int) -> list[list[str]]:
+    """The modules that have kernels. Each takes about as long as its text, with all that it inlines."""
+
+    def length(module: str) -> int:
+        return sum(
+            len(text)
+            for name, text in sources.items()
+            if name == module or f"from .{name} " in sources[module]
+        )
+
+    shares: list[list[str]] = [[] for _ in range(processes)]
+    for module in sorted(
+        (name for name, text in sources.items() if "kernel\ndef " in text), key=length, reverse=True
+    ):
+        min(shares, key=lambda share: sum(length(each) ** 2 for each in share)).append(module)
+    return shares
+
+
 def build() -> None:
     """Put every kernel's bitcode in the package, unless the current version is there."""
     if files.built_folder().exists():
         return
-    sources = [path for path in files.SOURCES.glob("*.py") if "kernel\ndef " in path.read_text("utf-8")]
-    largest, *others = (path.stem for path in sorted(sources, key=lambda path: -path.stat().st_size))
+    sources = {path.stem: path.read_text("utf-8") for path in files.SOURCES.glob("*.py")}
     processes = min(usable_cores(), _MOST_PROCESSES)
-    helpers = max(1, processes - 1)  # the largest module takes nearly as long as all the others
     with ThreadPoolExecutor(processes) as pool:
-        shares = list(pool.map(compile_modules, [[largest], *(others[n::helpers] for n in range(helpers))]))
+        shares = list(pool.map(compile_modules, _shared_out(sources, processes)))
 
     shutil.rmtree(files.BUILT, ignore_errors=True)
     (draft := files.BUILT / "draft").mkdir(parents=True)
