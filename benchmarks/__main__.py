@@ -8,13 +8,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import contest, deep, disk, functions, games, maps, release, start_up
+from . import contest, deep, disk, functions, games, maps, release, specialists, start_up
 from .timing import HEADER, Bench
 
 _PATHS = {
     "solitaire": "the Solitaire write-up's program",
     "alices_cube": "the Alice's Cube write-up's program",
     "rush": "a program on fogleman/rush that prints how many positions its argument reaches",
+    "sokoban": "the martin-t/sokoban-solver program",
+    "microban": "David W. Skinner's Microban levels",
+    "ricochet": "fogleman/Ricochet's C, as a shared library",
     "twsearch": "the twsearch program",
     "cayleypy": "a Python that has CayleyPy",
     "fifteen": "the LenKagamine/15puzzle program",
@@ -33,6 +36,10 @@ _BENCHMARKS = {
     functions.rush_hour: ["rush"],
     games.rays: [],
     games.consequences: [],
+    specialists.sokoban: ["sokoban", "microban"],
+    specialists.ricochet: ["ricochet"],
+    specialists.pancakes: [],
+    specialists.heavy_tiles: [],
     maps.maps: ["twsearch"],
     maps.cayleypy: ["cayleypy"],
     maps.growth: [],

@@ -19,6 +19,7 @@ import fewest
 FEWEST = [sys.executable, "-m", "fewest"]
 EXAMPLES = Path(__file__).parent.parent / "examples"
 _MOST_RUNS, _ENOUGH_SECONDS = 7, 14.0
+_OUT_OF_BUDGET = 3  # the exit code
 
 
 class Run(NamedTuple):
@@ -107,20 +108,29 @@ class Bench:
                 cwd=self.folder,
             )
 
-    def once(self, command: list[Any], stdin: Path | None = None, cache: Path | None = None) -> Run:
+    def once(
+        self,
+        command: list[Any],
+        stdin: Path | None = None,
+        cache: Path | None = None,
+        may_give_up: bool = False,
+    ) -> Run:
         report = self.folder / "peak"
         (self.folder / "output").unlink(missing_ok=True)  # clearing the last run's is no part of this one
         began = time.perf_counter()
         # A child's peak memory starts from its parent's, so the small GNU time stands between us.
-        code = self.start(["time", "-f", "%M", "-o", report, *command], stdin, cache).wait()
+        code = self.start(["time", "-q", "-f", "%M", "-o", report, *command], stdin, cache).wait()
         seconds = time.perf_counter() - began
-        expect(code == 0, f"exit {code} from {' '.join(map(str, command))}")
+        expect(
+            code == 0 or (may_give_up and code == _OUT_OF_BUDGET),
+            f"exit {code} from {' '.join(map(str, command))}",
+        )
         return Run(seconds, int(report.read_text()) * 1024 / 1e6, (self.folder / "output").read_text())
 
-    def cold(self, *arguments: Any, stdin: Path | None = None) -> Run:
+    def cold(self, *arguments: Any, stdin: Path | None = None, may_give_up: bool = False) -> Run:
         """One run of fewest. Kernels are compiled beforehand, but no table outlives a run."""
         self.forget_tables()
-        return self.once([*FEWEST, *arguments], stdin)
+        return self.once([*FEWEST, *arguments], stdin, may_give_up=may_give_up)
 
     def fewest(self, *arguments: Any, stdin: Path | None = None) -> Run:
         return best(lambda: self.cold(*arguments, stdin=stdin))[0]
@@ -141,5 +151,8 @@ class Bench:
         self.once([*FEWEST, "explore", "cube:3", "--max-moves", 6])
         self.once([*FEWEST, "explore", "solitaire:5x5", "o" * 6 + "." * 19])
         self.once([*FEWEST, "explore", "tiles:4x4", "--max-moves", 18, "--work-dir", self.cache / "work"])
-        self.once([*FEWEST, "solve", EXAMPLES / "ricochet.toml"])
-        self.once([*FEWEST, "solve", EXAMPLES / "turning-maze.toml", "--method", "bidirectional"])
+        if self.source is None:  # an earlier release may not read these
+            levels = ["--levels", EXAMPLES / "sokoban-levels.xsb", "--metric", "pushes", "--any"]
+            self.once([*FEWEST, "solve", "sokoban", *levels, "--method", "heuristic"])
+            self.once([*FEWEST, "solve", EXAMPLES / "ricochet.toml"])
+            self.once([*FEWEST, "solve", EXAMPLES / "turning-maze.toml", "--method", "bidirectional"])

@@ -1,4 +1,4 @@
-"""Ways home, dead sets, walks, bonds and dives, against oracles on seeded pushing, sliding and reversing rules."""
+"""Ways home, dead sets, walks, bonds and dives, against oracles on seeded rules."""
 
 import heapq
 import math
@@ -24,7 +24,7 @@ from fewest._runtime.run import Run
 from fewest._search.pieces import PieceTask
 from fewest._search.task import task_of
 
-COUNT = int(os.environ.get("FEWEST_TEST_SEEDS", 14))
+COUNT = int(os.environ.get("FEWEST_TEST_SEEDS", 30))
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def eager(tuned, thresholds, monkeypatch):
 
 
 def checked_piece_bounds(game, puzzle):
-    """The kinds that said something. None exceeds a true cost, and no live position is cut from the domains."""
+    """The kinds that said something. None exceeds a true cost, and the domains keep every live position."""
     question, run = puzzle._pose(None, None, Variant()), Run.within()
     pieces, costs = PieceTask(task_of(question), run), game.to_goal(lambda cost: cost)
     space = pieces.space(takes_any=False)
@@ -140,7 +140,7 @@ def reversing_case(seed):
 def test_reversing(eager, thresholds, own_pattern_cache):
     used = Counter()
     thresholds(MANY_BONDS=2)
-    for seed in range(2 * COUNT):
+    for seed in range(COUNT):
         puzzle, costs, solutions = reversing_case(seed)
         task = task_of(puzzle._pose(None, None, Variant()))
         states = task.packed_space().pack(task.question.read(position) for position in costs)
@@ -163,11 +163,8 @@ def test_thirty_pancakes_need_only_their_bonds():
     stack = random.Random(1).sample(range(1, 31), 30)
     gaps = sum(abs(a - b) > 1 for a, b in zip(stack, [*stack[1:], 31], strict=True))
     result = fewest.solve(fewest.load("pancake:30"), stack)
-    assert (result.stats.using, result.stats.start_bound) == (("bonds",), gaps) and result.length - gaps in (
-        0,
-        1,
-        2,
-    )
+    assert (result.stats.using, result.stats.start_bound) == (("bonds",), gaps)
+    assert result.length - gaps in (0, 1, 2)
     assert fewest.check(fewest.load("pancake:30"), stack, result.moves)
 
 
@@ -189,7 +186,9 @@ def test_an_open_room(thresholds):
 
 def test_show_lists_the_bounds(cli):
     assert cli("show", "pancake:6", "3 5 1 6 2 4", "--json").object["bounds"]["bonds"] == 6
-    assert cli("show", EXAMPLES / "ricochet.toml", "--json").object["bounds"] == {"matching": 5}  # a rook's moves
+    assert cli("show", EXAMPLES / "ricochet.toml", "--json").object["bounds"] == {
+        "matching": 5
+    }  # a rook's moves
     assert "bound: matching, 2 at the start" in cli("show", "sokoban", "#@$-.#").out
-    frozen = "######/#.$$.#/#-@--#/######"
+    frozen = "#@$-$-..#"  # the far box can never be reached
     assert "bound: dead_sets, which finds the start dead" in cli("show", "sokoban", frozen).out

@@ -26,7 +26,7 @@ if _TYPE_CHECKING:
     from ._model.notation.notation import Notation
     from ._model.question import Step
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = [
     "Builder",
     "Exploration",

@@ -1,7 +1,7 @@
 """Bonds: pairs of neighbouring sites that most moves carry along whole, as a reversal does all but its ends.
 
-A bond is *good* if it holds two symbols that a goal has side by side, in either order that a move can bring. A
-move that carries a bond whole leaves it as good as it was. So it mends at most as many as it breaks.
+A bond is *good* if it holds two symbols that a goal has side by side, in either order that a move can bring.
+A move that carries a bond whole leaves it as good as it was. So it mends at most as many as it breaks.
 """
 
 from __future__ import annotations

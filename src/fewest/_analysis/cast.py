@@ -52,7 +52,7 @@ def _mover(structure: Structure, lone: list[Atom]) -> int | None:
 
 
 def step_of(flow: Flow, mover: int | None) -> tuple[int, int, int] | None:
-    """If the mover changes places with one named symbol, and no third site is named: from, to, and that symbol."""
+    """If the mover swaps with one named symbol, and no third site is named: from, to, and that symbol."""
     if len(flow.pinned) != 2 or len(flow.moves) != 2 or flow.lost or flow.made:
         return None
     (here, own), (there, other) = sorted(flow.pinned.items(), key=lambda test: test[1] != mover)
@@ -80,8 +80,8 @@ class Walks(NamedTuple):
 def walks_of(structure: Structure, cast: Cast, goal: Goal) -> Walks | None:
     """None unless a shortest solution can be had by taking a shortest walk to each other move.
 
-    That holds where nothing else looks at a walk: no position is forbidden, and each goal either wants the mover
-    on one site or cannot tell it from the background.
+    That holds where nothing else looks at a walk: no position is forbidden, and each goal either wants the
+    mover on one site or cannot tell it from the background.
     """
     rules = structure.rules
     if cast.mover is None or cast.bare_sites < 2 or rules.avoid:

@@ -1,4 +1,4 @@
-"""The bonds that are not yet good, times the least that mending one costs: the gap heuristic (Helmert, 2010)."""
+"""Bad bonds, times the least that mending one costs: the gap heuristic (Helmert, 2010)."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """Tables over a few pieces and the mover, searched back from the goal with the rules' real costs.
 
-Every other cell is unknown, and passes any test. So each real path is a path of any few of its pieces. A move's
-cost is shared equally among the counted pieces that it moves, so tables over different pieces add up.
+Every other cell is unknown, and passes any test. So each real path is a path of any few of its pieces.
+A move's cost is shared equally among the counted pieces that it moves, so tables over different ones add up.
 """
 
 from __future__ import annotations
@@ -67,7 +67,7 @@ class FewPieces:
         return totals if self.worth == self.parts else -(-totals * self.worth // self.parts)
 
     def steps(self, pieces: Sequence[int], *, is_free: bool = False) -> kernels.Steps:
-        """For these of the atoms, numbered in this order. No rule may bring a piece to them from the others."""
+        """For these atoms, numbered in this order. No rule may bring a piece to them from the others."""
         columns = [*range(self.movers), *(self.movers + piece for piece in pieces)]
         renumbered = np.full(BLOCKED + 1, BLOCKED, np.uint16)
         renumbered[columns] = np.arange(len(columns))
@@ -89,7 +89,7 @@ class FewPieces:
         )
 
     def _undone(self, rule: Rule, flow: Flow) -> tuple[dict[int, int], int] | None:
-        """The atom before the rule for each after it that differs, and how many counted pieces it may move."""
+        """The earlier atom of each that the rule changes, and how many counted pieces it may move."""
         guard, on_site, domains = dict(rule.guard), self._on_site, self._structure.rules.domains
         before = {
             n: BLOCKED for site, allowed in rule.guard for s, n in on_site[site].items() if s not in allowed

@@ -40,7 +40,7 @@ class Ways(NamedTuple):
         return list(has_a_way.nonzero()[0].tolist())
 
     def live_domains(self, domains: Domains) -> Domains:
-        """Without the atoms that have no way home. A site keeps a choice, so that its piece is still listed."""
+        """Without the atoms that have no way home. A site keeps a choice, so its piece is still listed."""
         dead: list[set[int]] = [set() for _ in domains]
         for number in set(range(len(self.pieces.atoms))).difference(self.live):
             site, symbol = self.pieces.atoms[number]

@@ -40,7 +40,7 @@ def compile_walker(
 
 
 def _lifted(rule: Rule, mover: int, background: int) -> tuple[Rule, int, int]:
-    """The rule for a board without the mover; the site that it needs the mover on; and the one it leaves it on."""
+    """The rule for a board without the mover, and the mover's sites before and after it."""
     site = next(site for site, allowed in rule.guard if allowed == {mover})
     landing = next((site for site, symbol in rule.writes if symbol == mover), site)
     guard = tuple(test for test in rule.guard if test[0] != site)

@@ -40,7 +40,7 @@ class Queue(NamedTuple):
 
 @inline
 def _step_back(steps: Steps, rule: int, places: int, queue: Queue) -> int:
-    """Fill in the state before the rule. Returns how many pieces it moved, or -1 if it cannot have applied."""
+    """Fill in the state before the rule. Returns how many pieces it moved, or -1 if it cannot apply."""
     moved, earlier = 0, queue.earlier
     for place in range(places):
         atom = steps.before[rule, queue.atoms[place]]

@@ -1,7 +1,7 @@
 """One state for all of its symmetric images and, where walking is free, for all of the mover's region.
 
-A *gate* is a site that the mover can walk on and a piece can block. A region is the gates that it holds, as the
-bits of two words. Walks over other sites are never blocked, so they are worked out beforehand.
+A *gate* is a site that the mover can walk on and a piece can block. A region is the gates that it holds, as
+the bits of two words. Walks over other sites are never blocked, so they are worked out beforehand.
 """
 
 from __future__ import annotations

@@ -1,8 +1,8 @@
 """A* (Hart, Nilsson and Raphael, 1968): cheapest estimate first. With no bound it is Dijkstra's search.
 
-A state is expanded again if a cheaper way to it turns up, so a bound need not be consistent. Once the least cost
-is proved, the estimates that tie with it hold the other shortest paths. Any one solution needs none of those,
-and a count needs all. The first in move order needs all only if they are few; else `dives.py` finds it.
+A state is expanded again if a cheaper way to it turns up, so a bound need not be consistent. Once the least
+cost is proved, the estimates that tie with it hold the other shortest paths. Any one solution needs none of
+those, and a count needs all. The first in move order needs all only if they are few; else see `dives.py`.
 """
 
 from __future__ import annotations

@@ -1,8 +1,8 @@
-"""The first solution in move order, once A* has proved its cost and knows one, without the rest of its last tie.
+"""The first solution in move order, once A* knows a cheapest one, without the rest of its last tie.
 
 From the start, take the first move that can still finish at that cost. A move that comes before the known one
 gets a *dive*: a search of its own within what is left. No state is nearer to a goal than the total less the
-cost at which A* reached it, so under that bound every state that a dive may expand ties, and it goes depth first.
+cost at which A* reached it, so under that bound all that a dive may expand ties, and it goes depth first.
 """
 
 from __future__ import annotations

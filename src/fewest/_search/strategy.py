@@ -122,7 +122,7 @@ def bounds_at_start(question: RuleQuestion) -> dict[str, int | None]:
     aims = [task.aim(None)] if isinstance(task, RuleTask) else []
     if (pieces := PieceTask(task, run)).walks or pieces.cast.is_sparse:
         aims.append(pieces.aim(pieces.space(takes_any=False)))
-    found = {}
+    found: dict[str, int] = {}
     for aim, kind in product(aims, bound_kinds()):
         if not kind.has_tables or aim.cells or _can_be_ranked(aim.analysis.rules):
             bounds = BestBounds(aim, run)
@@ -254,7 +254,7 @@ class Strategy:
         return search.advance()
 
     def _by_pieces(self, task: BoardTask, search: Exhaustive) -> Outcome | Handover | None:
-        """In place of a large search that runs forward only, if the pieces are few and their ways say enough."""
+        """In place of a large one-sided search, if the pieces are few and their ways say enough."""
         if self._method not in ("auto", "heuristic") or search.method == "bidirectional":
             return None
         pieces = PieceTask(task, self.run)

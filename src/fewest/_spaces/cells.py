@@ -54,7 +54,7 @@ class CellSpace(PackedSpace):
         return self.packing.pack(states)
 
     def pack_possible(self, states: Iterable[State]) -> Array:
-        """Without those that no move can reach: outside the domains, or with more pieces than a list holds."""
+        """Without those that no move can reach: outside the domains, or with too many pieces to list."""
         possible = (state for state in states if is_within(state, self.cells.domains))
         return self.pack(
             filter(self.packing.has_room_for, possible) if isinstance(self.packing, PieceList) else possible

@@ -132,7 +132,7 @@ class WalkSpace(CellSpace):
 
     @cached_property
     def _backward(self) -> _Walker | None:
-        """Only between regions, where a move is one exit: it is undone from wherever the mover can walk to."""
+        """Only between regions, where a move is one exit, undone from wherever the mover can walk to."""
         if not self._merges_regions or any(rule.cost != 1 for rule in self._exits.rules):
             return None
         if (undone := reversed_rules(self._exits)) is None:

@@ -1,7 +1,7 @@
-"""A queue of packed states: a hash table of the best costs, a bucket for each estimate, and a log of arrivals.
+"""A queue of packed states: a hash table of the best costs, a bucket for each estimate, a log of arrivals.
 
-The latest arrivals leave a bucket first, which breaks ties towards depth. They leave in batches, so a state may
-be expanded before its cost is final. It is then expanded again.
+The latest arrivals leave a bucket first, which breaks ties towards depth. They leave in batches, so a state
+may be expanded before its cost is final. It is then expanded again.
 """
 
 from __future__ import annotations

@@ -31,4 +31,4 @@ class Queue(ABC):
 
     @abstractmethod
     def mark_paths(self, total: int) -> Finishes:
-        """Find the states on the way to the cheapest goals. That is all of them once every tie is expanded."""
+        """Find the states on the way to the cheapest goals: all of them, once every tie is expanded."""
