@@ -186,9 +186,8 @@ def test_an_open_room(thresholds):
 
 def test_show_lists_the_bounds(cli):
     assert cli("show", "pancake:6", "3 5 1 6 2 4", "--json").object["bounds"]["bonds"] == 6
-    assert cli("show", EXAMPLES / "ricochet.toml", "--json").object["bounds"] == {
-        "matching": 5
-    }  # a rook's moves
+    rook_moves = {"matching": 5}
+    assert cli("show", EXAMPLES / "ricochet.toml", "--json").object["bounds"] == rook_moves
     assert "bound: matching, 2 at the start" in cli("show", "sokoban", "#@$-.#").out
     frozen = "#@$-$-..#"  # the far box can never be reached
     assert "bound: dead_sets, which finds the start dead" in cli("show", "sokoban", frozen).out

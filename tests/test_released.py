@@ -19,9 +19,8 @@ def test_a_public_name_keeps_its_parameters(name):
     if then is None:
         assert now is None
         return
-    now = [
-        each.partition("=")[0] if each.partition("=")[0] in then else each for each in now
-    ]  # a new default
+    # A parameter may gain a default.
+    now = [each.partition("=")[0] if each.partition("=")[0] in then else each for each in now]
     in_order = [each for each in then if not each.startswith("*")]
     assert now[: len(in_order)] == in_order and set(then) <= set(now)
     assert all("=" in each for each in set(now) - set(then))

@@ -16,9 +16,7 @@ from .._model.rules import Carry, Rule, Rules, SymbolMap
 
 EDGE = -1  # a neighbour beyond the end of a row, such as the plate under a stack. It is its own symbol
 Bond = tuple[int, int]
-Turn = tuple[
-    bool, SymbolMap | None, SymbolMap | None
-]  # a carried bond is turned round, and its symbols mapped
+Turn = tuple[bool, SymbolMap | None, SymbolMap | None]  # of a carried bond: turned round, and each end's map
 _BONDS_PER_BROKEN = 3  # at least; else the bound could not come to much
 _MOST_PAIRS = 100_000
 
@@ -35,25 +33,27 @@ class Bonds(NamedTuple):
     price: Fraction  # the least that mending one costs
 
 
+class _Trace(NamedTuple):
+    bonds: list[Bond]
+    changes: list[Change]
+    turns: set[Turn]
+    price: Fraction
+
+
 def bonds_of(rules: Rules, goal: Goal, edges: Sequence[Bond]) -> Bonds | None:
     """The sites in a row, in a ring, or along the board's own edges: whichever promises most."""
     row = list(pairwise(range(len(rules.domains))))
     last = len(rules.domains) - 1
     ends = [[], [(last, EDGE)], [(EDGE, 0)], [(EDGE, 0), (last, EDGE)], [(last, 0)]]
-    best = None
-    for bonds in [*(row + each for each in ends), list(edges)]:
-        if (found := _traced(rules, bonds)) is not None and (
-            best is None or found[0] * len(bonds) > best[0] * len(best[1])
-        ):
-            best = found[0], bonds, *found[1:]
-    if best is None or not best[0]:
+    traces = [_traced(rules, bonds) for bonds in [*(row + each for each in ends), list(edges)]]
+    best = max(filter(None, traces), key=lambda trace: trace.price * len(trace.bonds), default=None)
+    if best is None or not best.price:
         return None
-    price, bonds, changes, turns = best
-    good = _good_pairs(rules, goal, bonds, turns)
-    return None if good is None else Bonds(bonds, good, changes, price)
+    good = _good_pairs(rules, goal, best.bonds, best.turns)
+    return None if good is None else Bonds(best.bonds, good, best.changes, best.price)
 
 
-def _traced(rules: Rules, bonds: list[Bond]) -> tuple[Fraction, list[Change], set[Turn]] | None:
+def _traced(rules: Rules, bonds: list[Bond]) -> _Trace | None:
     at_site: dict[int, list[Bond]] = {}
     for bond in bonds:
         for site in bond:
@@ -75,7 +75,7 @@ def _traced(rules: Rules, bonds: list[Bond]) -> tuple[Fraction, list[Change], se
             return None
         changes.append(Change([bond for bond in touched if bond not in whole], made))
         prices += [Fraction(rule.cost, len(made))] if made else []
-    return (min(prices), changes, turns) if prices else None
+    return _Trace(bonds, changes, turns, min(prices)) if prices else None
 
 
 def _sources(rule: Rule, bonds: list[Bond]) -> Iterator[tuple[Carry | int, Carry | int]]:

@@ -114,11 +114,7 @@ def _is_unconditional(rule: Rule, step: tuple[int, int, int]) -> bool:
 
 def _stops(structure: Structure, cast: Cast, goal: Goal) -> frozenset[int] | None:
     domains, stops = structure.rules.domains, set()
-    for (
-        guard,
-        _,
-        clauses,
-    ) in goal.as_patterns:  # counts of the mover and the background do not change on a walk
+    for guard, _, clauses in goal.as_patterns:  # a walk changes no count
         walked = [(site, allowed & domains[site]) for site, allowed in guard if cast.mover in domains[site]]
         pinned = [site for site, allowed in walked if allowed == {cast.mover}]
         tests = [*walked, *(test for clause in clauses for each in clause.guards for test in each)]

@@ -55,9 +55,7 @@ class BondBound(Bound):
         fields = [*self.aim.program.packing.fields, Field(0, 0, 0, (symbols,))]
         offsets = np.cumsum([0, *(len(field.symbols) for field in fields)]).tolist()
         self.bonds = kernels.Bonds(
-            fields=np.array(
-                [probe_of(field, offset) for field, offset in zip(fields, offsets, strict=False)], PROBE
-            ),
+            fields=np.array(list(map(probe_of, fields, offsets)), PROBE),
             symbols=np.array([symbol for field in fields for symbol in field.symbols], np.uint32),
             width=symbols + 1,
             terms=np.array(terms, kernels.TERM),

@@ -63,14 +63,11 @@ class CostedBound(Bound):
         return [cls(aim, pieces, planner.clusters(list(atoms_of), length), atoms_of) for length in lengths]
 
     def build(self, run: Run) -> bool:
-        run.budget.reserve(
-            2 * self.entries + _BYTES_PER_ENTRY * run.threads.count * max(map(self._size, self._groups))
-        )
+        searched_at_once = run.threads.count * max(map(self._size, self._groups))
+        run.budget.reserve(2 * self.entries + _BYTES_PER_ENTRY * searched_at_once)
         structure, pieces = self.aim.analysis.structure, self._pieces
-        homes = [
-            set(homes_in(each, structure, structure.census(self.aim.start)))
-            for each in self.aim.goal.as_patterns
-        ]
+        census = structure.census(self.aim.start)
+        homes = [set(homes_in(each, structure, census)) for each in self.aim.goal.as_patterns]
         goals = [self._goals(group, homes) for group in self._groups]
         if any(each is None for each in goals):
             return False
@@ -124,9 +121,8 @@ class CostedBound(Bound):
         ]
         if sum(prod(map(len, each)) for each in choices) > _MOST_GOALS:
             return None
-        return np.array([goal for each in choices for goal in product(*each)], np.int64).reshape(
-            -1, len(places)
-        )
+        goals = [goal for each in choices for goal in product(*each)]
+        return np.array(goals, np.int64).reshape(-1, len(places))
 
 
 def _weight(offsets: dict[Atom, int]) -> Weight:

@@ -118,13 +118,11 @@ def search_back(steps: kernels.Steps, offsets: Array, size: int, goals: Array, r
     indices, first = np.unique(offsets[np.arange(places), goals].sum(axis=1), return_index=True)
     table = kernels.Table(offsets, np.full(size, NO_WAY, np.uint16))
     atoms, earlier = np.empty((2, places), np.uint32)
-    queue = kernels.Queue(
-        np.empty(1 << size.bit_length(), np.uint64), np.zeros(size, np.uint8), bits, atoms, earlier
-    )
+    ring = np.empty(1 << size.bit_length(), np.uint64)
+    queue = kernels.Queue(ring, np.zeros(size, np.uint8), bits, atoms, earlier)
     table.costs[indices], queue.is_waiting[indices] = 0, 1
-    queue.ring[: len(first)] = (
-        goals[first].astype(np.uint64) << np.arange(0, places * bits, bits, dtype=np.uint64)
-    ).sum(axis=1)
+    shifts = np.arange(0, places * bits, bits, dtype=np.uint64)
+    ring[: len(first)] = (goals[first].astype(np.uint64) << shifts).sum(axis=1)
     ends = 0, len(first)
     while ends[0] != ends[1]:
         run.budget.check()

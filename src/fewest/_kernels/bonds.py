@@ -10,9 +10,8 @@ from .arrays import I64, U32, Array, States, Words
 from .jit import inline, kernel, short_loop, u64
 from .moves import Probes, entry
 
-TERM = np.dtype(
-    [("first", "u4"), ("second", "u4"), ("offset", "u4")]
-)  # two sites, and a table of their symbols
+# Two sites, and a table of their symbols.
+TERM = np.dtype([("first", "u4"), ("second", "u4"), ("offset", "u4")])
 
 
 class Bonds(NamedTuple):

@@ -105,8 +105,7 @@ class PackedQueue(Queue):
         return np.where(numbers < _ON_PATH, numbers, numbers - _ON_PATH)
 
     def learn_from(self, failed: PackedQueue, spent_before: int) -> None:
-        """Another search, from a state at that cost, met no goal in time. So what it expanded must be reached
-        sooner than it was, if at all."""
+        """A search from a state at that cost met no goal in time, so its states must be reached sooner."""
         arrivals = np.concatenate(failed._log)
         states = self._states_of(arrivals)
         self._spent.assign(states, failed.spent_on(states) + spent_before - 1)
@@ -139,11 +138,8 @@ class PackedQueue(Queue):
         for moves in space.forward(states):
             costs = moves.costs
             self.overflowed |= int(costs.max(initial=0)) + dearest >= _GREATEST_COST
-            offers.append(
-                Offers(
-                    space.canonical(moves.states), spent.take(moves.parents) + costs, moves.parents, states
-                )
-            )
+            totals = spent.take(moves.parents) + costs
+            offers.append(Offers(space.canonical(moves.states), totals, moves.parents, states))
         return arrivals, goals, offers
 
     def _keyed(self, arrivals: Array) -> Keyed:
