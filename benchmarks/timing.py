@@ -141,9 +141,9 @@ class Bench:
     def compile_kernels(self) -> None:
         """Run each kind of search once, so that its machine code is in the cache."""
         compileall.compile_dir(Path(fewest.__file__).parent, quiet=1)  # as an installer does
-        eight, pairs = EXAMPLES / "eight.toml", self.file("warm-up", "4 4 4 5 5 4 6 5 2 4 3 3 3 6 4 6\n" * 20)
+        pairs = self.file("warm-up", "4 4 4 5 5 4 6 5 2 4 3 3 3 6 4 6\n" * 20)
         self.once([*FEWEST, "judge", "solitaire"], pairs)
-        self.once([*FEWEST, "solve", eight, "--method", "table", "--count"])
+        self.once([*FEWEST, "solve", "tiles:3x3", "8 6 7 2 5 4 3 0 1", "--method", "table", "--count"])
         self.once(
             [*FEWEST, "solve", "cube:3", "--scramble", "R U F D L B R2 U' F2 D' L", "--method", "heuristic"]
         )
