@@ -27,8 +27,9 @@ _GREATEST_COST = 1 << 59
 _ON_PATH = 1 << 61  # added to the cost of a state on a cheapest path
 _LARGEST_BATCH = 1 << 14  # for each thread
 _LEAST_BATCH, _GROWTH = 96, 48  # under a bound, a batch is one part in so many of the search so far
-_LARGEST_GUESS = 1 << 11  # states taken from later buckets, so as to fill a batch
-_WORTH_SHARING = 1_500  # states
+# States taken from later buckets, to fill a batch. With no bound, more of them are soon overtaken.
+_LARGEST_GUESS, _LARGEST_GUESS_UNBOUNDED = 2048, 512
+_WORTH_SHARING, _WORTH_SHARING_UNBOUNDED = 1_500, 8_000  # states; most of their time goes on a bound
 
 Keyed = list[tuple[int, Array]]  # arrivals, by their estimate
 
@@ -111,10 +112,10 @@ class PackedQueue(Queue):
         self._spent.assign(states, failed.spent_on(states) + spent_before - 1)
 
     def _take(self, ceiling: float) -> Array:
-        largest = _LARGEST_BATCH * self._run.threads.count
+        largest, guess = _LARGEST_BATCH * self._run.threads.count, _LARGEST_GUESS_UNBOUNDED
         if self.estimates is not None:
-            largest = min(largest, max(_LEAST_BATCH, self.expanded // _GROWTH))
-        guess = min(largest, _LARGEST_GUESS, 16 + self._waiting // 2)
+            largest, guess = min(largest, max(_LEAST_BATCH, self.expanded // _GROWTH)), _LARGEST_GUESS
+        guess = min(guess, largest, 16 + self._waiting // 2)
         taken, count = list[Array](), 0
         while count < guess and self._keys and self._keys[0] <= ceiling:
             bucket = self._buckets[self._keys[0]]
@@ -169,9 +170,10 @@ class PackedQueue(Queue):
 
     def _slices(self, batches: list[Array] | tuple[Array, ...]) -> list[Array]:
         """One for each thread, where there are enough."""
-        if len(batches) > 1 or len(batches[0]) < _WORTH_SHARING:
+        enough = _WORTH_SHARING_UNBOUNDED if self.estimates is None else _WORTH_SHARING
+        if len(batches) > 1 or len(batches[0]) < enough:
             return list(batches)
-        return np.array_split(batches[0], min(self._run.threads.count, 2 * len(batches[0]) // _WORTH_SHARING))
+        return np.array_split(batches[0], min(self._run.threads.count, 2 * len(batches[0]) // enough))
 
     def _states_of(self, arrivals: Array) -> Array:
         return np.ascontiguousarray(arrivals[:, STATE : STATE + self._space.words])
