@@ -34,7 +34,7 @@ def describe(question: Question) -> dict[str, Any]:
     }
     facts["derived"] = _derived(question, question.start or question.goal_state)
     if question.start is not None and question.goal is not None:
-        from .._search.strategy import bounds_at_start
+        from .._search.shown_bounds import bounds_at_start
 
         facts["bounds"] = bounds_at_start(question)
     return facts

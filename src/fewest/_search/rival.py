@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import time
 
-from .._runtime.run import Run
 from .outcome import Exhaustive, Handover, Outcome
 
 
 class Rival:
-    def __init__(self, search: Exhaustive | None, shares: tuple[float, float], run: Run) -> None:
+    def __init__(self, search: Exhaustive | None, shares: tuple[float, float]) -> None:
         """It gets so many times the other's time: the first share if it has proved less, else the second."""
-        self._search, self._shares, self._progress = search, shares, run.progress
+        self._search, self._shares = search, shares
         self._credit, self._proved = 0.0, 0
 
     def follow(self, seconds: float, proved: int) -> Outcome | None:

@@ -18,7 +18,6 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
-from itertools import product
 from typing import TYPE_CHECKING, Literal, Self
 
 from .._model.errors import OutOfBudgetError, why_stopped
@@ -78,7 +77,6 @@ TABLE_SIZES = (200_000, 20_000_000, 200_000_000, 600_000_000, 2_000_000_000, 12_
 SECONDS_TO_PLAN = 0.02
 SECONDS_TO_BUILD, SECONDS_TO_LOAD = 16e-9, 2e-9  # for each entry, on one thread
 TABLES_SHARE_OF_MEMORY = 0.6
-SHOWN_ENTRIES, SHOWN_EFFORT = 20_000, 5_000_000  # of a table, and of a bound, that `show` builds
 ASTAR_GROUPS = 1  # of look-ups: A* ranks each state afresh, where IDA* carries its ranks along
 
 # Bitmaps.
@@ -110,25 +108,8 @@ def bound_kinds() -> list[type[Bound]]:
     return [TravelBound, BondBound, MatchingBound, PatternBound, CostedBound, DeadSetBound, ProjectionBound]
 
 
-def bounds_at_start(question: RuleQuestion) -> dict[str, int | None]:
-    """Each kind of bound that suits the rules, with small tables. None stands for a dead end."""
-    from .._bounds.best import BestBounds
-    from .._kernels.bounds import DEAD_END
-
-    task, run = task_of(question), Run.within()
-    assert isinstance(task, BoardTask)
-    if task.disproof() is not None:
-        return {}
-    aims = [task.aim(None)] if isinstance(task, RuleTask) else []
-    if (pieces := PieceTask(task, run)).walks or pieces.cast.is_sparse:
-        aims.append(pieces.aim(pieces.space(takes_any=False)))
-    found: dict[str, int] = {}
-    for aim, kind in product(aims, bound_kinds()):
-        if not kind.has_tables or aim.cells or _can_be_ranked(aim.analysis.rules):
-            bounds = BestBounds(aim, run)
-            bounds.improve(kind, [SHOWN_ENTRIES], lambda bound: bound.entries * bound.effort <= SHOWN_EFFORT)
-            found |= {name: bounds.current.estimate(task.start) for name in bounds.current.names}
-    return {name: None if value >= DEAD_END else value for name, value in found.items()}
+def may_have_tables(aim: Aim) -> bool:
+    return aim.cells is not None or _can_be_ranked(aim.analysis.rules)
 
 
 class Strategy:
@@ -289,7 +270,7 @@ class Strategy:
         self, search: AStar, bounds: BestBounds, rival: Exhaustive | None = None, most: float = math.inf
     ) -> Outcome | Handover:
         """After each stretch, larger tables may be due."""
-        beside = Rival(rival, RIVAL_SHARES, self.run)
+        beside = Rival(rival, RIVAL_SHARES)
         while True:
             began = time.monotonic()
             found = search.advance_to(min(STRETCH * search.next_size + LEAST_STRETCH, most))
@@ -390,7 +371,7 @@ class Strategy:
     def _improve(self, bounds: BestBounds, seconds_ahead: float) -> bool:
         """Build the largest tables that so long a search would pay for. True if there are new ones."""
         worth, before = (bounds.seconds_searched + seconds_ahead) * self._repeats, bounds.current
-        if worth < SECONDS_TO_PLAN or not (bounds.aim.cells or _can_be_ranked(bounds.aim.analysis.rules)):
+        if worth < SECONDS_TO_PLAN or not may_have_tables(bounds.aim):
             return False
         if "bonds" in before.names and before.estimate(bounds.aim.start) >= MANY_BONDS:
             return False
