@@ -64,7 +64,7 @@ class FewPieces:
 
     def as_costs(self, totals: Array) -> Array:
         """Costs are whole, so a total is rounded up."""
-        return totals if self.worth == self.parts else -(-totals * self.worth // self.parts)
+        return np.asarray(-(-totals * self.worth // self.parts))
 
     def steps(self, pieces: Sequence[int], *, is_free: bool = False) -> kernels.Steps:
         """For these atoms, numbered in this order. No rule may bring a piece to them from the others."""

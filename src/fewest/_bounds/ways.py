@@ -68,7 +68,8 @@ def ways_home(analysis: Analysis, cast: Cast, goal: Goal, start: State, run: Run
     census = structure.census(start)
     homes = [set(homes_in(pattern, structure, census)) for pattern in patterns]
     homebound = _homebound(analysis, atoms, homes)
-    wanted = [_wanted(pattern, analysis.rules.domains, set(atoms)) for pattern in patterns]
+    counted = set(atoms)
+    wanted = [_wanted(pattern, analysis.rules.domains, counted) for pattern in patterns]
     fills_targets = min(map(len, wanted)) > sum(atom in homebound for atom in enumerate(start))
     if not fills_targets:
         atoms = [atom for atom in atoms if atom in homebound]

@@ -30,7 +30,7 @@ class Level:
 class PackReader:
     def __init__(self, symbols: Collection[str], has_thin_walls: bool) -> None:
         """With no `symbols`, the puzzle takes any."""
-        self._symbols, self._has_thin_walls = frozenset(symbols), has_thin_walls
+        self._symbols = frozenset(symbols)
         spare = "" if has_thin_walls else [floor for floor in _OTHER_FLOORS if floor not in symbols]
         self._floors = str.maketrans(dict.fromkeys(spare, " "))
         self._drawn = self._symbols.union(WALL, "+-|_" if has_thin_walls else _OTHER_FLOORS)

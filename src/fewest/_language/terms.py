@@ -51,10 +51,6 @@ class Side(NamedTuple):
             + self.terms[self.run + 1 :]
         )
 
-    @property
-    def symbols(self) -> list[str]:
-        return [name for term in self.terms for name in term.names]
-
 
 def read_side(text: str, symbols: Collection[str]) -> Side:
     """A word that is one of the `symbols` is that symbol, whatever it looks like."""
