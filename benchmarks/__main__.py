@@ -8,12 +8,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import contest, deep, disk, functions, games, maps, release, specialists, start_up
+from . import contest, deep, disk, functions, games, maps, programs, release, specialists, start_up
 from .timing import HEADER, Bench
 
 _PATHS = {
     "solitaire": "the Solitaire write-up's program",
     "alices_cube": "the Alice's Cube write-up's program",
+    "programs": "a folder of NAME_fewest.py beside NAME_usual.py, with their inputs",
     "rush": "a program on fogleman/rush that prints how many positions its argument reaches",
     "sokoban": "the martin-t/sokoban-solver program",
     "microban": "David W. Skinner's Microban levels",
@@ -33,6 +34,9 @@ _BENCHMARKS = {
     start_up.start_up: [],
     functions.functions: [],
     functions.costs: [],
+    programs.programs: ["programs"],
+    programs.pairs: ["programs"],
+    programs.tuples: [],
     functions.rush_hour: ["rush"],
     games.rays: [],
     games.consequences: [],

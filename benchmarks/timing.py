@@ -66,10 +66,12 @@ def best(*contenders: Callable[[], Run]) -> list[Run]:
     return [min(own) for own in runs]
 
 
-def in_turns(*contenders: Callable[[], Run]) -> list[Run]:
+def in_turns(*contenders: Callable[[], Run], least_runs: int = 1) -> list[Run]:
     """Each one's median run, out of the same odd number for all."""
     rounds = [[contender() for contender in contenders]]
-    while len(rounds) < _MOST_RUNS and sum(run.seconds for runs in rounds for run in runs) < _ENOUGH_SECONDS:
+    while len(rounds) < least_runs or (
+        len(rounds) < _MOST_RUNS and sum(run.seconds for runs in rounds for run in runs) < _ENOUGH_SECONDS
+    ):
         rounds += [[contender() for contender in contenders] for _ in range(2)]
     return [sorted(own)[len(own) // 2] for own in zip(*rounds, strict=True)]
 
@@ -151,6 +153,7 @@ class Bench:
         self.once([*FEWEST, "explore", "cube:3", "--max-moves", 6])
         self.once([*FEWEST, "explore", "solitaire:5x5", "o" * 6 + "." * 19])
         self.once([*FEWEST, "explore", "tiles:4x4", "--max-moves", 18, "--work-dir", self.cache / "work"])
+        self.once([sys.executable, Path(__file__).with_name("user_functions.py"), "warm-up"])
         if self.source is None:  # an earlier release may not read these
             levels = ["--levels", EXAMPLES / "sokoban-levels.xsb", "--metric", "pushes", "--any"]
             self.once([*FEWEST, "solve", "sokoban", *levels, "--method", "heuristic"])

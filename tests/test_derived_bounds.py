@@ -32,7 +32,7 @@ def eager(tuned, thresholds, monkeypatch):
     """Every table at once, one state at a time, and dives wherever a tie is left."""
     thresholds(LARGE=0, LEAST_USEFUL_WAYS=0, LEAST_STRETCH=1, SMALL_GOALS=0)
     thresholds(SECONDS_TO_PLAN=0, SECONDS_TO_BUILD=0, SECONDS_TO_LOAD=0, TABLE_SIZES=(400,))
-    monkeypatch.setattr("fewest._spaces.queues.packed._LEAST_BATCH", 1)
+    monkeypatch.setattr("fewest._spaces.queue._LEAST_BATCH", 1)
     monkeypatch.setattr("fewest._search.astar._FEW_TIES", 0)
     monkeypatch.setattr("fewest._search.astar._TIES_PER_STATE", 0)
 

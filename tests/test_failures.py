@@ -82,7 +82,7 @@ def test_with_the_compiler_switched_off(tmp_path):
         "import fewest\nup = fewest.from_function(lambda n: [n + 1], compiled=True)"
     )
     done = run("solve", f"{file}:up", "0", "--goal", "3", environment={"NUMBA_DISABLE_JIT": "1"})
-    assert done.returncode == 4 and done.stderr.count("\n") == 1 and "NUMBA_DISABLE_JIT" in done.stderr
+    assert (done.returncode, done.stderr) == (0, "") and done.stdout.startswith("solved in 3 moves")
 
 
 @pytest.mark.parametrize("error", [RuntimeError("one\ntwo"), EOFError("one"), SystemExit("one")])

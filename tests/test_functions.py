@@ -114,10 +114,10 @@ def test_totals_never_overflow(compiled):
     assert fewest.solve(puzzle, 0, 5).cost == 5 * 2**62
 
 
-@pytest.mark.parametrize("cost", [0, 1.5])
+@pytest.mark.parametrize("cost", [-1, float("nan"), "2", None])
 @pytest.mark.parametrize("compiled", [False, True])
 def test_bad_costs_are_refused(cost, compiled):
-    with pytest.raises(fewest.FewestError, match="positive whole"):
+    with pytest.raises(fewest.FewestError, match="not negative"):
         fewest.solve(fewest.from_function(lambda n: [(n + 1, cost)], weighted=True, compiled=compiled), 0, 3)
 
 

@@ -18,6 +18,7 @@ LAYERS = [
     "_kernels",
     "_analysis",
     "_compile",
+    "_translator",
     "_storage",
     "_spaces",
     "_bounds",
@@ -46,8 +47,7 @@ def test_each_folder_imports_only_from_those_below_it(layer):
 
 
 def test_kernels_inline_nothing_from_outside_their_folder():
-    reaching_out = {path.name for path in (SOURCE / "_kernels").glob("*.py") if folders_imported_by(path)}
-    assert reaching_out == {"function.py"}  # which is compiled afresh for each user's function
+    assert not any(map(folders_imported_by, (SOURCE / "_kernels").glob("*.py")))
 
 
 def test_the_public_names():
@@ -92,6 +92,7 @@ EACH_METHOD = [
     ),
     ([*EIGHT, "--work-dir", "work"], "bidirectional (disk"),
     (["solve", "pancake:5", "--batch", "pairs.txt", "--method", "bidirectional"], "pairs"),
+    (["solve", "own.py:up", "0", "--goal", "3"], "breadth_first (compiled)"),
     (["explore", "pancake:9"], "breadth_first (bitmap)"),
     (["explore", "cube:3", "--max-moves", 5], "breadth_first (hashed, symmetry)"),
 ]
@@ -111,6 +112,9 @@ def test_an_install_outside_the_checkout_needs_no_numba(tmp_path):
         return done.stdout
 
     (tmp_path / "pairs.txt").write_text("35142 -> 21345\n" * 20)
+    (tmp_path / "own.py").write_text(
+        "import fewest\nup = fewest.from_function(lambda n: [n + 1], compiled=True)"
+    )
     assert fewest_says("--version") == f"fewest {fewest.__version__}\n"
     for arguments, method in EACH_METHOD:
         assert f"method: {method}" in fewest_says(*arguments, "--stats")

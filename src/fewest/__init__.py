@@ -13,20 +13,23 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 if _TYPE_CHECKING:
     from ._api.check import check
     from ._api.distance_table import Table
+    from ._api.distances import distances
     from ._api.explore import explore
     from ._api.load import load, loads
     from ._api.results import Exploration, Replay, Result
     from ._api.sample import sample
+    from ._api.solution_graph import solution_graph
     from ._api.solve import solutions, solve, solve_many
+    from ._api.solve_pairs import solve_pairs
     from ._api.table import table
     from ._language.builder import Builder
     from ._language.function_puzzle import from_function
     from ._language.puzzle import Puzzle
     from ._model.errors import FewestError
     from ._model.notation.notation import Notation
-    from ._model.question import Step
+    from ._model.question import Step, any_of
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 __all__ = [
     "Builder",
     "Exploration",
@@ -37,15 +40,19 @@ __all__ = [
     "Result",
     "Step",
     "Table",
+    "any_of",
     "check",
+    "distances",
     "explore",
     "from_function",
     "load",
     "loads",
     "sample",
+    "solution_graph",
     "solutions",
     "solve",
     "solve_many",
+    "solve_pairs",
     "table",
 ]
 
@@ -53,18 +60,21 @@ __all__ = [
 _HOMES = {
     "_api.check": ["check"],
     "_api.distance_table": ["Table"],
+    "_api.distances": ["distances"],
     "_api.explore": ["explore"],
     "_api.load": ["load", "loads"],
     "_api.results": ["Exploration", "Replay", "Result"],
     "_api.sample": ["sample"],
+    "_api.solution_graph": ["solution_graph"],
     "_api.solve": ["solutions", "solve", "solve_many"],
+    "_api.solve_pairs": ["solve_pairs"],
     "_api.table": ["table"],
     "_language.builder": ["Builder"],
     "_language.function_puzzle": ["from_function"],
     "_language.puzzle": ["Puzzle"],
     "_model.errors": ["FewestError"],
     "_model.notation.notation": ["Notation"],
-    "_model.question": ["Step"],
+    "_model.question": ["Step", "any_of"],
 }
 
 

@@ -9,7 +9,8 @@ from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, located, quoted
 from .._model.notation.position import Position
 from .._model.notation.text import plain_typography
-from .._model.question import Question
+from .._model.question import AnyOf, Question
+from .levels import as_start
 from .replay import replay
 
 Moves = str | Sequence[str]
@@ -39,10 +40,31 @@ def pose(puzzle: Puzzle, start: Any, goal: Any, variant: Variant, scramble: Move
         if start is not None:
             raise InputError("give a start or a scramble, not both")
         start = _scrambled(puzzle, goal, scramble)
-    question = puzzle._pose(start, goal, variant)
+    return with_goal(_with_start(puzzle._pose(start, goal, variant), puzzle), puzzle)
+
+
+def pose_each(
+    puzzle: Puzzle, start: Any, goal: Any, variant: Variant, scramble: Moves | None = None
+) -> list[Question]:
+    """The same, where the start may be `any_of` several."""
+    if scramble is not None:
+        return [pose(puzzle, start, goal, variant, scramble)]
+    return [with_goal(question, puzzle) for question in from_each_start(puzzle, start, goal, variant)]
+
+
+def from_each_start(puzzle: Puzzle, start: Any, goal: Any, variant: Variant) -> list[Question]:
+    """A function's starts make one question. With rules, each makes its own."""
+    if not puzzle._has_drawings:
+        return [_with_start(puzzle._pose(start, goal, variant), puzzle)]
+    starts = start.positions if isinstance(start, AnyOf) else [start]
+    questions = (_with_start(puzzle._pose(as_start(puzzle, each), goal, variant), puzzle) for each in starts)
+    return list({(question.kin, question.start): question for question in questions}.values())
+
+
+def _with_start(question: Question, puzzle: Puzzle) -> Question:
     if question.start is None:
         raise InputError(f"{puzzle.name} has no start of its own; give one")
-    return with_goal(question, puzzle)
+    return question
 
 
 def with_goal(question: Question, puzzle: Puzzle) -> Question:

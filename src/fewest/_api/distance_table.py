@@ -14,6 +14,7 @@ from .._analysis.games import whole_analysis
 from .._kernels.arrays import Array
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError
+from .._model.pickling import by_value, from_value
 from .._model.rule_question import RuleQuestion
 from .._runtime.progress import NO_SEARCH, Stats
 from .._search.distances import FARTHEST
@@ -125,6 +126,12 @@ class Table:
             raise InputError("the table was made for other rules", file=os.fspath(path))
         question = replace(question, goal=goal_from_json(subject["goal"]))
         return cls(DistanceTable(question, read_distances(Path(path)), subject["coverage"]), variant)
+
+    def __getstate__(self) -> bytes:
+        return by_value((self._table, self._variant, self.stats))
+
+    def __setstate__(self, state: bytes) -> None:
+        Table.__init__(self, *from_value(state))
 
     def _repr_svg_(self) -> str | None:
         return layers_picture(self.layers)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from .._language.puzzle import Puzzle
 from .._model.errors import InputError, located
 from .._model.notation.text import plain_typography, read_text
-from .._model.question import Question
+from .._model.question import AnyOf, Question
 
 SUFFIXES = (".xsb", ".sok")
 
@@ -61,5 +61,9 @@ def drawn_in(puzzle: Puzzle, path: str | os.PathLike[str]) -> Any:
 
 def as_start(puzzle: Puzzle, start: Any) -> Any:
     """In Python, text that names no file may still be a position, and a function's state may be anything."""
+    if isinstance(start, AnyOf):
+        raise InputError(
+            "any_of can be the start of solve, solutions, solution_graph and distances, but not here"
+        )
     is_file = is_level_file(start) and (not isinstance(start, str) or os.path.exists(start))
     return drawn_in(puzzle, start) if is_file and puzzle._has_drawings else start

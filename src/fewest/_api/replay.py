@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from .._model.costs import Cost
 from .._model.errors import InputError, quoted
 from .._model.limits import MAX_SCRAMBLE_MOVES, within_limit
 from .._model.question import Question
@@ -18,7 +19,7 @@ class _Walk(NamedTuple):
 
     state: Any
     shown: Any
-    cost: int = 0
+    cost: Cost = 0
     move: str = ""
     before: _Walk | None = None
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, Literal
 
+from .._model.costs import Cost
 from .._runtime.progress import NO_SEARCH, Stats
 
 Status = Literal["solved", "unreachable", "beyond_limit", "out_of_budget", "invalid"]
+_Narrate = Callable[[Any, tuple[str, ...]], list[Any]]  # from a start and its moves, to the path
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,17 +19,45 @@ class Result:
 
     status: Status
     length: int | None = None
-    cost: int | None = None
+    cost: Cost | None = None
     moves: list[str] = field(default_factory=list)
     path: list[Any] = field(default_factory=list)
     solutions: int | None = None
-    lower_bound: int | None = None
+    lower_bound: Cost | None = None
     reason: str | None = None
     title: str | None = field(default=None, repr=False)  # of a level in a pack
     stats: Stats = field(default=NO_SEARCH, compare=False, repr=False)
 
     def __bool__(self) -> bool:
         return self.status == "solved"
+
+    @classmethod
+    def _many(
+        cls, solutions: Iterable[tuple[str, ...] | None], starts: list[Any], narrate: _Narrate, stats: Stats
+    ) -> list[Result | None]:
+        """In a tenth of the usual time. A path is left out, until `narrate` is asked for it."""
+        results: list[Result | None] = []
+        for moves, start in zip(solutions, starts, strict=True):
+            result = None
+            if moves is not None:
+                result = object.__new__(cls)
+                own = result.__dict__
+                own["status"], own["moves"], own["stats"] = "solved", list(moves), stats
+                own["length"] = own["cost"] = len(moves)
+                own["_untold"] = narrate, start, moves
+            results.append(result)
+        return results
+
+    if not TYPE_CHECKING:  # which would then allow any attribute
+
+        def __getattr__(self, name: str) -> Any:
+            if name != "path" or "_untold" not in vars(self):
+                raise AttributeError(f"'Result' object has no attribute {name!r}")
+            narrate, start, moves = self._untold
+            return vars(self).setdefault("path", narrate(start, moves))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def _repr_svg_(self) -> str:
         return _path_picture(self.status, self.moves, self.path)
@@ -57,7 +88,7 @@ class Replay:
 
     status: Literal["solved", "illegal", "unfinished"]
     length: int
-    cost: int
+    cost: Cost
     moves: list[str]
     path: list[Any]
     reason: str | None = None

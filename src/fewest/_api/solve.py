@@ -9,15 +9,15 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from .._language.puzzle import Puzzle
-from .._model.errors import InputError, OutOfBudgetError, located, why_stopped
+from .._model.costs import Cost
+from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.notation.text import read_text
 from .._model.question import Question
 from .._runtime.run import Run
 from .._search.options import Options
-from .._search.outcome import NoSolution, Outcome
-from .._search.paths import Solutions
 from .._search.strategy import Strategy
-from .arguments import Moves, pose, variant_of
+from .answers import Attempt, worded
+from .arguments import Moves, pose, pose_each, variant_of
 from .levels import as_start, starts_in
 from .results import Result
 
@@ -51,9 +51,11 @@ def solve(
 ) -> Result:
     """The `first` shortest solution in move order, or else any. With `count`, also how many there are."""
     variant = variant_of(puzzle, metric, moves, avoid, without)
-    question = pose(puzzle, as_start(puzzle, start), goal, variant, scramble)
+    questions = pose_each(puzzle, start, goal, variant, scramble)
     options = Options(method, max_moves, work_dir, cluster, count, first=first)
-    (result,) = _results([question], options, Run.within(threads, memory, timeout), opened(table, puzzle))
+    (result,) = _from_the_best(
+        questions, options, Run.within(threads, memory, timeout), opened(table, puzzle)
+    )
     return result
 
 
@@ -86,7 +88,7 @@ def solve_many(
         with located(file=f"start {number}"):
             questions.append(pose(puzzle, as_start(puzzle, start), goal, variant))
     run = Run.within(threads, memory, timeout, timeout_each)
-    answer = partial(_results, options=options, run=run, table=opened(table, puzzle))
+    answer = partial(results_of, options=options, run=run, table=opened(table, puzzle))
     if levels is None:
         return list(answer(questions))
     if questions:
@@ -128,12 +130,16 @@ def solutions(
     threads: int | None = None,
     memory: int | str | None = None,
     timeout: float | None = None,
+    slack: Cost | None = None,
 ) -> Iterator[Result]:
-    """Every shortest solution, lazily and in move order. Raises FewestError if the budget runs out."""
+    """Every shortest solution, lazily and in move order. Raises FewestError if the budget runs out.
+
+    With `slack`, every one that visits no position twice and costs at most so much more, cheapest first.
+    """
     variant = variant_of(puzzle, metric, moves, avoid, without)
-    question = pose(puzzle, as_start(puzzle, start), goal, variant, scramble)
-    options, run = Options(method, max_moves, every=True), Run.within(threads, memory, timeout)
-    return _only_solved(_results([question], options, run, opened(table, puzzle)))
+    questions = pose_each(puzzle, start, goal, variant, scramble)
+    options, run = Options(method, max_moves, every=True, slack=slack), Run.within(threads, memory, timeout)
+    return _only_solved(_from_the_best(questions, options, run, opened(table, puzzle)))
 
 
 def _only_solved(found: Iterator[Result]) -> Iterator[Result]:
@@ -144,12 +150,19 @@ def _only_solved(found: Iterator[Result]) -> Iterator[Result]:
             yield result
 
 
-def _results(
+def _from_the_best(
+    questions: list[Question], options: Options, run: Run, table: DistanceTable | None
+) -> Iterator[Result]:
+    with Strategy(options, run) as strategy:
+        yield from worded(list(map(Attempt, questions, strategy.solve_any(questions, table))), strategy)
+
+
+def results_of(
     questions: list[Question], options: Options, run: Run, table: DistanceTable | None
 ) -> Iterator[Result]:
     with Strategy(options, run) as strategy:
         for question, outcome in zip(questions, strategy.solve_all(questions, table), strict=True):
-            yield from worded(question, outcome, options, run)
+            yield from worded([Attempt(question, outcome)], strategy)
 
 
 def opened(table: Table | Path | None, puzzle: Puzzle) -> DistanceTable | None:
@@ -158,29 +171,3 @@ def opened(table: Table | Path | None, puzzle: Puzzle) -> DistanceTable | None:
 
         table = Table.open(table, puzzle)
     return None if table is None else table._table
-
-
-def worded(question: Question, outcome: Outcome, options: Options, run: Run) -> Iterator[Result]:
-    """One result, unless all solutions are wanted. Following and counting paths is part of the budget."""
-    progress = run.progress
-    try:
-        if isinstance(outcome, Solutions):
-            progress.prove(outcome.cost)
-            count = outcome.how_many() if options.count else None
-            for steps in outcome.every() if options.every else [outcome.first()]:
-                moves, path = question.narrate(steps)
-                yield Result(
-                    status="solved",
-                    length=len(moves),
-                    cost=outcome.cost,
-                    moves=moves,
-                    path=path,
-                    solutions=count,
-                    stats=progress.stats(),
-                )
-            return
-    except (OutOfBudgetError, MemoryError) as error:
-        outcome = NoSolution("out_of_budget", why_stopped(error), progress.lower_bound)
-    yield Result(
-        status=outcome.status, lower_bound=outcome.lower_bound, reason=outcome.reason, stats=progress.stats()
-    )

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from .._api.answers import Attempt, worded
 from .._api.arguments import pose
 from .._api.levels import Start, is_level_file, starts_in
 from .._api.results import Result
-from .._api.solve import worded
 from .._formats.batch import Case, read_batch
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, OutOfBudgetError, located
@@ -118,7 +118,7 @@ class Batch:
                 yield run
                 run = []
             if not isinstance(line, Answer):
-                results = worded(line, next(outcomes), strategy.options, strategy.run)
+                results = worded([Attempt(line, next(outcomes))], strategy)
                 yield from ([result if title is None else replace(result, title=title)] for result in results)
         yield run
 

@@ -24,7 +24,7 @@ def text_line(text: str) -> str:
 
 
 def json_line(fields: dict[str, Any]) -> str:
-    return json.dumps(fields) + "\n"
+    return json.dumps(fields, default=float) + "\n"  # a function's cost may be a Fraction
 
 
 def say(text: str) -> None:
@@ -41,7 +41,9 @@ def complain(message: str) -> None:
 
 
 def stats_fields(stats: Stats | None) -> dict[str, Any]:
-    return {} if stats is None else {"stats": asdict(stats)}
+    if stats is None:
+        return {}
+    return {"stats": {name: value for name, value in asdict(stats).items() if value is not None}}
 
 
 def stats_line(stats: Stats | None) -> str:
@@ -49,7 +51,8 @@ def stats_line(stats: Stats | None) -> str:
         return ""
     using = f" ({', '.join(stats.using)})" if stats.using else ""
     work = f"{stats.expanded:,} expanded, start bound {stats.start_bound}, {stats.seconds:.3f} s"
-    return text_line(f"method: {stats.method}{using}; {work}")
+    reason = "" if stats.reason is None else f"; not compiled: {stats.reason}"
+    return text_line(f"method: {stats.method}{using}; {work}{reason}")
 
 
 def say_stats(stats: Stats | None) -> None:

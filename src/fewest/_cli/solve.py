@@ -9,11 +9,12 @@ from typing import Any
 
 import click
 
+from .._api.answers import Attempt, worded
 from .._api.arguments import pose
 from .._api.results import Result
-from .._api.solve import opened, worded
+from .._api.solve import opened
 from .._language.puzzle import Puzzle
-from .._model.errors import InputError, cannot_write
+from .._model.errors import InputError, cannot_write, quoted
 from .._runtime.run import Run
 from .._search.options import METHODS, Options
 from .._search.strategy import Strategy
@@ -33,6 +34,7 @@ from .results import EXIT_CODES, print_in_full, result_text
 @click.option("--any", "takes_any", is_flag=True, help="Any shortest solution, not the first in move order.")
 @click.option("--count", is_flag=True, help="Also count the shortest solutions.")
 @click.option("--all", "every", is_flag=True, help="Print every shortest solution.")
+@click.option("--slack", metavar="N", help="With --all: also those that cost up to N more, cheapest first.")
 @shared.variant_options
 @click.option("--method", default="auto", metavar="|".join(METHODS), help="The answer is the same with each.")
 @click.option("--table", metavar="FILE", help="Answer from a table that `fewest table` saved.")
@@ -59,6 +61,7 @@ def command(
         given["count"],
         given["every"],
         first=not given["takes_any"],
+        slack=None if given["slack"] is None else _number(given["slack"], "--slack"),
     )
     run = Run.within(given["threads"], given["memory"], given["timeout"], given["timeout_each"])
     _check_alone(given | {"START": start})
@@ -80,7 +83,7 @@ def command(
         question = pose(puzzle, shared.position(puzzle, start), target, variant, given["scramble"])
         with shared.searching() as progress:
             (outcome,) = strategy.solve_all([question], table)
-            results = worded(question, outcome, options, run)
+            results = worded([Attempt(question, outcome)], strategy)
             first = last = next(results)
             for last in chain([first], results) if as_json or options.every else ():
                 progress.erase()
@@ -90,6 +93,13 @@ def command(
     if given["html"] is not None:
         _write_page(given["html"], puzzle, first)
     return EXIT_CODES[last.status]
+
+
+def _number(text: str, flag: str) -> float:
+    try:
+        return int(text) if text.isdecimal() else float(text)
+    except ValueError:
+        raise InputError(f"{flag} must be a number, not {quoted(text)}") from None
 
 
 def _check_alone(given: dict[str, Any]) -> None:

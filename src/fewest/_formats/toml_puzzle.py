@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from contextlib import AbstractContextManager
-from functools import lru_cache
 from typing import Any
 
 from .._language.builder import Builder
@@ -16,6 +15,7 @@ from .._model.errors import InputError, located, quoted, unknown
 from .._model.notation.alphabet import Alphabet
 from .._model.notation.drawing import Style
 from .._model.notation.position import ANY, as_text, row_width, split_rows, split_words
+from .._model.pickling import Remembered
 from .toml_lines import KeyLines, parse_toml
 from .toml_symbols import SymbolFinder
 
@@ -60,15 +60,16 @@ class _PuzzleFile:
         with self._at("start"):
             own_shape = None if start is None else self._shape_of(as_text(start))
 
-        @lru_cache(maxsize=64)
-        def shaped(rows: int, columns: int) -> Puzzle:
-            return self._build({"grid": (rows, columns)}, start if (rows, columns) == own_shape else None)
+        def build(shape: tuple[int, int]) -> Puzzle:
+            return self._build({"grid": shape}, start if shape == own_shape else None)
+
+        shaped = Remembered(build, 64)
 
         def level(text: str, _metric: str | None) -> Puzzle:
-            return shaped(*self._shape_of(text))
+            return shaped(self._shape_of(text))
 
         # Faults in the file are reported now, not with the first level.
-        sample = self._on_no_level() if own_shape is None else shaped(*own_shape)
+        sample = self._on_no_level() if own_shape is None else shaped(own_shape)
         with self._at("start"):
             sample._pose(None, None, Variant())
         return PuzzleFamily(self.name, level, (), start, self.alphabet.listed, self.style, sample._notes)

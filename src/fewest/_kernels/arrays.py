@@ -13,6 +13,7 @@ import numpy.typing as npt
 Array = npt.NDArray[Any]
 
 Bools = Annotated[Array, np.bool_, 1]
+F64 = Annotated[Array, np.float64, 1]
 I32 = Annotated[Array, np.int32, 1]
 I32x3 = Annotated[Array, np.int32, 3]
 I64 = Annotated[Array, np.int64, 1]

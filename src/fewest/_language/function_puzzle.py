@@ -7,9 +7,17 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from .._model.errors import InputError
-from .._model.function_question import FunctionQuestion, Functions, LowerBound, Neighbors, hashable
-from .._model.question import COUNT_MOVES
+from .._model.errors import InputError, quoted
+from .._model.function_question import (
+    Compiled,
+    FunctionQuestion,
+    Functions,
+    Key,
+    LowerBound,
+    Neighbors,
+    hashable,
+)
+from .._model.question import COUNT_MOVES, AnyOf
 from .puzzle import Puzzle, Variant
 
 
@@ -28,17 +36,21 @@ class FunctionPuzzle(Puzzle):
             option = "--without" if variant.moves is None else "--moves"
             raise InputError(f"{option} needs a rule puzzle; leave the moves out of the function instead")
         start = self._start if start is None else hashable(start)
+        start, *others = start.positions if isinstance(start, AnyOf) else [start]
         goal = self._goal if goal is None else goal
+        has_own_goal = goal == self._goal
         counts_moves = variant.metric == COUNT_MOVES
         # The user's bound speaks of costs, and of the puzzle's own goal.
-        bound_holds = not counts_moves and (self._goal is None or goal == self._goal)
+        bound_holds = not counts_moves and (self._goal is None or has_own_goal)
         return FunctionQuestion(
             functions=self._functions,
             start=start,
-            goal=goal if callable(goal) else hashable(goal),
-            avoid=frozenset(variant.avoid),
+            goal=_one_goal(goal),
+            avoid=frozenset(map(self._functions.key_of, variant.avoid)),
             counts_moves=counts_moves,
             lower_bound=self._lower_bound if bound_holds else None,
+            has_own_goal=has_own_goal,
+            other_starts=tuple(others),
         )
 
     def _typed(self, text: str) -> Any:
@@ -61,6 +73,16 @@ class FunctionPuzzle(Puzzle):
         return state
 
 
+def _one_goal(goal: Any) -> Any:
+    """Where some of several goals are predicates, they all become one."""
+    if not isinstance(goal, AnyOf) or not any(map(callable, goal.positions)):
+        return goal if callable(goal) else hashable(goal)
+    first, *others = goal.positions
+    is_first = first if callable(first) else lambda state: state == first
+    is_other = _one_goal(AnyOf((*others,))) if any(map(callable, others)) else lambda state: state in others
+    return lambda state: is_first(state) or is_other(state)
+
+
 def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
 
@@ -71,19 +93,26 @@ def from_function(
     reversible: bool = False,
     predecessors: Neighbors | None = None,
     weighted: bool = False,
-    compiled: bool = False,
+    compiled: Compiled = False,
     start: Any = None,
     goal: Any = None,
     lower_bound: LowerBound | None = None,
+    key: Key | None = None,
 ) -> Puzzle:
     """A puzzle whose moves `neighbors(state)` yields or returns.
 
     Each is a bare state or a `Step`; with `weighted`, a `(state, cost)` pair. Searching from both ends
-    needs `reversible` or `predecessors`. `compiled` runs the functions through Numba, for states that
-    are an int or a tuple of ints. `goal` is a state or a predicate; `lower_bound` never overestimates.
+    needs `reversible` or `predecessors`. `goal` is a state or a predicate; `lower_bound` never
+    overestimates; `key` is equal for states that are as good as each other. `compiled` turns the functions
+    into machine code: at once, or with "auto" once a search is long enough to repay it.
     """
-    if not callable(neighbors) or not all(f is None or callable(f) for f in (predecessors, lower_bound)):
-        raise InputError("neighbors, predecessors and lower_bound must be functions")
-    functions = Functions(neighbors, predecessors or (neighbors if reversible else None), weighted, compiled)
+    if not callable(neighbors) or not all(f is None or callable(f) for f in (predecessors, lower_bound, key)):
+        raise InputError("neighbors, predecessors, lower_bound and key must be functions")
+    if isinstance(compiled, str) and compiled != "auto":
+        raise InputError(f'compiled is True, False or "auto", not {quoted(compiled)}')
+    backward = predecessors or (neighbors if reversible else None)
+    functions = Functions(
+        neighbors, backward, weighted, "auto" if compiled == "auto" else bool(compiled), key
+    )
     name = getattr(neighbors, "__name__", "function")
     return FunctionPuzzle(name, functions, hashable(start), hashable(goal), lower_bound)

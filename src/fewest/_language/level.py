@@ -31,7 +31,7 @@ class Terrain(NamedTuple):
 
 class Level:
     def __init__(self, definition: Definition, terrain: Terrain) -> None:
-        self._definition, self.spelling = definition, definition.spelling
+        self._definition, self._terrain, self.spelling = definition, terrain, definition.spelling
         if terrain.marks or terrain.thin_walls:
             board = replace(self.spelling.board, thin_walls=terrain.thin_walls)
             self.spelling = replace(self.spelling, board=board, marks=terrain.marks)
@@ -45,6 +45,9 @@ class Level:
         self._check_walls(terrain.walls)
         self.rules = lru_cache(maxsize=16)(self._rules)
         self._goal = lru_cache(maxsize=16)(self._placed)
+
+    def __reduce__(self) -> tuple[type[Level], tuple[Definition, Terrain]]:
+        return Level, (self._definition, self._terrain)
 
     def state(self, written: State) -> State:
         return tuple(map(self._ground.piece_of.__getitem__, written)) if self.spelling.marks else written

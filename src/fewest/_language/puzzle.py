@@ -11,7 +11,8 @@ from .._model.errors import InputError, unknown
 from .._model.notation.drawing import USUAL_STYLE, WALL, Style
 from .._model.notation.position import as_text
 from .._model.notation.text import read_text
-from .._model.question import COUNT_MOVES, Question
+from .._model.pickling import by_value, from_value
+from .._model.question import COUNT_MOVES, AnyOf, Question, Step
 
 _POSITION_FILES = (".scr", ".json", ".txt")
 _CONDITION = "\0"  # begins a condition, as JSON, among a variant's positions. No position can hold it
@@ -59,6 +60,13 @@ class Puzzle(ABC):
     def _pose(self, start: Any, goal: Any, variant: Variant) -> Question:
         """The question for this start and goal, each of which defaults to the puzzle's own."""
 
+    def neighbors(self, position: Any) -> list[Step]:
+        """The legal moves from a position, in move order."""
+        if position is None or isinstance(position, AnyOf):
+            raise InputError("neighbors takes one position")
+        question = self._pose(position, None, Variant())
+        return question.shown_steps(question.show(question.start), question.steps(question.start))
+
     def _typed(self, text: str) -> Any:
         """The position that a line of text stands for."""
         return text
@@ -90,6 +98,12 @@ class Puzzle(ABC):
         from .._view.svg import position_svg
 
         return position_svg(self._picture())
+
+    def __getstate__(self) -> bytes:
+        return by_value(vars(self))
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(from_value(state))
 
     def __repr__(self) -> str:
         return f"<Puzzle {self.name!r}>"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from .._model.errors import InputError, located
@@ -12,6 +12,7 @@ from .._model.goal import Goal
 from .._model.notation.drawing import USUAL_STYLE, Style
 from .._model.notation.ground import BARE
 from .._model.notation.position import Position, as_text
+from .._model.pickling import Remembered
 from .._model.question import AnyOf, Question
 from .._model.rule_question import RuleQuestion
 from .._model.rules import State, only
@@ -25,8 +26,8 @@ class RulePuzzle(Puzzle):
         self._spelling = spelling = definition.spelling
         self.name, self.symbols = name, spelling.alphabet.listed
         self._style = spelling.style
-        self._level = lru_cache(maxsize=256)(partial(Level, definition))
-        self._goal_from_text = lru_cache(maxsize=16)(partial(Stated.goal, spelling=spelling))
+        self._level = Remembered(partial(Level, definition), 256)
+        self._goal_from_text = Remembered(partial(Stated.goal, spelling=spelling), 16)
         with located(part="start"):
             self._start = None if start is None else spelling.written(start)
             self._thin_walls = None if start is None else spelling.thin_walls(start)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 _FLAG = re.compile(
     r"(?<![^ ])--(metric|method|moves|without|avoid|goal|max-moves|work-dir|cluster|dead-ends|timeout-each"
-    r"|levels|batch|any|all)(?![\w'-])(?: (moves|table|heuristic)$)?"
+    r"|levels|batch|any|all|slack)(?![\w'-])(?: (moves|table|heuristic)$)?"
 )
 _KEYWORDS = {"any": "first=False", "all": "solutions", "batch": "solve_many", "levels": "solve_many(levels=)"}
 

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import math
+import operator
+import os
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, Literal
 
 from .errors import InputError, quoted
 from .question import AnyOf, Question, Step
 
 Neighbors = Callable[[Any], Iterable[Any]]
 LowerBound = Callable[[Any], Any]
+Key = Callable[[Any], Hashable]
+Compiled = bool | Literal["auto"]
 
 
-def hashable(state: Any) -> Any:
+def hashable(state: Any, what: str = "a state") -> Any:
     try:
         hash(state)
     except TypeError:
-        raise InputError(f"a state must be hashable, like a tuple; {quoted(state)} is not") from None
+        raise InputError(f"{what} must be hashable, like a tuple; {quoted(state)} is not") from None
     return state
 
 
@@ -29,22 +35,34 @@ class Functions:
     neighbors: Neighbors
     predecessors: Neighbors | None
     weighted: bool
-    compiled: bool
-    kernels: dict[Any, Any] = field(default_factory=dict)  # what Numba made of them
+    compiled: Compiled
+    key: Key | None
+    identity: bytes = field(default_factory=partial(os.urandom, 16))  # it survives a trip to another process
+
+    def key_of(self, state: Any) -> Hashable:
+        return state if self.key is None else hashable(self.key(state), "a key")  # type: ignore[no-any-return]
 
 
 @dataclass(frozen=True, eq=False)
 class FunctionQuestion(Question):
+    """States of one key are alike in everything: as goals, and as positions to avoid."""
+
     functions: Functions
     start: Any
     goal: Any
-    avoid: frozenset[Any]
+    avoid: frozenset[Any]  # keys
     counts_moves: bool
     lower_bound: LowerBound | None
+    has_own_goal: bool  # the puzzle's
+    other_starts: tuple[Any, ...] = ()
+
+    @property
+    def starts(self) -> tuple[Any, ...]:
+        return tuple(start for start in (self.start, *self.other_starts) if not self.forbids(start))
 
     @property
     def kin(self) -> Hashable:
-        return self.functions, self.avoid, self.has_costs
+        return self.functions.identity, self.avoid, self.has_costs
 
     @property
     def has_costs(self) -> bool:
@@ -62,13 +80,21 @@ class FunctionQuestion(Question):
             return self.goal.positions
         return None if self.goal_state is None else (self.goal,)
 
+    @cached_property
+    def goal_test(self) -> Callable[[Any], Any]:
+        """The quickest that there is, since a search calls it for every state."""
+        if callable(self.goal):
+            return self.goal  # type: ignore[no-any-return]
+        key, goals = self.functions.key, frozenset(map(self.functions.key_of, self.goal_states or ()))
+        if key is not None:
+            return lambda state: key(state) in goals
+        return partial(operator.eq, *goals) if len(goals) == 1 else goals.__contains__
+
     def is_goal(self, state: Any) -> bool:
-        if isinstance(self.goal, AnyOf):
-            return state in self.goal.positions
-        return bool(self.goal(state) if callable(self.goal) else state == self.goal)
+        return bool(self.goal_test(state))
 
     def forbids(self, state: Any) -> bool:
-        return state in self.avoid
+        return self.functions.key_of(state) in self.avoid
 
     def steps(self, state: Any) -> Iterator[Step]:
         return self.steps_by(self.functions.neighbors, state)
@@ -79,7 +105,7 @@ class FunctionQuestion(Question):
             raise InputError(f"{name} must yield or return the next states, but it gave {quoted(neighbors)}")
         for found in neighbors:
             step = found if type(found) is Step else self._step(found)
-            if hashable(step.state) not in self.avoid:
+            if step.cost != math.inf and not self.forbids(hashable(step.state)):
                 yield Step(step.state, step.name) if self.counts_moves else step
 
     def _step(self, found: Any) -> Step:
@@ -104,4 +130,4 @@ class FunctionQuestion(Question):
         return re.sub(r"\(\S[^()]*\)", lambda state: "".join(state[0].split()), text).split()
 
     def starting_at(self, state: Any) -> FunctionQuestion:
-        return replace(self, start=state)
+        return replace(self, start=state, other_starts=())

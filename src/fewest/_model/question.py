@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import InputError
-from .limits import whole_number
+from .costs import Cost, checked_cost
+from .errors import InputError, quoted
 
 COUNT_MOVES = "moves"  # the metric that makes every cost 1
 #: Where some move is free, a search weighs each move as its cost times this, plus 1. That orders paths by
@@ -25,16 +25,24 @@ def costs_in_the_way(what: str) -> InputError:
 
 
 class Step:
-    """A move to `state`, with an optional name and a positive whole cost."""
+    """A move to `state`, with an optional name and a cost that is not negative."""
 
     __slots__ = ("cost", "name", "state")
 
-    def __init__(self, state: Any, name: str | None = None, cost: int = 1) -> None:
-        if isinstance(name, int | float):
+    def __init__(self, state: Any, name: str | None = None, cost: Cost = 1) -> None:
+        if name is not None and isinstance(name, int | float):
             raise InputError(f"a Step's name is text; for a cost, write Step(state, cost={name})")
         self.state = state
         self.name = name
-        self.cost = cost if type(cost) is int and cost > 0 else whole_number(cost, "a cost")
+        self.cost = cost if type(cost) is int and cost >= 0 else checked_cost(cost)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Step):
+            return NotImplemented
+        return (self.state, self.name, self.cost) == (other.state, other.name, other.cost)
+
+    def __hash__(self) -> int:
+        return hash((self.state, self.name, self.cost))
 
     def __repr__(self) -> str:
         return f"Step({self.state!r}, name={self.name!r}, cost={self.cost})"
@@ -42,9 +50,19 @@ class Step:
 
 @dataclass(frozen=True)
 class AnyOf:
-    """Several goals, of which any will do."""
+    """Several starts or goals, of which any will do."""
 
     positions: tuple[Any, ...]
+
+
+def any_of(positions: Iterable[Any]) -> AnyOf:
+    """Several starts or goals, of which any will do."""
+    if isinstance(positions, str) or not isinstance(positions, Iterable):
+        raise InputError(f"any_of takes a list of positions, not {quoted(positions)}")
+    each = [one for given in positions for one in (given.positions if isinstance(given, AnyOf) else [given])]
+    if not each:
+        raise InputError("any_of needs at least one position")
+    return AnyOf(tuple(each))
 
 
 class Question(ABC):
@@ -54,6 +72,11 @@ class Question(ABC):
     goal: Any
 
     @property
+    def starts(self) -> tuple[Any, ...]:
+        """The start, and any others that a solution may begin at."""
+        return (self.start,)
+
+    @property
     @abstractmethod
     def kin(self) -> Hashable:
         """Equal for questions whose moves are the same, names and order included."""
@@ -61,6 +84,11 @@ class Question(ABC):
     @property
     @abstractmethod
     def has_costs(self) -> bool: ...
+
+    @property
+    def has_free_moves(self) -> bool:
+        """Whether any is known beforehand."""
+        return False
 
     @property
     @abstractmethod
@@ -100,9 +128,14 @@ class Question(ABC):
         state = self.goal_state if self.start is None else self.start
         return None if state is None else self.show(state)
 
-    def narrate(self, steps: Iterable[Step]) -> tuple[list[str], list[Any]]:
-        """The names of the steps from the start, and the positions along them."""
-        moves, path = [], [self.show(self.start)]
+    def shown_steps(self, shown: Any, steps: Iterable[Step]) -> list[Step]:
+        """Steps from one position as a user gets them: named, and leading to positions."""
+        followed = ((self.follow(shown, step), step.cost) for step in steps)
+        return [Step(position, name, cost) for (name, position), cost in followed]
+
+    def narrate(self, start: Any, steps: Iterable[Step]) -> tuple[list[str], list[Any]]:
+        """The names of the steps from a start, and the positions along them."""
+        moves, path = [], [self.show(start)]
         for step in steps:
             move, position = self.follow(path[-1], step)
             moves.append(move)

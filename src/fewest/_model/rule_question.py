@@ -43,6 +43,10 @@ class RuleQuestion(Question):
         return self.rules.has_costs
 
     @property
+    def has_free_moves(self) -> bool:
+        return self.rules.has_free_moves
+
+    @property
     def goal_state(self) -> State | None:
         return self.goal and self.goal.single_state
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from pathlib import Path
 
 from .._formats.edge_list import Graph, read_edge_list
@@ -12,6 +11,7 @@ from .._model.errors import located
 from .._model.notation.alphabet import natural_order
 from .._model.notation.position import ANY, split_words
 from .._model.notation.text import read_text
+from .._model.pickling import Remembered
 
 
 def token_swap(path: str) -> Puzzle:
@@ -20,7 +20,6 @@ def token_swap(path: str) -> Puzzle:
     with located(file=path):
         graph = read_edge_list(read_text(path))
 
-    @lru_cache(maxsize=64)
     def with_tokens(tokens: tuple[str, ...]) -> Puzzle:
         sites = _site_names(graph, len(tokens))
         number = {site: index for index, site in enumerate(sites, 1)}
@@ -32,11 +31,13 @@ def token_swap(path: str) -> Puzzle:
         goal = sites if set(tokens) == set(sites) else tokens
         return builder.build(goal=" ".join(goal) if len(goal) == len(sites) else None)
 
+    remembered = Remembered(with_tokens, 64)
+
     def member(text: str, _metric: str | None) -> Puzzle:
         tokens = split_words(text) or graph.names
         if len(tokens) < len(graph.names) or len(tokens) == 1:
             tokens = list("".join(tokens))
-        return with_tokens(tuple(sorted(tokens, key=natural_order)))
+        return remembered(tuple(sorted(tokens, key=natural_order)))
 
     return Builder.family(name, member, symbols=sorted(graph.names, key=natural_order))
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
+from .._model.costs import Cost
 from .budget import Gauge
 
 #: Hears the depth and the positions, and may read the bytes in use. The command line draws them.
@@ -19,9 +20,14 @@ class Stats:
 
     method: str
     expanded: int = 0
-    start_bound: int = 0
+    start_bound: Cost = 0
     seconds: float = 0.0
     using: tuple[str, ...] = ()
+    reason: str | None = None  # why a function that was to be compiled ran as plain Python
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={value!r}" for name, value in asdict(self).items() if value is not None)
+        return f"Stats({', '.join(shown)})"
 
 
 NO_SEARCH = Stats("none")
@@ -33,18 +39,19 @@ class Progress:
 
     def restart(self, earlier: Stats = NO_SEARCH) -> None:
         """Turn to another question, with the work that was done for it earlier."""
-        self.method, self.using = earlier.method, earlier.using
+        self.method, self.using, self.reason = earlier.method, earlier.using, earlier.reason
         self.expanded, self.start_bound = earlier.expanded, earlier.start_bound
-        self.lower_bound = self.depth = self.positions = 0
+        self.lower_bound: Cost = 0
+        self.depth = self.positions = 0
         self.layers = [1]  # the sizes that an exploration has finished
         self._began = time.perf_counter() - earlier.seconds
 
-    def prove(self, lower_bound: int) -> None:
+    def prove(self, lower_bound: Cost) -> None:
         self.lower_bound = max(self.lower_bound, lower_bound)
 
     def stats(self) -> Stats:
         seconds = round(time.perf_counter() - self._began, 6)
-        return Stats(self.method, self.expanded, self.start_bound, seconds, self.using)
+        return Stats(self.method, self.expanded, self.start_bound, seconds, self.using, self.reason)
 
     def report(self, bytes_in_use: Gauge) -> None:
         if (watcher := WATCHER.get()) is not None:

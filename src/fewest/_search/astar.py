@@ -1,4 +1,4 @@
-"""A* (Hart, Nilsson and Raphael, 1968): cheapest estimate first. With no bound it is Dijkstra's search.
+"""A* (Hart, Nilsson and Raphael, 1968) on the packed states of a rule puzzle, in batches.
 
 A state is expanded again if a cheaper way to it turns up, so a bound need not be consistent. Once the least
 cost is proved, the estimates that tie with it hold the other shortest paths. Any one solution needs none of
@@ -11,9 +11,14 @@ import math
 from functools import partial
 from typing import Any
 
+from .._kernels.bounds import DEAD_END
+from .._model.errors import InputError
 from .._runtime.run import Run
-from .._spaces.plain import PlainSpace
+from .._spaces.layers.layers import BYTES_PER_STATE
+from .._spaces.packed import PackedSpace
+from .._spaces.queue import PackedQueue
 from .._spaces.space import Batch, Estimates, Estimator, Numbers, Space
+from .dives import first_path
 from .options import Options
 from .outcome import Exhaustive, Handover, Outcome, none_within, unreachable
 from .paths import Paths, Solutions
@@ -24,10 +29,14 @@ _FEW_TIES, _TIES_PER_STATE = 2_000, 1  # states to expand; or else so many for e
 class AStar(Exhaustive):
     method = "astar"
 
-    def __init__(self, space: Space, start: Any, bound: Estimator | None, options: Options, run: Run) -> None:
+    def __init__(
+        self, space: PackedSpace, start: Any, bound: Estimator | None, options: Options, run: Run
+    ) -> None:
         self.space, self._start, self._options, self._run, self._bound = space, start, options, run, bound
         estimates = None if bound is None else _weighed(bound, space)
-        self.queue = space.queue(start, estimates, run, wants_ties=not options.takes_any)
+        self.queue = PackedQueue(
+            space, space.canonical(space.pack([start])), estimates, run, wants_ties=not options.takes_any
+        )
         self._gives_up_at = math.inf
         run.progress.start_bound = max(run.progress.start_bound, (self.queue.least or 0) // space.cost_unit)
 
@@ -44,11 +53,7 @@ class AStar(Exhaustive):
         return 0  # a step is a small part of the search so far
 
     def adopt(self, bound: Estimator) -> None:
-        """Go on, over packed states, with a stronger bound. All that was expanded is kept."""
-        from .._kernels.bounds import DEAD_END
-        from .._spaces.queues.packed import PackedQueue
-
-        assert isinstance(self.queue, PackedQueue)
+        """Go on with a stronger bound. All that was expanded is kept."""
         self.queue.reorder(_weighed(bound, self.space))
         self._bound = bound
         if (estimate := int(bound.estimates(self.space.pack([self._start]))[0])) < DEAD_END:
@@ -74,26 +79,38 @@ class AStar(Exhaustive):
         return Handover.VAST_COSTS if queue.overflowed else None
 
     def _ties_are_many(self) -> bool:
-        if self._options.wants_ties or self._bound is None or isinstance(self.space, PlainSpace):
+        if self._options.wants_ties or self._bound is None:
             return False
         expanded = self.queue.expanded
         self._gives_up_at = min(self._gives_up_at, expanded + max(_FEW_TIES, _TIES_PER_STATE * expanded))
         return expanded >= self._gives_up_at
 
     def _first_by_dives(self, total: int) -> Solutions:
-        from .dives import first_path
-
         first = first_path(self.space, self._start, total, self.queue, self._run)
         self._run.progress.using += ("dives",)
-        return Solutions(Paths(self.space, None, self._run.budget), self._start, total, first)
+        return Solutions(Paths(self.space, None, self._run.budget), (self._start,), total, first)
 
     def _outcome(self) -> Outcome:
         if (total := self.queue.cheapest_goal) is None:
             return unreachable() if self.queue.least is None else none_within(self._options.max_moves)
-        space, finishes = self.space, self.queue.mark_paths(total)
+        space: Space = self.space
+        finishes = self.queue.mark_paths(total)
         if self._options.wants_ties:
             space, finishes = space.move_by_move(finishes)
-        return Solutions(Paths(space, finishes, self._run.budget), self._start, total)
+        return Solutions(Paths(space, finishes, self._run.budget), (self._start,), total)
+
+
+def packed_distances(space: PackedSpace, starts: list[Any], most: float, run: Run) -> dict[Any, int]:
+    """The least cost of each state from any of the starts, up to the most."""
+    queue = PackedQueue(space, space.pack(starts), None, run, wants_ties=False)
+    ceiling = most if most == math.inf else (int(most) + 1) * space.cost_unit - 1
+    while queue.least is not None and queue.least <= ceiling:
+        run.budget.check()
+        queue.expand(ceiling)
+        if queue.overflowed:
+            raise InputError("the costs add up to more than 64 bits can hold; give a max_cost")
+    run.budget.reserve(BYTES_PER_STATE * queue.size)
+    return queue.totals()
 
 
 def _weighed(bound: Estimator, space: Space) -> Estimates:
@@ -101,9 +118,6 @@ def _weighed(bound: Estimator, space: Space) -> Estimates:
 
 
 def _in_weights(bound: Estimator, unit: int, states: Batch) -> Numbers:
-    """Only rules have free moves, and their bounds are over packed states."""
-    from .._kernels.bounds import DEAD_END
-
     bounds = bound.estimates(states)
     weights = bounds.clip(0, DEAD_END // unit - 1) * unit
     weights[bounds >= DEAD_END] = DEAD_END

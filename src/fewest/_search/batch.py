@@ -41,7 +41,9 @@ def solve_one_pair(task: RuleTask, limit: int | None, run: Run) -> Solutions | H
     if (length := int(answers.lengths[0])) < 0:
         return Handover.OUTGROWN if length == UNDECIDED else None
     run.progress.method = "pairs"
-    return Solutions(Paths(space, None, run.budget), task.start, length, answers.paths[0, :length].tolist())
+    return Solutions(
+        Paths(space, None, run.budget), (task.start,), length, answers.paths[0, :length].tolist()
+    )
 
 
 def _has_clauses(question: Question) -> bool:
@@ -88,7 +90,7 @@ class Batch:
         task, starts = task_of(self._questions[group[0]], ()), self._starts(group)
         distances = table.look_up(starts)
         is_packed = isinstance(task, RuleTask) and sum(max(0, each) for each in distances) > most_plain_steps
-        space = task.packed_space() if is_packed else task.plain_space()
+        space = task.packed_space() if isinstance(task, RuleTask) and is_packed else task.plain_space()
         paths = Paths(space, table.finishes_in(space), self._run.budget)
         outcomes = read_off(paths, starts, distances, table.depth, self._limit)
         self._share_out(group, outcomes, ("saved", "packed" if is_packed else "plain"))
@@ -151,7 +153,7 @@ class Batch:
             question, stats = self._questions[index], Stats("pairs", expanded, bound, seconds, pairs.using)
             if length >= 0 and not wants_ties:
                 first = pairs.paths[row, :length].tolist()
-                self.settled[index] = Solutions(paths, question.start, length, first), stats
+                self.settled[index] = Solutions(paths, (question.start,), length, first), stats
             elif length == BEYOND_LIMIT:  # a proof would say more
                 proof = RuleTask(question, task.analysis).disproof() if is_suspect else None
                 self.settled[index] = proof or unsolved, stats

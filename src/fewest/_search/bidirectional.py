@@ -6,9 +6,9 @@ goals cannot be listed or the moves reversed, the forward side goes alone.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import compress, islice
 from typing import Any
 
 from .._runtime.run import Run
@@ -21,10 +21,15 @@ from .paths import Paths, Solutions
 
 class Bidirectional(Exhaustive):
     def __init__(
-        self, start: Any, forward: KeptLayers, backward: KeptLayers | None, options: Options, run: Run
+        self,
+        starts: Sequence[Any],
+        forward: KeptLayers,
+        backward: KeptLayers | None,
+        options: Options,
+        run: Run,
     ) -> None:
         self.forward, self.backward, self._space = forward, backward, forward.space
-        self._start, self._run = start, run
+        self._starts, self._run = starts, run
         self._limit, self._takes_any = options.max_moves, options.takes_any
         self._has_begun = False
         self.method = "breadth_first" if backward is None else "bidirectional"
@@ -33,7 +38,7 @@ class Bidirectional(Exhaustive):
     def in_memory(
         cls,
         space: Space,
-        start: Any,
+        starts: Sequence[Any],
         most_goals: int,
         options: Options,
         earlier: Exhaustive | None,
@@ -42,15 +47,15 @@ class Bidirectional(Exhaustive):
         """It goes on from where an `earlier` search, in another space over the same states, left off."""
         assert earlier is None or isinstance(earlier, Bidirectional)
         if earlier is None:
-            forward = space.layers(space.pack([start]), run)
+            forward = space.layers(space.pack(starts), run)
         else:
             forward = space.layers_continuing(earlier.forward, run)
         backward = None
         if earlier is not None and earlier.backward is not None:
             backward = space.layers_continuing(earlier.backward, run)
-        elif (goals := space.backward_seeds(start, most_goals)) is not None:
+        elif (goals := space.backward_seeds(starts[0], most_goals)) is not None:
             backward = space.layers(goals, run, backward=True)
-        return cls(start, forward, backward, options, run)
+        return cls(starts, forward, backward, options, run)
 
     @property
     def using(self) -> tuple[str, ...]:
@@ -72,11 +77,18 @@ class Bidirectional(Exhaustive):
             if side.met_costs:
                 return Handover.MET_COSTS
         self._has_begun = True
+        return self._look()
 
-        length = self.forward.depth + (self.backward.depth if self.backward else 0)
+    def _look(self) -> Outcome | None:
         met = self._gathered(self._meeting())
-        if len(met.states):
-            return self._solutions(met, length)
+        return self._solutions(met) if len(met.states) else self._no_meeting()
+
+    @property
+    def _length(self) -> int:
+        return self.forward.depth + (self.backward.depth if self.backward else 0)
+
+    def _no_meeting(self) -> Outcome | None:
+        length = self._length
         self.proved = length + 1
         self._run.progress.prove(self.proved)
         if self._next_side.is_complete:
@@ -98,7 +110,8 @@ class Bidirectional(Exhaustive):
         small, large = sorted([self.forward, self.backward], key=lambda side: side.sizes[-1])
         return (where(piece, large.holds(piece, large.depth)) for piece in small.pieces(small.depth))
 
-    def _solutions(self, met: DistinctStates, length: int) -> Solutions:
+    def _solutions(self, met: DistinctStates) -> Solutions:
+        length = self._length
         corridor = [met]  # the forward side's states on shortest paths, from the meeting back to the start
         for depth in reversed(range(self.forward.depth)):
             corridor.append(self._gathered(self._leading_to(corridor[-1], depth)))
@@ -110,7 +123,10 @@ class Bidirectional(Exhaustive):
                 return backward.holds(states, rest)
             return corridor[rest - behind].holds(states)
 
-        return Solutions(Paths(self._space, finishes, self._run.budget), self._start, length)
+        starts = list(dict.fromkeys(self._starts))
+        if len(starts) > 1:
+            starts = list(compress(starts, corridor[-1].holds(self._space.pack(starts))))
+        return Solutions(Paths(self._space, finishes, self._run.budget), starts, length)
 
     def _leading_to(self, targets: DistinctStates, depth: int) -> Iterator[Batch]:
         """The states of a forward layer that have a move to one of the targets."""

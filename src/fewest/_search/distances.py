@@ -52,7 +52,7 @@ def tabulate(question: Question, strategy: Strategy, *, from_start: bool) -> Dis
     run, limit = strategy.run, strategy.options.max_moves
     if not from_start and (listed := _listed_goals(question)) is not None:
         task, goals, coverage = listed
-        back = strategy.map_out(task, task.plain_space().layers(goals, run, backward=True), limit, "depths")
+        back = strategy.layers_from(task, goals, limit, "depths", backward=True)
         return DistanceTable(task.question, kept_distances(task, back, back, run.budget), coverage)
 
     if question.start is None:

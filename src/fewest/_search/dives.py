@@ -15,13 +15,11 @@ from .._kernels.arrays import Array
 from .._kernels.bounds import DEAD_END
 from .._runtime.run import Run
 from .._spaces.packed import PackedSpace
-from .._spaces.queues.packed import PackedQueue
-from .._spaces.queues.queue import Queue
-from .._spaces.space import Finishes, Label, Space
+from .._spaces.queue import PackedQueue
+from .._spaces.space import Finishes, Label
 
 
-def first_path(space: Space, start: Any, total: int, queue: Queue, run: Run) -> list[Label]:
-    assert isinstance(space, PackedSpace) and isinstance(queue, PackedQueue)
+def first_path(space: PackedSpace, start: Any, total: int, queue: PackedQueue, run: Run) -> list[Label]:
     diver, path = _Diver(space, total, queue, run), []
     state, left = space.pack([start]), total
     while left:

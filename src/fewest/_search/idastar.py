@@ -111,7 +111,7 @@ class IdaStar:
 
     def _solutions(self, first: list[int]) -> Solutions:
         return Solutions(
-            Paths(self._space, self._finishes, self._run.budget), self._start, self._bound, first
+            Paths(self._space, self._finishes, self._run.budget), (self._start,), self._bound, first
         )
 
     def _finishes(self, states: Array, left: Array) -> Array:

@@ -52,7 +52,7 @@ class DiskSearch:
         space, forward, backward = self._space, self.forward(), None
         if (goals := space.backward_seeds(self._start, _MOST_GOAL_STATES)) is not None:
             backward = DiskLayers(space, goals, True, self._folder, self._workers, self._run)
-        return Bidirectional(self._start, forward, backward, self._options, self._run)
+        return Bidirectional((self._start,), forward, backward, self._options, self._run)
 
     def _fingerprint(self, goal: Goal | None) -> str:
         """It covers all that gives a stored state its meaning: the packing's domains, and the symmetries."""

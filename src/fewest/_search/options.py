@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
+from .._model.costs import Cost, checked_cost
 from .._model.errors import InputError, unknown
 from .._model.limits import whole_number
 from .._model.question import Question, costs_in_the_way
@@ -22,6 +23,7 @@ class Options:
     count: bool = False
     every: bool = False
     first: bool = True  # if not, any shortest solution will do
+    slack: Cost | None = None
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
@@ -30,6 +32,10 @@ class Options:
             object.__setattr__(self, "max_moves", whole_number(self.max_moves, "--max-moves", 0))
         if self.every and not self.first:
             raise InputError("--any asks for one solution, so it does not go with --all")
+        if self.slack is not None:
+            object.__setattr__(self, "slack", checked_cost(self.slack, "--slack"))
+            if not self.every:
+                raise InputError("--slack says which solutions --all prints, so it needs --all")
         if self.cluster is not None and self.work_dir is None:
             raise InputError("--cluster needs --work-dir, a folder that all workers share")
         if self.work_dir is not None and self.method not in ("auto", "bidirectional"):
@@ -39,11 +45,12 @@ class Options:
 
     @property
     def wants_ties(self) -> bool:
-        return self.count or self.every
+        return self.count or (self.every and self.slack is None)
 
     @property
     def takes_any(self) -> bool:
-        return not self.first and not self.wants_ties
+        """With slack, the first search is only for the least cost."""
+        return (not self.first or self.slack is not None) and not self.wants_ties
 
     def check(self, question: Question) -> None:
         if question.has_costs and (self.max_moves is not None or self.work_dir is not None):

@@ -7,18 +7,20 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from .._model.costs import Cost
 from .._runtime.budget import OutOfMemoryError
 from .._runtime.run import Run
-from .paths import Solutions
+from .jobs import Work
+from .routes import Solved
 
 
 class NoSolution(NamedTuple):
     status: Literal["unreachable", "beyond_limit", "out_of_budget"]
     reason: str
-    lower_bound: int | None = None
+    lower_bound: Cost | None = None
 
 
-Outcome = Solutions | NoSolution
+Outcome = Solved | NoSolution
 
 
 class Handover(Enum):
@@ -34,7 +36,7 @@ class Exhaustive(ABC):
     """A search that remembers every state, so it ends on an unreachable goal too."""
 
     method: str  # its name in the statistics
-    proved = 0  # that no solution costs less
+    proved: Cost = 0  # that no solution costs less
     _run: Run
 
     @property
@@ -55,11 +57,19 @@ class Exhaustive(ABC):
     def step(self) -> Outcome | Handover | None:
         """None while there is more to do."""
 
+    def noted_step(self) -> Outcome | Handover | None:
+        self._run.progress.method, self._run.progress.using = self.method, self.using
+        return self.step()
+
+    def work(self) -> Work[Outcome | Handover]:
+        while (found := self.noted_step()) is None:
+            yield
+        return found
+
     def advance(self, may_go_on: Callable[[], bool] = lambda: True) -> Outcome | Handover:
         try:
             while may_go_on():
-                self._run.progress.method, self._run.progress.using = self.method, self.using
-                if (found := self.step()) is not None:
+                if (found := self.noted_step()) is not None:
                     return found
         except OutOfMemoryError:
             return Handover.NO_ROOM

@@ -8,12 +8,13 @@ followed forward in move order, which is why every method gives the same first s
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from .._model.errors import InputError
-from .._model.question import Step
+from .._model.question import Question, Step, weight
 from .._runtime.budget import Budget
 from .._spaces.space import Batch, Finishes, Label, Mask, Moves, Numbers, Space
+from .routes import AllSolved, Route
 
 _BYTES_PER_ARRIVAL = 100  # while ways are added up
 
@@ -69,6 +70,26 @@ class Paths:
                 for cost, after, carried in moves.carry(ways):
                     arriving.setdefault(left - cost, []).append((self.space.canonical(after), carried))
 
+    def graph(self, question: Question, starts: Sequence[Any], total: int) -> dict[Any, list[Step]]:
+        """Each state on a path, with its steps that stay on one. The search says where those lead."""
+        found: dict[Any, list[Step]] = {}
+        waiting, has_free_moves = {total: dict.fromkeys(starts)}, self.space.cost_unit > 1
+        while waiting:
+            left = max(waiting)
+            states = list(waiting.pop(left))
+            found |= {state: [] for state in states}
+            taken = set[tuple[Any, int]]()
+            for moves in self._onward(self.space.pack(states), left) if left else ():
+                taken.update(zip(self.space.unpack(moves.states), moves.each_cost(), strict=True))
+            for state in states if left else ():
+                self._budget.check()
+                for step in question.steps(state):
+                    cost = weight(step.cost, has_free_moves)
+                    if (step.state, cost) in taken and all(step.state != each.state for each in found[state]):
+                        found[state].append(step)
+                        waiting.setdefault(left - cost, {})[step.state] = None
+        return found
+
     def _branches(self, state: Batch, left: int) -> Iterator[tuple[Label, Batch, int]]:
         (moves,) = self._onward(state, left)
         for index, (label, cost) in enumerate(zip(moves.labels(), moves.each_cost(), strict=True)):
@@ -87,32 +108,44 @@ class Paths:
             continued += len(kept.firsts().states)
             yield kept
         if continued < len(states):
-            raise InputError(
-                "the search met a move that cannot be made as promised: "
-                "reversible=True or predecessors= does not match the neighbors function"
-            )
+            raise broken_promise()
 
 
-class Solutions(NamedTuple):
-    """The shortest solutions of one question, worked out on demand."""
+def broken_promise() -> InputError:
+    return InputError(
+        "the search met a move that cannot be made as promised: "
+        "reversible=True, predecessors= or key= does not match the neighbors function"
+    )
 
-    paths: Paths
-    start: Any
-    total: int
-    known_first: list[Label] | None = None
+
+class Solutions(AllSolved):
+    """From starts that each reach a goal at exactly the total."""
+
+    __slots__ = ("_known_first", "_paths", "_starts", "_total")
+
+    def __init__(
+        self, paths: Paths, starts: Sequence[Any], total: int, known_first: list[Label] | None = None
+    ) -> None:
+        self._paths, self._starts, self._total, self._known_first = paths, starts, total, known_first
 
     @property
     def cost(self) -> int:
-        return self.total // self.paths.space.cost_unit
+        return self._total // self._paths.space.cost_unit
 
-    def first(self) -> list[Step]:
-        if self.known_first is None:
-            return next(self.every())
-        return self.paths.space.steps(self.start, self.known_first)
+    def first(self) -> Route:
+        if self._known_first is None:
+            return super().first()
+        return self._route(self._starts[0], self._known_first)
 
-    def every(self) -> Iterator[list[Step]]:
-        """In move order; two that pass through the same positions are one."""
-        return (self.paths.space.steps(self.start, path) for path in self.paths.every(self.start, self.total))
+    def every(self) -> Iterator[Route]:
+        for start in self._starts:
+            yield from (self._route(start, path) for path in self._paths.every(start, self._total))
 
     def how_many(self) -> int:
-        return self.paths.count(self.start, self.total)
+        return sum(self._paths.count(start, self._total) for start in self._starts)
+
+    def graph(self, question: Question) -> dict[Any, list[Step]]:
+        return self._paths.graph(question, self._starts, self._total)
+
+    def _route(self, start: Any, labels: list[Label]) -> Route:
+        return Route(start, self._paths.space.steps(start, labels), self.cost)

@@ -18,33 +18,42 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
-from typing import TYPE_CHECKING, Literal, Self
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal, Self
 
+from .._model.costs import Cost
 from .._model.errors import OutOfBudgetError, why_stopped
+from .._model.function_question import FunctionQuestion
 from .._model.game import AnyRules
 from .._model.goal import Goal
-from .._model.question import Question, costs_in_the_way
+from .._model.question import Question
 from .._model.rule_question import RuleQuestion
-from .._model.rules import Rules
+from .._model.rules import Rules, State
 from .._runtime.budget import OutOfMemoryError
 from .._runtime.progress import Stats
 from .._runtime.run import Run
+from .._spaces.graphs.plain import PlainGraph
 from .._spaces.layers.layers import Layers, MemoryLayers
 from .._spaces.plain import PlainSpace
-from .._spaces.space import Space
-from .astar import AStar
+from .._spaces.space import Estimator, Space
 from .batch import Batch, Group, solve_one_pair
 from .bidirectional import Bidirectional, FromTheGoal
+from .cheapest import CheapestFirst, distances_in
+from .function_strategy import FunctionStrategy
+from .jobs import Job
 from .options import Options
 from .outcome import Exhaustive, Handover, NoSolution, Outcome
 from .pieces import PieceTask
 from .rival import Rival
+from .routes import Route, Solved
+from .shuffles import first_paths, only_shuffles
 from .sideline import Sideline
-from .task import BoardTask, FunctionTask, RuleTask, Task, task_of
+from .task import BoardTask, RuleTask, Task, board_task_of, task_of
 
 if TYPE_CHECKING:
     from .._bounds.best import BestBounds
     from .._bounds.bound import Aim, Bound
+    from .astar import AStar
     from .tables import DistanceTable
 
 Keep = Literal["sizes", "depths", "states"]  # what is wanted of layers once they are grown
@@ -63,6 +72,8 @@ SMALL_GOALS, LARGE_GOALS, TABLE_GOALS = 500, 20_000, 200_000
 
 # Large searches.
 LARGE = 200_000  # positions, from which it pays to look for symmetry or a better method
+LARGE_FOR_SEVERAL = 100 * LARGE  # the same, for several starts at once. Past it each has its own search
+MOST_MAPPED = 100_000  # positions, in plain Python, for solutions with slack
 TREE_LIKE = 0.85  # see `tree_likeness`
 SIDELINE_DELAY = 0.5  # seconds of IDA* before an exhaustive search joins it
 SIDELINE_RATE = 300_000  # its states for each second after that: a few percent of the time
@@ -92,6 +103,7 @@ LOOP_QUESTIONS = 4  # asked one by one, from which more are to be expected
 STATES_PER_QUESTION = 2_000  # about what a search of its own would visit
 GOALS_PER_QUESTION = 200  # that can be listed in the time of such a search
 RANKS_PER_QUESTION = 100_000
+MOVES_PER_PAIR = 200  # that plain Python shuffles, in the time that the kernel for pairs and its wording take
 WORTH_A_PACKED_WALK = 2_000  # steps down a saved table
 WORTH_PAIR_TABLES = 1_000  # questions with goals of their own
 
@@ -138,8 +150,11 @@ class Strategy:
         try:
             if (found := self._as_one_of_a_loop(question)) is not None:
                 return found
-            task = task_of(question)
-            ended = task.disproof() or self._on_disk(task) or self._in_memory(task)
+            if isinstance(question, FunctionQuestion):
+                ended = FunctionStrategy(question, self.options, self.run).solve()
+            else:
+                task = board_task_of(question)
+                ended = task.disproof() or self._on_disk(task) or self._in_memory(task)
             if isinstance(ended, Handover):  # no method has room
                 raise self.run.budget.out_of_memory()
         except (OutOfBudgetError, MemoryError) as error:
@@ -167,7 +182,7 @@ class Strategy:
         disk = DiskSearch(task, task.question.goal, self.options, self.run, self._resources)
         return disk.bidirectional().advance()
 
-    def _in_memory(self, task: Task) -> Outcome | Handover:
+    def _in_memory(self, task: BoardTask) -> Outcome | Handover:
         space, allowance = task.plain_space(), self._plain_allowance(task)
         if allowance:
             search = self._exhaustive(task, space, None)
@@ -177,19 +192,11 @@ class Strategy:
                 found = self._packed(task, search)
         else:
             found = self._packed(task, None)
-        if found is Handover.MET_COSTS and self._limit is not None:
-            raise costs_in_the_way("--max-moves")
-        if found is Handover.MET_COSTS or found is Handover.VAST_COSTS:
-            return AStar(
-                space, task.question.start, task.given_bound(space), self.options, self.run
-            ).advance()
-        return found
+        return self._exhaustive(task, space, None).advance() if found is Handover.VAST_COSTS else found
 
-    def _packed(self, task: Task, earlier: Exhaustive | None) -> Outcome | Handover:
-        if isinstance(task, BoardTask) and _has_vast_costs(task.analysis.rules):
+    def _packed(self, task: BoardTask, earlier: Exhaustive | None) -> Outcome | Handover:
+        if _has_vast_costs(task.analysis.rules):
             return Handover.VAST_COSTS
-        if not isinstance(task, BoardTask):  # nothing more follows from a function
-            return self._exhaustive(task, task.packed_space(), earlier).advance()
         if not isinstance(task, RuleTask):
             search = self._exhaustive(task, task.packed_space(), earlier)
             found = search.advance_to(LARGE)
@@ -209,6 +216,7 @@ class Strategy:
         return found
 
     def _by_its_growth(self, task: RuleTask, earlier: Exhaustive | None) -> Outcome | Handover:
+        from .astar import AStar
         from .growth import tree_likeness
 
         search = self._exhaustive(task, task.packed_space(), earlier)
@@ -227,7 +235,7 @@ class Strategy:
         symmetric = task.packed_space(fixing=(Goal((task.start,)), task.goal))
         is_one_sided = self._method == "auto" and search.method == "breadth_first"
         if is_one_sided and self._sees_farther(bounds := self._first_bounds(task.aim(ASTAR_GROUPS))):
-            search = AStar(symmetric, task.start, bounds.current, self.options, self.run)
+            search = self._astar(symmetric, task.start, bounds.current)
         elif symmetric.symmetries:
             search = self._exhaustive(task, symmetric, search, is_large=True)
         if isinstance(search, AStar):
@@ -256,14 +264,16 @@ class Strategy:
         takes_any = self.options.takes_any
         space, self._has_walked = pieces.space(takes_any=takes_any), pieces.walks is not None
         bounds = self._first_bounds(pieces.aim(space))
-        search = AStar(space, pieces.start, bounds.current, self.options, self.run)
+        search = self._astar(space, pieces.start, bounds.current)
         if (found := self._by_astar(search, bounds, most=LARGE_WALK)) is not Handover.OUTGROWN:
             return found
         if (symmetric := pieces.symmetric_space(takes_any=takes_any)) is not None:
-            space, search = symmetric, AStar(symmetric, pieces.start, bounds.current, self.options, self.run)
+            space, search = symmetric, self._astar(symmetric, pieces.start, bounds.current)
         rival = None
         if (layered := pieces.layered_space(space)) is not None:
-            rival = Bidirectional.in_memory(layered, pieces.start, LARGE_GOALS, self.options, None, self.run)
+            rival = Bidirectional.in_memory(
+                layered, [pieces.start], LARGE_GOALS, self.options, None, self.run
+            )
         return self._by_astar(search, bounds, rival if rival and rival.backward else None)
 
     def _by_astar(
@@ -305,17 +315,26 @@ class Strategy:
                     return found
 
     def _exhaustive(
-        self, task: Task, space: Space, earlier: Exhaustive | None, *, is_large: bool = False
+        self, task: BoardTask, space: Space, earlier: Exhaustive | None, *, is_large: bool = False
     ) -> Exhaustive:
-        """Cheapest first where there are costs or a user's bound; else breadth first, from both ends."""
-        start, is_plain, bound = task.question.start, isinstance(space, PlainSpace), task.given_bound(space)
-        if task.question.has_costs or bound is not None:
-            if isinstance(task, RuleTask) and not is_plain:
-                bound = self._first_bounds(task.aim(ASTAR_GROUPS)).current
-            return AStar(space, start, bound, self.options, self.run)
+        """Cheapest first where there are costs; else breadth first, from both ends."""
+        if task.question.has_costs and isinstance(space, PlainSpace):
+            return CheapestFirst(
+                PlainGraph(space.problem, [task.start], self._progress), self.options, self.run
+            )
+        if task.question.has_costs:
+            bounds = self._first_bounds(task.aim(ASTAR_GROUPS)) if isinstance(task, RuleTask) else None
+            return self._astar(space, task.start, bounds.current if bounds else None)
         kind = FromTheGoal if self._method == "table" else Bidirectional
         most_goals = LARGE_GOALS if is_large or self._method == "table" else SMALL_GOALS
-        return kind.in_memory(space, start, most_goals, self.options, earlier, self.run)
+        return kind.in_memory(space, [task.start], most_goals, self.options, earlier, self.run)
+
+    def _astar(self, space: Space, start: State, bound: Estimator | None) -> AStar:
+        from .._spaces.packed import PackedSpace
+        from .astar import AStar
+
+        assert isinstance(space, PackedSpace)
+        return AStar(space, start, bound, self.options, self.run)
 
     def _may_deepen(self, task: RuleTask) -> bool:
         """A tree with free moves has no bottom."""
@@ -337,9 +356,7 @@ class Strategy:
 
     # Plain Python, or kernels
 
-    def _plain_allowance(self, task: Task) -> float:
-        if isinstance(task, FunctionTask):
-            return 0 if task.question.functions.compiled else math.inf
+    def _plain_allowance(self, task: BoardTask) -> float:
         if self._method != "auto" or (isinstance(task, RuleTask) and self._is_like_the_last(task)):
             return 0
         if self._has_walked and isinstance(task, RuleTask):
@@ -390,7 +407,7 @@ class Strategy:
 
     def _sees_farther(self, bounds: BestBounds) -> bool:
         """Whether the bounds say more of the start than the search has proved, and so repay their time."""
-        return bounds.current.estimate(bounds.aim.start) > self._progress.lower_bound
+        return bounds.current.estimate(bounds.aim.start) > int(self._progress.lower_bound)
 
     # Many questions
 
@@ -419,6 +436,49 @@ class Strategy:
                 self._repeats = 1 + (searches - searched) / (4 * searched)
                 yield self.solve(question)
 
+    def solve_any(self, questions: Sequence[Question], table: DistanceTable | None) -> list[Outcome]:
+        """For questions that differ in their start. One that cannot be the best may get `beyond_limit`."""
+        nearest = self._nearest(questions) if len(questions) > 1 and table is None else None
+        return list((self if nearest is None else self._within(nearest)).solve_all(questions, table))
+
+    def _nearest(self, questions: Sequence[Question]) -> int | None:
+        """The fewest moves from any of the starts, if a search from all at once can tell."""
+        first, starts = questions[0], [each.start for each in questions if not each.forbids(each.start)]
+        if not starts or first.has_costs or any(each.kin != first.kin for each in questions):
+            return None
+        task, options = board_task_of(first, starts), Options(max_moves=self._limit, first=False)
+        most_goals = 0 if task.goal.patterns else LARGE_GOALS  # each start would have its own
+        found: Outcome | Handover | None = None
+        with suppress(OutOfBudgetError, MemoryError):  # each question will report it
+            space, allowance = task.plain_space(), self._plain_allowance(task)
+            search = Bidirectional.in_memory(space, starts, most_goals, options, None, self.run)
+            found = search.advance(lambda: self._stays_plain(space, search.next_expansions, allowance))
+            if found is Handover.OUTGROWN:
+                search = Bidirectional.in_memory(
+                    task.packed_space(), starts, most_goals, options, search, self.run
+                )
+                found = search.advance_to(LARGE_FOR_SEVERAL)
+        return found.cost if isinstance(found, Solved) else None
+
+    def _within(self, limit: int) -> Strategy:
+        return self._resources.enter_context(Strategy(replace(self.options, max_moves=limit), self.run))
+
+    def routes_within(self, question: Question, most: Cost) -> Iterator[Route]:
+        """If too much lies within that cost of the start to map, each distance is searched for."""
+        from .slack import NearSolutions, SearchedDistances
+
+        if all(map(question.forbids, question.starts)):
+            return iter(())
+        most = most if self._limit is None else min(most, self._limit)
+        space = task_of(question).plain_space()
+        near = NearSolutions(question, space.problem, self.run)
+        has_better = isinstance(question, RuleQuestion) or (space.goes_backward and not question.has_costs)
+        remaining = near.mapped(most, MOST_MAPPED if has_better else math.inf)
+        return near.routes(most, remaining or SearchedDistances(question, self._solve_aside).remaining)
+
+    def _solve_aside(self, question: Question, limit: int | None) -> Outcome:
+        return Strategy(Options(self._method, limit, first=False), self.run.aside()).solve(question)
+
     def _in_bulk(self, batch: Batch, group: Group) -> None:
         least = 2 if self._method == "table" else WORTH_BULK
         if self._method == "heuristic" or len(group) < least:
@@ -437,6 +497,18 @@ class Strategy:
         """Whether so many lines like this one, with so many different goals, go straight to that kernel."""
         has_own_goals = WORTH_PAIR_TABLES <= lines < WORTH_BULK * goals
         return has_own_goals and self._method in ("auto", "bidirectional") and self._suits_pairs(question)
+
+    def takes_as_shuffles(self, question: RuleQuestion, pairs: int) -> bool:
+        """Whether so many pairs like this one are worth one search for all, with their pieces renamed."""
+        if pairs < WORTH_BULK or self._method not in ("auto", "table") or self.options.wants_ties:
+            return False
+        pieces_differ = len(set(question.start or ())) == len(question.rules.domains)
+        return pieces_differ and only_shuffles(question.rules) and question.names_are_fixed
+
+    def shuffle_paths(self, rules: AnyRules, shuffles: list[bytes]) -> dict[bytes, tuple[str, ...]]:
+        assert isinstance(rules, Rules)
+        most_states = (PLAIN_WORK * 4 + MOVES_PER_PAIR * len(shuffles)) // max(1, len(rules.rules))
+        return first_paths(rules, set(shuffles), most_states, self._limit, self.run)
 
     def _suits_pairs(self, question: Question) -> bool:
         """That kernel counts moves, keeps one path, and does not ask whether the ends are forbidden."""
@@ -466,17 +538,51 @@ class Strategy:
     # Whole spaces
 
     def reachable(self, task: Task, limit: int | None, keep: Keep) -> Layers:
-        start = task.question.start
-        seeds = [] if task.question.forbids(start) else [start]
+        seeds = [start for start in task.question.starts if not task.question.forbids(start)]
         if self.options.work_dir is None or not seeds:
-            return self.map_out(task, task.plain_space().layers(seeds, self.run), limit, keep)
+            return self.layers_from(task, seeds, limit, keep, backward=False)
         from .on_disk import DiskSearch
 
         layers = DiskSearch(task, None, self.options, self.run, self._resources).forward()
         layers.grow_to(limit)
         return layers
 
-    def map_out(self, task: Task, layers: MemoryLayers, limit: int | None, keep: Keep) -> Layers:
+    def layers_from(
+        self, task: Task, seeds: list[Any], limit: int | None, keep: Keep, *, backward: bool
+    ) -> Layers:
+        if isinstance(task, BoardTask):
+            return self.map_out(
+                task, task.plain_space().layers(seeds, self.run, backward=backward), limit, keep
+            )
+        assert isinstance(task.question, FunctionQuestion)
+        return FunctionStrategy(task.question, self.options, self.run).layers(
+            seeds, limit, backward=backward, seeks_goals=keep == "states"
+        )
+
+    def distances(self, questions: Sequence[Question], most: Cost) -> dict[Any, Cost]:
+        """From the nearest of their starts, by state. The questions have the same moves."""
+        if isinstance(first := questions[0], FunctionQuestion):
+            return FunctionStrategy(first, self.options, self.run).distances(most)
+        assert isinstance(first, RuleQuestion)
+        starts = [each.start for each in questions if not each.forbids(each.start)]
+        task = board_task_of(replace(first, goal=Goal()), starts)
+        if not first.has_costs:
+            limit = None if most == math.inf else int(most)
+            layers = self.layers_from(task, starts, limit, "states", backward=False)
+            assert isinstance(layers, MemoryLayers)
+            return layers.by_state(most)
+        space = task.plain_space()
+        allowance = math.inf if _has_vast_costs(task.analysis.rules) else self._plain_allowance(task)
+        graph = PlainGraph(space.problem, starts, self._progress)
+        if (job := Job(distances_in(graph, most, self.run))).ends_while(
+            lambda: self._stays_plain(space, 0, allowance)
+        ):
+            return job.result
+        from .astar import packed_distances
+
+        return packed_distances(task.packed_space(), starts, most, self.run)
+
+    def map_out(self, task: BoardTask, layers: MemoryLayers, limit: int | None, keep: Keep) -> Layers:
         """Grow the layers to the limit, moving them to whichever store suits their size."""
         if isinstance(space := layers.space, PlainSpace):
             allowance = self._plain_allowance(task) / (

@@ -14,21 +14,21 @@ from .._compile.packing import Packing
 from .._compile.state_set import StateSet
 from .._kernels.arrays import Array, sort_keys
 from .._model.errors import InputError
+from .._model.function_question import FunctionQuestion
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._runtime.budget import Budget
-from .._spaces.layers.layers import Layers, MemoryLayers
+from .._spaces.layers.layers import BYTES_PER_STATE, Layers, MemoryLayers
 from .._spaces.plain import PlainSpace
 from .._spaces.space import Finishes, Space
 from .._storage.distances import ABSENT, Distances, ListedDistances, MappedDistances, RankedDistances
 from .outcome import Outcome, beyond, unreachable
 from .paths import Paths, Solutions
-from .task import BoardTask, Task
+from .task import BoardTask, FunctionTask, Task
 
 #: Every position; those with the start's pieces; or those reachable from the start.
 Coverage = Literal["goal", "pieces", "start"]
 UNREACHABLE, PAST_LIMIT, NOT_COVERED = -1, -2, -3
-_BYTES_PER_ENTRY = 200  # of a dict of unpacked states
 _REPACKED_AT_ONCE = 4096
 
 
@@ -63,7 +63,8 @@ class DistanceTable(NamedTuple):
         elif own.kin != asked.kin:
             raise InputError("the table was made for other rules")
         else:
-            is_same_goal = own.goal == asked.goal
+            assert isinstance(own, FunctionQuestion) and isinstance(asked, FunctionQuestion)
+            is_same_goal = own.goal == asked.goal or (own.has_own_goal and asked.has_own_goal)
         if not is_same_goal:
             raise InputError("the table was made for another goal; give the --goal it was made with")
 
@@ -105,8 +106,10 @@ def kept_distances(task: Task, back: Layers, covered: Layers, budget: Budget) ->
     states = covered.states()
     depths, is_plain = np.asarray(back.depths(states), np.int64), isinstance(back.space, PlainSpace)
     if not isinstance(task, BoardTask):
-        budget.reserve(0 if is_plain else _BYTES_PER_ENTRY * len(states))
-        return MappedDistances(dict(zip(back.space.unpack(states), depths.tolist(), strict=True)), *extent)
+        budget.reserve(0 if is_plain else BYTES_PER_STATE * len(states))
+        by_state = dict(zip(back.space.unpack(states), depths.tolist(), strict=True))
+        assert isinstance(task, FunctionTask)
+        return MappedDistances(by_state, *extent, task.question.functions.key)
     packing = Packing(task.analysis.rules.domains)
     packed = packing.pack(states) if is_plain else _by_site(states, back.space, packing, budget)
     budget.reserve(2 * packed.nbytes + depths.nbytes)
@@ -146,5 +149,5 @@ def read_off(
         elif limit is not None and distance > limit:
             outcomes.append(beyond(limit))
         else:
-            outcomes.append(Solutions(paths, start, distance, first) if distance >= 0 else None)
+            outcomes.append(Solutions(paths, (start,), distance, first) if distance >= 0 else None)
     return outcomes

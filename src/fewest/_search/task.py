@@ -10,14 +10,12 @@ from typing import TYPE_CHECKING, Any
 from .._analysis.analysis import Analysis, analysis_of
 from .._analysis.games import GameAnalysis, game_analysis_of, whole_analysis
 from .._analysis.proofs import why_unreachable
-from .._bounds.given import GivenBound
 from .._model.function_question import FunctionQuestion
 from .._model.goal import Goal
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._model.rules import Rules, State
 from .._spaces.plain import PlainFunctionSpace, PlainRuleSpace, PlainSpace
-from .._spaces.space import Estimator, Space
 from .outcome import NoSolution, unreachable
 
 if TYPE_CHECKING:
@@ -35,6 +33,10 @@ def task_of(question: Question, starts: Iterable[Any] | None = None) -> Task:
     """Narrows rules to what `starts` reach: by default the question's own, and if empty not at all."""
     if isinstance(question, FunctionQuestion):
         return FunctionTask(question)
+    return board_task_of(question, starts)
+
+
+def board_task_of(question: Question, starts: Iterable[Any] | None = None) -> BoardTask:
     assert isinstance(question, RuleQuestion)
     starts = [question.start] if starts is None else list(starts)
     if (analysis := plain_analysis(question, MOST_RAYS_WRITTEN_OUT)) is not None:
@@ -59,19 +61,9 @@ class Task(ABC):
     @abstractmethod
     def plain_space(self) -> PlainSpace: ...
 
-    @abstractmethod
-    def packed_space(self) -> PackedSpace: ...
-
-    def given_bound(self, space: Space) -> Estimator | None:
-        """The user's own lower bound, in one of the two spaces."""
-        return None
-
-    def note_plain_work(self, work: float) -> None:  # noqa: B027
-        """Rules keep count of it, from one call to the next."""
-
     def disproof(self) -> NoSolution | None:
         """`unreachable`, if that is plain without a search."""
-        if self.question.forbids(self.question.start):
+        if all(map(self.question.forbids, self.question.starts)):
             return unreachable("the start is a forbidden position")
         return None
 
@@ -104,8 +96,14 @@ class BoardTask(Task):
     def outline(self) -> Analysis:
         """Plain rules that reach at least what the real ones do."""
 
+    @abstractmethod
+    def packed_space(self) -> PackedSpace: ...
+
     def plain_space(self) -> PlainSpace:
         return PlainRuleSpace(self.analysis, self.question.goal)
+
+    def note_plain_work(self, work: float) -> None:
+        """Plain rules keep count of it, from one call to the next."""
 
     def disproof(self) -> NoSolution | None:
         spelling = self.question.spelling
@@ -170,11 +168,3 @@ class FunctionTask(Task):
 
     def plain_space(self) -> PlainSpace:
         return PlainFunctionSpace(self.question)
-
-    def packed_space(self) -> PackedSpace:
-        from .._spaces.function import FunctionSpace
-
-        return FunctionSpace(self.question)
-
-    def given_bound(self, space: Space) -> Estimator | None:
-        return None if self.question.lower_bound is None else GivenBound(self.question.lower_bound, space)

@@ -16,8 +16,7 @@ from .._runtime.budget import Budget
 from .._runtime.run import Run
 from .layers.hashed import HashedLayers
 from .layers.layers import MemoryLayers
-from .queues.packed import PackedQueue
-from .space import DistinctStates, Estimates, Finishes, Moves, Space
+from .space import DistinctStates, Finishes, Moves, Space
 from .state_table import StateTable, batch_length
 
 
@@ -143,9 +142,6 @@ class PackedSpace(Space):
 
         predecessors = inside if self.goes_backward else _RecordedMoves(self, reachable.states(), run).sources
         return HashedLayers(self, predecessors, seeds, True, run)
-
-    def queue(self, start: Any, estimates: Estimates | None, run: Run, *, wants_ties: bool) -> PackedQueue:
-        return PackedQueue(self, self.canonical(self.pack([start])), estimates, run, wants_ties=wants_ties)
 
 
 class _RecordedMoves:

@@ -8,27 +8,28 @@ from __future__ import annotations
 import heapq
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, compress
 from typing import Any
 
 from .._analysis.analysis import Analysis
 from .._analysis.games import GameAnalysis
-from .._model.function_question import FunctionQuestion, Neighbors
+from .._model.function_question import FunctionQuestion, Key, Neighbors
 from .._model.game import AnyRules, Game
 from .._model.goal import Goal
-from .._model.question import COST_UNIT, Step, weight
+from .._model.question import Step
 from .._model.rule_question import RuleStep
 from .._model.rules import State
 from .._runtime.budget import Budget
 from .._runtime.run import Run
+from .graphs.plain import Problem
 from .layers.layers import MemoryLayers
-from .layers.plain import PlainLayers
-from .queues.plain import PlainQueue
-from .space import DistinctStates, Estimates, Finishes, Moves, Space
+from .layers.plain import KeyedLayers, PlainLayers
+from .space import DistinctStates, Finishes, Moves, Space
 
 _PARENTS_AT_ONCE = 64
+_MOST_REMEMBERED = 20_000  # states
 _GAME_EFFORT = 8  # how much longer one of its moves takes
 
 
@@ -62,16 +63,17 @@ class PlainMoves(Moves):
 
 
 class _StateSet:
-    def __init__(self, states: Iterable[Any]) -> None:
-        self._members = dict.fromkeys(states)
-        self.states = list(self._members)
+    def __init__(self, states: list[Any], keys_of: Callable[[list[Any]], Iterable[Any]]) -> None:
+        self._members, self._keys_of = dict(zip(keys_of(states), states, strict=True)), keys_of
+        self.states = list(self._members.values())
 
     def holds(self, states: list[Any]) -> list[bool]:
-        return [state in self._members for state in states]
+        return [key in self._members for key in self._keys_of(states)]
 
 
 class PlainSpace(Space):
-    counts_moves = False  # if so, a `Step`'s cost means nothing
+    key: Key | None = None  # one state stands for all that have its key
+    met_steps = False  # among a function's moves
 
     @abstractmethod
     def neighbors(self, *, backward: bool) -> Neighbors:
@@ -80,8 +82,13 @@ class PlainSpace(Space):
     @abstractmethod
     def steps_from(self, state: Any) -> Iterable[Step]: ...
 
+    @property
     @abstractmethod
-    def is_one_goal(self, state: Any) -> bool: ...
+    def problem(self) -> Problem:
+        """The same, with costs, for a cheapest-first search."""
+
+    def keys_of(self, states: list[Any]) -> Iterable[Any]:
+        return states if self.key is None else map(self.key, states)
 
     def work_after(self, expansions: int) -> float:
         """About how many small states it will have made, after so many more expansions. Only rules count."""
@@ -100,12 +107,14 @@ class PlainSpace(Space):
         return list(compress(states, mask))
 
     def distinct(self, states: list[Any]) -> DistinctStates:
-        return _StateSet(states)
+        return _StateSet(states, self.keys_of)
 
     def added_up(self, states: list[Any], numbers: Sequence[list[int]]) -> tuple[list[Any], list[int]]:
-        sums = Counter[Any]()
-        for state, number in zip(states, chain.from_iterable(numbers), strict=True):
-            sums[state] += number
+        sums, standing_for = Counter[Any](), dict[Any, Any]()
+        for state, key, number in zip(
+            states, self.keys_of(states), chain.from_iterable(numbers), strict=True
+        ):
+            sums[standing_for.setdefault(key, state)] += number
         return list(sums), list(sums.values())
 
     def least(self, batches: Iterable[list[Any]], count: int) -> list[Any]:
@@ -115,13 +124,12 @@ class PlainSpace(Space):
         except TypeError:  # they have no order
             return states[:count]
 
-    def is_goal(self, states: list[Any]) -> list[bool]:
-        return list(map(self.is_one_goal, states))
-
     def forward(self, states: list[Any]) -> Iterator[PlainMoves]:
         for first in range(0, len(states), _PARENTS_AT_ONCE):
             parents = enumerate(states[first : first + _PARENTS_AT_ONCE], first)
-            yield PlainMoves([(index, step) for index, state in parents for step in self.steps_from(state)])
+            moves = ((index, step) for index, state in parents for step in self.steps_from(state))
+            # These are paths through layers. A move with a cost, which no layer met, is on none of them.
+            yield PlainMoves([(index, step) for index, step in moves if step.cost == 1])
 
     def predecessors(self, states: list[Any]) -> Iterator[list[Any]]:
         behind = self.neighbors(backward=True)
@@ -140,18 +148,20 @@ class PlainSpace(Space):
         return list(labels)
 
     def layers(self, seeds: list[Any], run: Run, *, backward: bool = False) -> PlainLayers:
-        return PlainLayers(self, self.neighbors(backward=backward), seeds, backward, run)
+        return PlainLayers(self, partial(self.neighbors, backward=backward), seeds, backward, run)
 
     def layers_back_within(self, reachable: MemoryLayers, seeds: list[Any], run: Run) -> PlainLayers:
-        arrivals: dict[Any, list[Any]] = {state: [] for state in reachable.states()}
-        for state in arrivals:
+        states = reachable.states()
+        arrivals: dict[Any, list[Any]] = {key: [] for key in self.keys_of(states)}
+        for state in states:
             run.budget.check()
-            for step in self.steps_from(state):
-                arrivals[step.state].append(state)
-        return PlainLayers(self, arrivals.__getitem__, seeds, True, run)
+            for key in self.keys_of([step.state for step in self.steps_from(state)]):
+                arrivals[key].append(state)
 
-    def queue(self, start: Any, estimates: Estimates | None, run: Run, *, wants_ties: bool) -> PlainQueue:
-        return PlainQueue(self, start, estimates, run)
+        def sources(state: Any) -> list[Any]:
+            return arrivals[state if self.key is None else self.key(state)]
+
+        return KeyedLayers(self, lambda: sources, seeds, True, run)
 
 
 class PlainRuleSpace(PlainSpace):
@@ -159,7 +169,6 @@ class PlainRuleSpace(PlainSpace):
         self._analysis, self._goal, rules = analysis, goal or Goal(), analysis.rules
         self._expansions = self._moves = 0
         self._effort = (1 + len(rules.domains) / 32) * (_GAME_EFFORT if isinstance(rules, Game) else 1)
-        self.cost_unit = COST_UNIT if rules.has_free_moves else 1
 
     @property
     def goes_backward(self) -> bool:
@@ -175,11 +184,8 @@ class PlainRuleSpace(PlainSpace):
         return partial(self._successors, analysis.rules)
 
     def steps_from(self, state: State) -> list[Step]:
-        rules = self._analysis.rules
-        steps: list[Step] = [
-            RuleStep(rule, state, after, weight(rule.cost, rules.has_free_moves))
-            for rule, after in rules.successors(state)
-        ]
+        successors = self._analysis.rules.successors(state)
+        steps: list[Step] = [RuleStep(rule, state, after, rule.cost) for rule, after in successors]
         self._expansions, self._moves = self._expansions + 1, self._moves + len(steps)
         return steps
 
@@ -187,8 +193,13 @@ class PlainRuleSpace(PlainSpace):
         branching = (self._moves + 2) / (self._expansions + 1)
         return (self._expansions + expansions) * (1 + branching) * self._effort
 
-    def is_one_goal(self, state: State) -> bool:
-        return self._goal.matches(state)
+    @property
+    def problem(self) -> Problem:
+        has_free_moves = self._analysis.rules.has_free_moves
+        return Problem(self.steps_from, self.steps_from, self._goal.matches, has_free_moves=has_free_moves)
+
+    def is_goal(self, states: list[State]) -> list[bool]:
+        return list(map(self._goal.matches, states))
 
     def goal_states(self, start: State, most: int) -> list[State] | None:
         return self._analysis.goal_states(self._goal, start, most)
@@ -200,26 +211,60 @@ class PlainRuleSpace(PlainSpace):
 
 
 class PlainFunctionSpace(PlainSpace):
-    def __init__(self, question: FunctionQuestion) -> None:
-        self._question, self.counts_moves = question, question.counts_moves
+    """It remembers moves that it may be asked for again, so that the function is called once for a state."""
+
+    def __init__(self, question: FunctionQuestion, *, remembers_all: bool = False) -> None:
+        self._question, self._functions, self.key = question, question.functions, question.functions.key
+        self._remembers_all, self._known = remembers_all, dict[Any, list[Any]]()
+        self._forward = self._as_asked(self._functions.neighbors)
 
     @property
     def goes_backward(self) -> bool:
-        return self._question.functions.predecessors is not None
+        return self._functions.predecessors is not None
+
+    @property
+    def is_reversible(self) -> bool:
+        return self._functions.predecessors is self._functions.neighbors
+
+    @property
+    def problem(self) -> Problem:
+        question = self._question
+        moves = self._recalled if self._known else self._forward
+        gives_pairs = self._functions.weighted
+        return Problem(moves, question.steps, question.goal_test, gives_pairs, self.key, question.lower_bound)
 
     def neighbors(self, *, backward: bool) -> Neighbors:
-        """The user's own function where it can be, since every layer around it costs time."""
-        question, functions = self._question, self._question.functions
-        function = functions.predecessors if backward else functions.neighbors
-        assert function is not None
-        return partial(question.steps_by, function) if question.avoid or functions.weighted else function
+        """A `Step` may bring a cost, and the search then begins again. Most do so at once, or soon."""
+        if backward and not self.is_reversible:
+            assert self._functions.predecessors is not None
+            return self._as_asked(self._functions.predecessors)
+        most = _MOST_REMEMBERED if self.met_steps else 1
+        return self._remembered if self._remembers_all or len(self._known) < most else self._forward
 
     def steps_from(self, state: Any) -> Iterator[Step]:
-        return self._question.steps(state)
+        return self._question.steps_by(self._remembered if self._remembers_all else self._recalled, state)
 
-    def is_one_goal(self, state: Any) -> bool:
-        return self._question.is_goal(state)
+    def is_goal(self, states: list[Any]) -> list[bool]:
+        return list(map(self._question.goal_test, states))
 
     def goal_states(self, start: Any, most: int) -> list[Any] | None:
         goals = self._question.goal_states
         return None if goals is None else [goal for goal in goals if not self._question.forbids(goal)]
+
+    def layers(self, seeds: list[Any], run: Run, *, backward: bool = False) -> PlainLayers:
+        kind = KeyedLayers if backward or self.key is not None else PlainLayers
+        return kind(self, partial(self.neighbors, backward=backward), seeds, backward, run)
+
+    def _as_asked(self, function: Neighbors) -> Neighbors:
+        """The user's own function where it can be, since every layer around it costs time."""
+        is_bare = not self._question.avoid and not self._question.counts_moves
+        return function if is_bare else partial(self._question.steps_by, function)
+
+    def _recalled(self, state: Any) -> Iterable[Any]:
+        return self._known[state] if state in self._known else self._forward(state)
+
+    def _remembered(self, state: Any) -> list[Any]:
+        if state not in self._known:
+            moves = self._forward(state)
+            self._known[state] = list(moves if isinstance(moves, Iterable) else self._question.steps(state))
+        return self._known[state]

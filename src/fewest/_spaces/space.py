@@ -16,7 +16,6 @@ from .._runtime.run import Run
 
 if TYPE_CHECKING:
     from .layers.layers import KeptLayers, MemoryLayers
-    from .queues.queue import Queue
 
 Batch = Any
 Mask = Any
@@ -138,10 +137,6 @@ class Space(ABC):
     @abstractmethod
     def layers_back_within(self, reachable: MemoryLayers, seeds: Batch, run: Run) -> MemoryLayers:
         """Back from the seeds, never leaving `reachable`. This works for moves that have no reverse too."""
-
-    @abstractmethod
-    def queue(self, start: Any, estimates: Estimates | None, run: Run, *, wants_ties: bool) -> Queue:
-        """Unless it `wants_ties`, a queue may keep only one way to each state."""
 
     def move_by_move(self, finishes: Finishes) -> tuple[Space, Finishes]:
         """Where a move here stands for several real ones: the space of those, and the same test for it."""

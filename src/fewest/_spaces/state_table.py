@@ -75,6 +75,12 @@ class StateTable:
         self.size += sum(added for added, _, _ in found)
         return [(better, ties) for _, better, ties in found]
 
+    def lend_cells(self, size: int, more: int) -> tuple[Array, int]:
+        """To a kernel that adds states itself, and has so many by now. Also how many they can hold."""
+        self.size = size
+        self._make_room(more)
+        return self._slots.ravel(), max(size + more, int(_USUAL_LOAD * len(self._slots)))
+
     def spread_marks(self, log: Array, mark: int) -> int:
         return arrivals.spread_marks(self._slots.ravel(), log, mark)
 

@@ -15,6 +15,7 @@ from .._compile.packing import Packing
 from .._compile.ranking import Ranking
 from .._compile.state_set import StateSet
 from .._kernels.arrays import Array
+from .._model.function_question import Key
 from .._model.rules import State
 
 DEAD_END, ABSENT = -1, -2
@@ -45,9 +46,12 @@ class MappedDistances(Distances):
     by_state: dict[Any, int]
     layers: list[int]
     is_complete: bool
+    key: Key | None
 
     def look_up(self, states: list[Any]) -> list[int]:
-        return [self.by_state.get(state, ABSENT) for state in states]
+        if self.key is None:
+            return [self.by_state.get(state, ABSENT) for state in states]
+        return [self._by_key.get(self.key(state), ABSENT) for state in states]
 
     def at(self, distance: int, picks: Sequence[int] | None = None) -> Iterator[Any]:
         states = self._by_distance.get(distance, [])
@@ -55,6 +59,11 @@ class MappedDistances(Distances):
 
     def count_dead_ends(self) -> int:
         return len(self._by_distance.get(DEAD_END, []))
+
+    @cached_property
+    def _by_key(self) -> dict[Any, int]:
+        assert self.key is not None
+        return {self.key(state): distance for state, distance in self.by_state.items()}
 
     @cached_property
     def _by_distance(self) -> dict[int, list[Any]]:

@@ -76,6 +76,23 @@ def equal_cells(_typing: Any, array: Any, index: Any, _even: Any, _odd: Any) -> 
     return types.uint64(array, index, types.uint64, types.uint64), generate
 
 
+@intrinsic
+def call_entry(
+    _typing: Any, entry: Any, arena: Any, state: Any, states: Any, numbers: Any, _room: Any
+) -> Any:
+    """Call a user's compiled function, as `entries.py` describes."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address, constants = cgutils.unpack_tuple(builder, arguments[0])
+        arrays = zip(signature.args[1:5], arguments[1:5], strict=True)
+        data = [context.make_array(kind)(context, builder, array).data for kind, array in arrays]
+        words = [constants, *(builder.ptrtoint(each, address.type) for each in data), arguments[5]]
+        function = builder.inttoptr(address, ir.FunctionType(address.type, [address.type] * 6).as_pointer())
+        return builder.call(function, words, attrs=("nounwind",))
+
+    return types.int64(entry, arena, state, states, numbers, types.int64), generate
+
+
 def _atomic(operation: str) -> Callable[..., Any]:
     def typed(_typing: Any, array: Any, index: Any, _value: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

@@ -12,6 +12,8 @@ binding.initialize_native_target()
 binding.initialize_native_asmprinter()
 binding.initialize_native_asmparser()
 
+_LONG_TEXT = 80_000  # characters. Unrolling the loops of more would take longer than it saves
+
 
 def host() -> tuple[str, str]:
     """The CPU's name and its features."""
@@ -33,6 +35,15 @@ def vectorised(bitcode: bytes) -> bytes:
     """Bitcode comes optimised already, but for vector instructions, which differ from CPU to CPU."""
     module = _parsed(bitcode)
     optimise(module, _target(), unroll=True, vectorise=True)
+    return bytes(module.as_bitcode())
+
+
+def from_text(text: str) -> bytes:
+    """The optimised bitcode of a user's function. Its loops are too short to gain from vectors."""
+    module, target = binding.parse_assembly(text, binding.create_context()), _target()
+    module.triple, module.data_layout = target.triple, str(target.target_data)
+    module.verify()
+    optimise(module, target, unroll=len(text) < _LONG_TEXT, vectorise=False)
     return bytes(module.as_bitcode())
 
 

@@ -3,27 +3,19 @@
 from __future__ import annotations
 
 import ctypes
-import mmap
-import platform
 import struct
-import sys
 import threading
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, cached_property
-from itertools import takewhile
+from functools import cached_property
 from typing import Any
 
-from . import files
+from . import files, native
 from .signature import Signature, signature_of
 
 _RESULTS = ctypes.c_int64 * 4
 # Numba's own convention: where to put the results, where an exception would go, and the argument block.
 _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int, _RESULTS, ctypes.c_void_p, ctypes.c_char_p)
 _LOCK = threading.Lock()
-_FLAT = b"flat code\n"  # marks machine code that needs no linker
-_mapped: list[mmap.mmap] = []  # kept for as long as the process lives
 _made_here: dict[str, bytes] = {}  # bitcode that the package lacked
 
 
@@ -51,11 +43,11 @@ class Kernel:
     def _load(self) -> Callable[..., int]:
         with _LOCK:
             if self._entry is None:
-                folder, file = files.cached_folder(), f"{self.name}.{_cpu_name()}.code"
+                folder, file = files.cached_folder(), f"{self.name}.{native.cpu_name()}.code"
                 if (code := files.read(folder, file)) is None:
-                    code = _machine_code(self._bitcode(), self.is_vectorised)
+                    code = native.machine_code(self._bitcode(), self.is_vectorised)
                     files.write(folder, file, code)
-                self._entry = _ENTRY(_address(self.name, code))
+                self._entry = _ENTRY(native.address(self.name, code))
         return self._entry
 
     def _bitcode(self) -> bytes:
@@ -74,44 +66,3 @@ class Kernel:
             _made_here[made] = bitcode
             files.write(cache, made, bitcode)
         return _made_here[name]
-
-
-def _machine_code(bitcode: bytes, is_vectorised: bool) -> bytes:
-    from . import llvm
-
-    if is_vectorised:
-        bitcode = llvm.vectorised(bitcode)
-    flat = llvm.flat_code(bitcode) if _linux_x86_cpu() else None
-    return llvm.object_code(bitcode) if flat is None else _FLAT + flat
-
-
-def _address(name: str, code: bytes) -> int:
-    """Loading LLVM takes half as long as importing NumPy, and flat code is spared that."""
-    if not code.startswith(_FLAT):
-        from . import llvm
-
-        return llvm.link(name, code)
-    memory = mmap.mmap(-1, len(code), mmap.MAP_PRIVATE, mmap.PROT_READ | mmap.PROT_WRITE | mmap.PROT_EXEC)
-    memory.write(code.removeprefix(_FLAT))
-    _mapped.append(memory)
-    return ctypes.addressof(ctypes.c_char.from_buffer(memory))
-
-
-@cache
-def _cpu_name() -> str:
-    """Machines that share a cache may differ in their instructions."""
-    if not (description := _linux_x86_cpu()):
-        from . import llvm
-
-        description = " ".join(llvm.host())
-    return f"{zlib.crc32(description.encode()):08x}"
-
-
-@cache
-def _linux_x86_cpu() -> str:
-    """Its model and features; empty on any other kind of machine."""
-    if (sys.platform, platform.machine()) == ("linux", "x86_64"):
-        with suppress(OSError), open("/proc/cpuinfo") as lines:
-            first_core = takewhile(str.strip, lines)
-            return "".join(line for line in first_core if line.startswith(("model", "flags")))
-    return ""

@@ -11,6 +11,7 @@ from ..._runtime.run import Run
 from ..space import Batch, Mask, Numbers, Space
 
 UNSEEN = -1
+BYTES_PER_STATE = 200  # in a dict of unpacked states
 
 
 class Layers(ABC):
@@ -95,6 +96,16 @@ class MemoryLayers(KeptLayers, Depths):
 
     @abstractmethod
     def states(self) -> Batch: ...
+
+    def by_state(self, most: float) -> dict[Any, int]:
+        """Each state's depth, up to the most."""
+        depths: dict[Any, int] = {}
+        for depth in range(int(min(self.depth, most)) + 1):
+            for piece in self.pieces(depth):
+                self._run.budget.reserve(BYTES_PER_STATE * len(piece))
+                self._run.budget.check()
+                depths.update(dict.fromkeys(self.space.unpack(piece), depth))
+        return depths
 
     def a_seed(self) -> Any:
         return self.space.unpack(next(self.pieces(0))[:1])[0]

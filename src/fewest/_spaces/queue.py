@@ -8,20 +8,19 @@ from __future__ import annotations
 
 import heapq
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..._kernels.arrays import Array
-from ..._kernels.arrivals import SPENT, STATE, Offers
-from ..._kernels.bounds import DEAD_END
-from ..._runtime.run import Run
-from ..space import Estimates, Finishes
-from ..state_table import StateTable
-from .queue import Queue
+from .._kernels.arrays import Array
+from .._kernels.arrivals import SPENT, STATE, Offers
+from .._kernels.bounds import DEAD_END
+from .._runtime.run import Run
+from .space import Estimates, Finishes
+from .state_table import StateTable
 
 if TYPE_CHECKING:
-    from ..packed import PackedSpace
+    from .packed import PackedSpace
 
 _GREATEST_COST = 1 << 59
 _ON_PATH = 1 << 61  # added to the cost of a state on a cheapest path
@@ -34,13 +33,18 @@ _WORTH_SHARING, _WORTH_SHARING_UNBOUNDED = 1_500, 8_000  # states; most of their
 Keyed = list[tuple[int, Array]]  # arrivals, by their estimate
 
 
-class PackedQueue(Queue):
+class PackedQueue:
+    """States wait in order of their estimate: the cost so far, plus a lower bound on the rest."""
+
     store = "hashed"
+    overflowed = False  # a total no longer fits the queue's integers
+    expanded = 0
+    cheapest_goal: int | None = None
 
     def __init__(
-        self, space: PackedSpace, start: Array, estimates: Estimates | None, run: Run, *, wants_ties: bool
+        self, space: PackedSpace, starts: Array, estimates: Estimates | None, run: Run, *, wants_ties: bool
     ) -> None:
-        """`start` is one canonical state, and the `estimates` are in the space's weights."""
+        """The `starts` are canonical and distinct, and the `estimates` are in the space's weights."""
         self._space, self.estimates, self._run, self._wants_ties = space, estimates, run, wants_ties
         self._spent = StateTable(space.words, run)
         self._buckets: dict[int, list[Array]] = {}
@@ -48,8 +52,8 @@ class PackedQueue(Queue):
         self._waiting = 0
         self._goals: list[Array] = []
         self._log: list[Array] = []  # the arrivals that were expanded, and those that tied, in order
-        self._spent.add([start], 0)
-        self._file(self._keyed(np.hstack([np.zeros((1, STATE), np.uint64), start, start])))
+        self._spent.add([starts], 0)
+        self._file(self._keyed(np.hstack([np.zeros((len(starts), STATE), np.uint64), starts, starts])))
 
     @property
     def size(self) -> int:
@@ -60,6 +64,7 @@ class PackedQueue(Queue):
         return self._keys[0] if self._keys else None
 
     def expand(self, ceiling: float) -> None:
+        """Expand a few of the first states, up to this estimate. A goal is noted, and not expanded."""
         arrivals = self._take(ceiling)
         found = self._run.threads.share(self._offers, self._slices([arrivals]))
         for taken, goals, _ in found:
@@ -104,6 +109,17 @@ class PackedQueue(Queue):
         """The least cost at which each was reached, or -1."""
         numbers = self._spent.numbers(states)
         return np.where(numbers < _ON_PATH, numbers, numbers - _ON_PATH)
+
+    def totals(self) -> dict[Any, int]:
+        """The least cost so far of each state that was expanded."""
+        states = self._space.distinct(self._states_of(np.concatenate(self._log))).states
+        return dict(
+            zip(
+                self._space.unpack(states),
+                (self.spent_on(states) // self._space.cost_unit).tolist(),
+                strict=True,
+            )
+        )
 
     def learn_from(self, failed: PackedQueue, spent_before: int) -> None:
         """A search from a state at that cost met no goal in time, so its states must be reached sooner."""

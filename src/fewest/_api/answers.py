@@ -1,0 +1,87 @@
+"""Putting a search's outcome into the puzzle's own words."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+from .._model.errors import OutOfBudgetError, why_stopped
+from .._model.question import Question
+from .._search.outcome import NoSolution, Outcome
+from .._search.routes import AllSolved, Route, Solved
+from .._search.strategy import Strategy
+from .results import Result
+
+_DOUBTS = ("out_of_budget", "beyond_limit", "unreachable")  # the first leaves most open
+
+
+class Attempt(NamedTuple):
+    """With rules, each of several starts is a question of its own, since it may bring its own walls."""
+
+    question: Question
+    outcome: Outcome
+
+
+def worded(attempts: Sequence[Attempt], strategy: Strategy) -> Iterator[Result]:
+    """One result, unless all solutions are wanted. Following and counting paths is part of the budget."""
+    progress = strategy.run.progress
+    try:
+        best = best_of(attempts)
+        if isinstance(outcome := best[0].outcome, Solved):
+            progress.prove(outcome.cost)
+            count = sum(with_ties(each).how_many() for each in best) if strategy.options.count else None
+            for question, route in _routes(attempts, best, outcome, strategy):
+                moves, path = question.narrate(route.start, route.steps)
+                yield Result(
+                    status="solved",
+                    length=len(moves),
+                    cost=route.cost,
+                    moves=moves,
+                    path=path,
+                    solutions=count,
+                    stats=progress.stats(),
+                )
+            return
+    except (OutOfBudgetError, MemoryError) as error:
+        outcome = NoSolution("out_of_budget", why_stopped(error), progress.lower_bound)
+    yield Result(
+        status=outcome.status, lower_bound=outcome.lower_bound, reason=outcome.reason, stats=progress.stats()
+    )
+
+
+def best_of(attempts: Sequence[Attempt]) -> Sequence[Attempt]:
+    """Those that tie for the shortest solution; or else the one that says why none is proved."""
+    if len(attempts) == 1:
+        return attempts
+    solved = [(each, each.outcome) for each in attempts if isinstance(each.outcome, Solved)]
+    failed = [each.outcome for each in attempts if isinstance(each.outcome, NoSolution)]
+    doubt = min(failed, key=lambda each: (_DOUBTS.index(each.status), each.lower_bound or 0), default=None)
+    if doubt is not None and (not solved or doubt.status == "out_of_budget"):
+        bound = doubt.lower_bound and min([doubt.lower_bound, *(found.cost for _, found in solved)])
+        return [Attempt(attempts[0].question, doubt._replace(lower_bound=bound))]
+    counts_moves = any(each.question.has_free_moves for each in attempts)
+    ranks = [(found.cost, counts_moves and len(found.first().steps)) for _, found in solved]
+    least = min(ranks)
+    return [each for (each, _), rank in zip(solved, ranks, strict=True) if rank == least]
+
+
+def with_ties(attempt: Attempt) -> AllSolved:
+    assert isinstance(attempt.outcome, AllSolved)
+    return attempt.outcome
+
+
+def _routes(
+    attempts: Sequence[Attempt], best: Sequence[Attempt], first: Solved, strategy: Strategy
+) -> Iterator[tuple[Question, Route]]:
+    options = strategy.options
+    if options.slack is not None:
+        most = first.cost + options.slack
+        near = (zip(repeat(question), strategy.routes_within(question, most)) for question, _ in attempts)
+        yield from heapq.merge(*near, key=lambda each: each[1].cost)
+    elif options.every:
+        for each in best:
+            yield from zip(repeat(each.question), with_ties(each).every())
+    else:
+        yield best[0].question, first.first()

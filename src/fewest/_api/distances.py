@@ -1,0 +1,42 @@
+"""distances."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .._language.puzzle import Puzzle
+from .._model.costs import Cost, checked_limit
+from .._model.errors import InputError, OutOfBudgetError, why_stopped
+from .._runtime.run import Run
+from .._search.options import Options
+from .._search.strategy import Strategy
+from .arguments import Moves, from_each_start, variant_of
+from .by_position import by_position
+
+
+def distances(
+    puzzle: Puzzle,
+    start: Any = None,
+    max_cost: Cost | None = None,
+    *,
+    metric: str | None = None,
+    moves: Moves | None = None,
+    avoid: Iterable[Any] = (),
+    without: Moves = (),
+    threads: int | None = None,
+    memory: int | str | None = None,
+    timeout: float | None = None,
+) -> Mapping[Any, Cost]:
+    """Each position within reach, with its cheapest cost. Raises FewestError if the budget runs out."""
+    variant, most = variant_of(puzzle, metric, moves, avoid, without), checked_limit(max_cost, "max_cost")
+    questions = from_each_start(puzzle, start, None, variant)
+    if len({question.kin for question in questions}) > 1:
+        raise InputError(
+            "the starts have different walls or ground, so their positions cannot share a mapping"
+        )
+    try:
+        with Strategy(Options(), Run.within(threads, memory, timeout)) as strategy:
+            return by_position(questions[0], strategy.distances(questions, most))
+    except MemoryError as error:
+        raise OutOfBudgetError(why_stopped(error)) from None

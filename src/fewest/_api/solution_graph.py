@@ -1,0 +1,55 @@
+"""solution_graph."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .._language.puzzle import Puzzle
+from .._model.errors import OutOfBudgetError, why_stopped
+from .._model.question import Step
+from .._runtime.run import Run
+from .._search.options import Options
+from .._search.outcome import NoSolution
+from .._search.strategy import Strategy
+from .answers import Attempt, best_of, with_ties
+from .arguments import Moves, pose_each, variant_of
+
+
+def solution_graph(
+    puzzle: Puzzle,
+    start: Any = None,
+    goal: Any = None,
+    *,
+    scramble: Moves | None = None,
+    max_moves: int | None = None,
+    metric: str | None = None,
+    moves: Moves | None = None,
+    avoid: Iterable[Any] = (),
+    without: Moves = (),
+    method: str = "auto",
+    threads: int | None = None,
+    memory: int | str | None = None,
+    timeout: float | None = None,
+) -> Mapping[Any, list[Step]]:
+    """Each position on any shortest solution, with its steps that stay on one. A goal has none.
+
+    It is empty if there is no solution. Raises FewestError if the budget runs out.
+    """
+    questions = pose_each(puzzle, start, goal, variant_of(puzzle, metric, moves, avoid, without), scramble)
+    graph: dict[Any, list[Step]] = {}
+    try:
+        with Strategy(
+            Options(method, max_moves, every=True), Run.within(threads, memory, timeout)
+        ) as strategy:
+            for attempt in best_of(list(map(Attempt, questions, strategy.solve_any(questions, None)))):
+                question, outcome = attempt
+                if not isinstance(outcome, NoSolution):
+                    for state, steps in with_ties(attempt).graph(question).items():
+                        shown = question.show(state)
+                        graph[shown] = question.shown_steps(shown, steps)
+                elif outcome.status == "out_of_budget":
+                    raise OutOfBudgetError(outcome.reason)
+    except MemoryError as error:
+        raise OutOfBudgetError(why_stopped(error)) from None
+    return graph

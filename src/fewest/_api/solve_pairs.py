@@ -1,0 +1,74 @@
+"""solve_pairs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from .._language.puzzle import Puzzle, Variant
+from .._model.errors import InputError, OutOfBudgetError, located, quoted
+from .._model.question import Question
+from .._model.rule_question import RuleQuestion
+from .._runtime.run import Run
+from .._search.options import Options
+from .._search.strategy import Strategy
+from .answers import Attempt, worded
+from .arguments import Moves, pose, variant_of
+from .levels import as_start
+from .results import Result
+from .shuffled_pairs import answer_shuffles
+
+
+def solve_pairs(
+    puzzle: Puzzle,
+    pairs: Iterable[Sequence[Any]],
+    *,
+    max_moves: int | None = None,
+    count: bool = False,
+    metric: str | None = None,
+    moves: Moves | None = None,
+    avoid: Iterable[Any] = (),
+    without: Moves = (),
+    method: str = "auto",
+    threads: int | None = None,
+    memory: int | str | None = None,
+    timeout: float | None = None,
+    timeout_each: float | None = None,
+    first: bool = True,
+) -> list[Result]:
+    """A result for each `(start, goal)`, in order. They share their tables and one budget."""
+    variant, (starts, goals) = variant_of(puzzle, metric, moves, avoid, without), _ends(pairs)
+    options, run = (
+        Options(method, max_moves, count=count, first=first),
+        Run.within(threads, memory, timeout, timeout_each),
+    )
+    results: list[Any] = [None] * len(starts)
+    with Strategy(options, run) as strategy:
+        like = _posed(puzzle, starts, goals, 0, variant) if starts and not puzzle._has_levels else None
+        if isinstance(like, RuleQuestion) and strategy.takes_as_shuffles(like, len(starts)):
+            with suppress(OutOfBudgetError, MemoryError):  # each pair will then report it
+                results = answer_shuffles(like, starts, goals, strategy)
+        left = [index for index, result in enumerate(results) if result is None]
+        questions = [_posed(puzzle, starts, goals, index, variant) for index in left]
+        for index, question, outcome in zip(
+            left, questions, strategy.solve_all(questions, None), strict=True
+        ):
+            (results[index],) = worded([Attempt(question, outcome)], strategy)
+    return results
+
+
+def _ends(pairs: Iterable[Sequence[Any]]) -> tuple[list[Any], list[Any]]:
+    if isinstance(pairs, str) or not isinstance(pairs, Iterable):
+        raise InputError(f"solve_pairs takes a list of (start, goal) pairs, not {quoted(pairs)}")
+    listed = list(pairs)
+    if not set(map(type, listed)) <= {tuple, list} or not set(map(len, listed)) <= {2}:
+        for number, pair in enumerate(listed, 1):
+            if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
+                raise InputError(f"expected a start and a goal, not {quoted(pair)}", file=f"pair {number}")
+    return [start for start, _ in listed], [goal for _, goal in listed]
+
+
+def _posed(puzzle: Puzzle, starts: list[Any], goals: list[Any], index: int, variant: Variant) -> Question:
+    with located(file=f"pair {index + 1}"):
+        return pose(puzzle, as_start(puzzle, starts[index]), goals[index], variant)

@@ -1,0 +1,182 @@
+"""Getting a function's search compiled, and what happens if it cannot be.
+
+With "auto", a plain search has the first go, and goes on while LLVM works. It is kept until a compiled search
+has ended, so whatever goes wrong with that one, the plain one takes up where it was.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+from .._model.errors import FailureError, InputError, why_stopped
+from .._model.function_question import Functions
+from .._runtime.budget import POLL_SECONDS, OutOfMemoryError
+from .._runtime.run import Run
+from .jobs import Job, Work
+from .patience import NoNeedError, Patience
+
+if TYPE_CHECKING:
+    from .._translator.compilation import Compilation, Plan, Request
+    from .._translator.program import Program
+    from .._translator.refusal import StumbleError
+
+T = TypeVar("T")
+SECONDS_PER_CONSTANT, BYTES_PER_CONSTANT = 5e-8, 48  # for each item, in each of its columns
+FEW_ITEMS = 1000
+COMPILER_BYTES = 200 << 20  # LLVM's process, NumPy and the kernels
+
+
+class NotCompiledError(Exception):
+    """With the reason."""
+
+
+class Ways(NamedTuple, Generic[T]):
+    """Two ways to one result."""
+
+    plain: Work[T]
+    seen: Callable[[], list[Any]]  # the states that the plain work has met
+    request: Callable[[], Request]
+    compiled: Callable[[Program], T]
+
+
+@dataclass
+class _History:
+    """Of one puzzle's searches in this process."""
+
+    patience: Patience = field(default_factory=Patience)
+    compilation: Compilation | None = None
+    reason: str | None = None
+
+
+_HISTORIES: WeakKeyDictionary[Functions, _History] = WeakKeyDictionary()
+
+
+class Compiling(Generic[T]):
+    def __init__(self, functions: Functions, ways: Ways[T], run: Run) -> None:
+        self._ways, self._run, self._plain = ways, run, Job(ways.plain)
+        self._is_auto, self._history = (
+            functions.compiled == "auto",
+            _HISTORIES.setdefault(functions, _History()),
+        )
+        self._patience = self._history.patience
+
+    def result(self) -> T:
+        history, progress = self._history, self._run.progress
+        try:
+            if self._is_auto:
+                progress.reason = history.reason
+                self._patience.wait_for_a_try(self._plain)
+            progress.reason = history.reason = None
+            return self._by_machine_code()
+        except NotCompiledError as reason:
+            progress.reason = history.reason = str(reason)
+            if not self._is_auto:
+                import_module("logging").getLogger("fewest").warning(
+                    f"the search goes on in plain Python: {reason}"
+                )
+        except NoNeedError:
+            return self._plain.result
+        self._patience.back_off()
+        self._plain.ends_while(lambda: True)
+        return self._plain.result
+
+    def _by_machine_code(self) -> T:
+        from .._translator.compilation import Compilation
+        from .._translator.refusal import RefusalError, StumbleError
+
+        request = self._ways.request()
+        compilation = self._history.compilation = self._history.compilation or Compilation()
+        try:
+            while True:
+                try:
+                    return self._searched(self._assembled(compilation, request))
+                except StumbleError as stumble:
+                    self._patience.resume()
+                    if not compilation.makes_room_for(request, self._around(stumble, request), self._spend):
+                        raise NotCompiledError(str(stumble)) from None
+        except RefusalError as refusal:
+            if self._is_auto or refusal.is_no_fault:
+                raise NotCompiledError(str(refusal)) from None
+            cause = f"{refusal.cause}, or leave out compiled=True"
+            raise InputError(cause, file=refusal.file, line=refusal.line) from None
+
+    def _searched(self, plan: Plan) -> T:
+        from .._translator.program import Program
+
+        program = Program(plan)
+        if self._is_auto and program.is_slower_than_plain():
+            raise NotCompiledError("compiled, the function is no quicker")
+        try:
+            return self._ways.compiled(program)
+        except (OutOfMemoryError, MemoryError) as error:
+            if self._is_auto:  # the plain search alone may fit
+                raise NotCompiledError(f"beside the plain search, {why_stopped(error)}") from None
+            raise
+
+    def _around(self, stumble: StumbleError, request: Request) -> list[Any]:
+        """The states that the entry had to pack. If Python fails there, a plain search may do without."""
+        if stumble.role != "moves" and stumble.role != "predecessors":
+            return [stumble.state] if stumble.role else []
+        try:
+            steps = request.question.steps_by(request.function(stumble.role), stumble.state)
+            return [step.state for step in steps]
+        except Exception:
+            if self._is_auto:
+                return []
+            raise
+
+    def _assembled(self, compilation: Compilation, request: Request) -> Plan:
+        from .._translator import assembly
+
+        waiting = set[assembly.Assembly]()
+        try:
+            early = assembly.Assembly() if assembly.is_first() and not self._is_auto else None
+            waiting.update([early] if early else [])
+            plan = self._plan(compilation, request)
+            texts = [draft.text for draft in plan.drafts.values() if not draft.address]
+            if self._is_auto and texts and not self._run.budget.has_room(COMPILER_BYTES):
+                raise NotCompiledError("the memory budget leaves no room for the compiler")
+            waiting = assembly.assemblies_for(texts, early)
+            self._wait(lambda seconds: all(each.ends_within(seconds) for each in waiting))
+        except NoNeedError:
+            raise  # LLVM goes on, for the next search
+        except BaseException as error:
+            for each in waiting:
+                each.stop()
+            if isinstance(error, OSError | FailureError):
+                raise NotCompiledError(str(error)) from None
+            raise
+        for draft in plan.drafts.values():
+            draft.address = draft.address or assembly.address_of(draft.text)
+        return plan
+
+    def _wait(self, ends_within: Callable[[float], bool]) -> None:
+        if self._is_auto:
+            self._patience.search_while(self._plain, lambda: not ends_within(0))
+        import_module("fewest._translator.program")  # NumPy loads while LLVM works
+        while not ends_within(POLL_SECONDS):
+            self._run.budget.check()
+
+    def _plan(self, compilation: Compilation, request: Request) -> Plan:
+        from .._translator.refusal import RefusalError
+
+        try:
+            plan: Plan | None = compilation.plan(request, self._ways.seen, self._spend)
+        except RefusalError:
+            if self._is_auto or (plan := compilation.plan_through_numba(request)) is None:
+                raise
+        self._spend(0)
+        assert plan is not None
+        return plan
+
+    def _spend(self, items: int) -> None:
+        """The translator calls this often, and before it goes through so many items of a constant."""
+        self._run.budget.check()
+        if items > FEW_ITEMS and not self._run.budget.has_room(BYTES_PER_CONSTANT * items):
+            raise NotCompiledError("the memory budget leaves no room for its constants")
+        if self._is_auto:
+            self._patience.keep_share(self._plain, SECONDS_PER_CONSTANT * items)

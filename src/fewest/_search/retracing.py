@@ -1,0 +1,88 @@
+"""Meeting in the middle for a plain function, whose first solution is retraced from what the layers kept."""
+
+from __future__ import annotations
+
+from itertools import compress, count
+from typing import Any
+
+from .._model.function_question import FunctionQuestion
+from .._model.question import Step
+from .._runtime.run import Run
+from .._spaces.layers.plain import KeyedLayers, PlainLayers
+from .._spaces.plain import PlainFunctionSpace
+from .bidirectional import Bidirectional
+from .options import Options
+from .outcome import Handover, Outcome
+from .paths import broken_promise
+from .routes import OneRoute, Route
+
+_LEAST_STATES = 64  # to expand in a step. In a corridor that takes many layers
+
+
+class Retracing(Bidirectional):
+    forward: PlainLayers
+    backward: KeyedLayers | None
+    _space: PlainFunctionSpace
+
+    def __init__(self, question: FunctionQuestion, options: Options, run: Run) -> None:
+        space = PlainFunctionSpace(question, remembers_all=options.wants_ties)
+        goals = space.backward_seeds(None, 0)
+        backward = None if goals is None else space.layers(goals, run, backward=True)
+        super().__init__(question.starts, space.layers(list(question.starts), run), backward, options, run)
+        self.space, self._wants_ties, self._is_goal = space, options.wants_ties, question.goal_test
+        self._only_backward = options.method == "table"
+
+    def states(self) -> list[Any]:
+        return self.forward.states() + (self.backward.states() if self.backward else [])
+
+    def step(self) -> Outcome | Handover | None:
+        self._run.budget.check()
+        if not self._has_begun:
+            return super().step()
+        forward, backward, began = self.forward, self.backward, self._run.progress.expanded
+        while self._run.progress.expanded < began + _LEAST_STATES:
+            side = self._next_side
+            if not side.grow_a_little():
+                return None
+            if side.met_costs:
+                return Handover.MET_COSTS
+            if backward is None:
+                has_met = any(map(self._is_goal, forward.newest))
+            else:
+                has_met = (backward if side is forward else forward).has_seen_any(side.newest)
+            if has_met:
+                return self._look()
+            if not side.newest or self._length == self._limit:
+                break
+        return self._no_meeting()
+
+    @property
+    def _next_side(self) -> PlainLayers:
+        backward = self.backward
+        if backward is not None and (self._only_backward or len(backward.newest) < len(self.forward.newest)):
+            return backward
+        return self.forward
+
+    def _look(self) -> Outcome | None:
+        """A layer is in the order of its first paths, so its first meeting lies on the first of all."""
+        if self._wants_ties:
+            return super()._look()
+        newest, backward = self.forward.newest, self.backward
+        meets = map(self._is_goal, newest) if backward is None else backward.holds(newest, backward.depth)
+        if (index := next(compress(count(), meets), None)) is None:
+            return self._no_meeting()
+        start, steps = self.forward.first_path(index)
+        state = newest[index]
+        for depth in range(backward.depth if backward else 0, 0, -1):
+            steps.append(self._step_back(state, depth))
+            state = steps[-1].state
+        return OneRoute(Route(start, steps, len(steps)))
+
+    def _step_back(self, state: Any, depth: int) -> Step:
+        assert self.backward is not None
+        if self._space.is_reversible and (known := self.backward.way_back(state, depth)) is not None:
+            return known
+        for step in self._space.steps_from(state):
+            if step.cost == 1 and self.backward.depths([step.state]) == [depth - 1]:
+                return step
+        raise broken_promise()

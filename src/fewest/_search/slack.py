@@ -1,0 +1,111 @@
+"""Every solution that visits no position twice and costs at most so much, cheapest first.
+
+Unfinished paths wait in order of the least that they can come to. A distance to the goal takes no account of
+the positions that a path has used up, so it never says too much, and no solution comes out of turn.
+"""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from .._model.costs import ROUNDING, Cost, is_rounded, with_rounding
+from .._model.errors import OutOfBudgetError
+from .._model.question import Question, Step
+from .._runtime.run import Run
+from .._spaces.graphs.plain import PlainGraph, Problem
+from .cheapest import distances_in
+from .jobs import finished
+from .outcome import Outcome
+from .routes import Route, Solved
+
+#: The least cost from a state to a goal. It may be infinite wherever it is more than the second argument.
+Remaining = Callable[[Any, Cost], Cost]
+
+
+class _Path(NamedTuple):
+    least: Cost
+    choices: tuple[int, ...]  # the number of each move, which breaks ties
+    total: Cost
+    steps: tuple[Step, ...]  # the first only names the start
+
+
+class SearchedDistances:
+    """Each is a question of its own, asked when a path gets there."""
+
+    def __init__(self, question: Question, solve: Callable[[Question, int | None], Outcome]) -> None:
+        self._question, self._solve = question, solve
+        self._known: dict[Any, Cost] = {}
+        self._more_than: dict[Any, Cost] = {}
+
+    def remaining(self, state: Any, most: Cost) -> Cost:
+        if state not in self._known and most > self._more_than.get(state, -1):
+            limit = None if self._question.has_costs or most == math.inf else int(most)
+            found = self._solve(self._question.starting_at(state), limit)
+            if isinstance(found, Solved):
+                self._known[state] = found.cost
+            elif found.status == "out_of_budget":
+                raise OutOfBudgetError(found.reason)
+            else:
+                self._more_than[state] = most if found.status == "beyond_limit" else math.inf
+        return self._known.get(state, math.inf)
+
+
+class NearSolutions:
+    def __init__(self, question: Question, problem: Problem, run: Run) -> None:
+        self._question, self._run = question, run
+        self._steps = cache(lambda state: list(question.steps(state)))
+        self._problem = problem._replace(moves=self._steps)
+
+    def mapped(self, most: Cost, most_states: float) -> Remaining | None:
+        """The distances of all states that matter. None if there are too many."""
+        graph = PlainGraph(self._problem, self._question.starts, self._run.progress)
+        while graph.advance(with_rounding(most)):
+            self._run.budget.check()
+            if graph.size > most_states:
+                return None
+
+        key = self._problem.key or (lambda state: state)
+        goals, arrivals = [], defaultdict[Any, list[tuple[Any, Cost]]](list)
+        for state in graph.expanded_states():
+            self._run.budget.check()
+            if self._problem.is_goal(state):
+                goals.append(key(state))
+            else:
+                for step in self._steps(state):
+                    arrivals[key(step.state)].append((key(state), step.cost))
+        backward = Problem(arrivals.__getitem__, lambda _: (), lambda _: False, gives_pairs=True)
+        back = PlainGraph(backward, goals, (aside := self._run.aside()).progress)
+        distances = finished(distances_in(back, math.inf, aside))
+        return lambda state, _: distances.get(key(state), math.inf)
+
+    def routes(self, most: Cost, remaining: Remaining) -> Iterator[Route]:
+        starts = [Step(start, cost=0) for start in self._question.starts]
+        waiting = sorted(self._longer(_Path(0, (), 0, ()), starts, most, remaining))
+        while waiting:
+            self._run.budget.check()
+            path = heapq.heappop(waiting)
+            if self._question.is_goal(state := path.steps[-1].state):
+                yield Route(path.steps[0].state, list(path.steps[1:]), path.total)
+            else:
+                for longer in self._longer(path, self._steps(state), most, remaining):
+                    heapq.heappush(waiting, longer)
+
+    def _longer(self, path: _Path, steps: list[Step], most: Cost, remaining: Remaining) -> Iterator[_Path]:
+        """Of the moves to one state, only the cheapest counts."""
+        used = {step.state for step in path.steps}
+        for number, step in sorted(enumerate(steps), key=lambda each: each[1].cost):
+            total = path.total + step.cost
+            if step.state in used or total > most:
+                continue
+            used.add(step.state)
+            least = total + remaining(step.state, most - total)
+            if least == math.inf or least > with_rounding(most):
+                continue
+            if is_rounded(least) and not self._question.is_goal(step.state):
+                least *= 1 - ROUNDING
+            yield _Path(least, (*path.choices, number), total, (*path.steps, step))

@@ -1,0 +1,1 @@
+"""The graphs that a cheapest-first search records."""

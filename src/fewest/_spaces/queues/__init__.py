@@ -1,1 +1,0 @@
-"""Where a cheapest-first search keeps its states."""

@@ -1,0 +1,292 @@
+"""Python's expressions."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable, Sequence
+from functools import singledispatch
+
+from .._model.question import Step
+from . import calls, numbers, operations, primitives, statements
+from .code import Word
+from .frames import Closure, Consumer, Frame, Generator
+from .kinds import Unusable
+from .library import sequences, tables, text
+from .numbers import Operator
+from .refusal import Place, RefusalError, unknown_syntax
+from .source import Definition, stored_names
+from .values import NONE, Value, flag, known, present, record, whole
+
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+OPERATORS: dict[type[ast.AST], Operator] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.MatMult: operator.matmul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    ast.BitXor: operator.xor,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+
+
+def evaluate(frame: Frame, node: ast.expr) -> Value:
+    t = frame.t
+    before, t.node = (t.node, t.code.place), node
+    if frame.is_users:
+        t.code.place = Place(frame.function.__code__.co_filename, node.lineno)
+    value = _evaluate(node, frame)
+    t.node, t.code.place = before
+    return value
+
+
+def collection(frame: Frame, node: ast.expr) -> Value:
+    """Something that is only looked through. Where it is written out, it needs no memory."""
+    return _tuple(node, frame) if isinstance(node, ast.List) else evaluate(frame, node)
+
+
+@singledispatch
+def _evaluate(node: ast.AST, frame: Frame) -> Value:
+    raise unknown_syntax(node)
+
+
+@_evaluate.register
+def _constant(node: ast.Constant, frame: Frame) -> Value:
+    return frame.t.constant(node.value)
+
+
+@_evaluate.register
+def _name(node: ast.Name, frame: Frame) -> Value:
+    return frame.read(node.id)
+
+
+@_evaluate.register
+def _walrus(node: ast.NamedExpr, frame: Frame) -> Value:
+    frame.write(node.target.id, value := evaluate(frame, node.value))
+    return value
+
+
+@_evaluate.register
+def _attribute(node: ast.Attribute, frame: Frame) -> Value:
+    return calls.attribute(frame.t, evaluate(frame, node.value), node.attr)
+
+
+@_evaluate.register
+def _subscript(node: ast.Subscript, frame: Frame) -> Value:
+    return operations.subscript(frame.t, evaluate(frame, node.value), evaluate(frame, node.slice))
+
+
+@_evaluate.register
+def _slice(node: ast.Slice, frame: Frame) -> Value:
+    ends = node.lower, node.upper, node.step
+    return record((evaluate(frame, each) if each else NONE for each in ends), sequences.Slice)
+
+
+# Operators
+
+
+@_evaluate.register
+def _binary(node: ast.BinOp, frame: Frame) -> Value:
+    left, right = evaluate(frame, node.left), evaluate(frame, node.right)
+    return operations.binary(frame.t, OPERATORS[type(node.op)], left, right)
+
+
+@_evaluate.register
+def _unary(node: ast.UnaryOp, frame: Frame) -> Value:
+    t = frame.t
+    if isinstance(node.op, ast.Not):
+        return flag(t.code.negated(test(frame, node.operand)))
+    value = present(t.code, evaluate(frame, node.operand))
+    if isinstance(node.op, ast.Invert):
+        return numbers.inverted(t.code, value)
+    if not value.is_whole and not value.is_float:
+        return calls.method(t, value, "__neg__" if isinstance(node.op, ast.USub) else "__pos__")
+    return operations.binary(t, operator.mul, value, whole(-1 if isinstance(node.op, ast.USub) else 1))
+
+
+def test(frame: Frame, node: ast.expr) -> Word:
+    """Only the truth is wanted, so the operands of `and` and `or` need not be alike."""
+    if not isinstance(node, ast.BoolOp):
+        return operations.truth(frame.t, evaluate(frame, node))
+    return _lazily(frame, node, node.values, lambda each: flag(test(frame, each))).word
+
+
+@_evaluate.register
+def _and_or(node: ast.BoolOp, frame: Frame) -> Value:
+    return _lazily(frame, node, node.values, lambda each: evaluate(frame, each))
+
+
+def _lazily(
+    frame: Frame, node: ast.BoolOp, rest: Sequence[ast.expr], take: Callable[[ast.expr], Value]
+) -> Value:
+    first = take(rest[0])
+    if len(rest) == 1:
+        return first
+    truth = operations.truth(frame.t, first)
+    goes_on = truth if isinstance(node.op, ast.And) else frame.t.code.negated(truth)
+    return frame.t.either(goes_on, lambda: _lazily(frame, node, rest[1:], take), lambda: first)
+
+
+@_evaluate.register
+def _choice(node: ast.IfExp, frame: Frame) -> Value:
+    truth = test(frame, node.test)
+    return frame.t.either(truth, lambda: evaluate(frame, node.body), lambda: evaluate(frame, node.orelse))
+
+
+@_evaluate.register
+def _comparison(node: ast.Compare, frame: Frame) -> Value:
+    def onward(left: Value, link: int) -> Value:
+        relation, operand = node.ops[link], node.comparators[link]
+        is_listed = isinstance(relation, ast.In | ast.NotIn) and isinstance(operand, ast.List | ast.Set)
+        right = _tuple(operand, frame) if is_listed else evaluate(frame, operand)  # type: ignore[arg-type]
+        truth = _related(frame, relation, left, right)
+        if link + 1 == len(node.ops):
+            return flag(truth)
+        return frame.t.either(truth, lambda: onward(right, link + 1), lambda: flag(0))
+
+    return onward(evaluate(frame, node.left), 0)
+
+
+def _related(frame: Frame, relation: ast.cmpop, left: Value, right: Value) -> Word:
+    t = frame.t
+    if isinstance(relation, ast.In | ast.NotIn):
+        truth = operations.contains(t, right, left)
+    elif isinstance(relation, ast.Is | ast.IsNot):
+        truth = operations.identical(t, left, right)
+    else:
+        return operations.compared(t, OPERATORS[type(relation)], left, right)
+    return t.code.negated(truth) if isinstance(relation, ast.NotIn | ast.IsNot) else truth
+
+
+# Collections
+
+
+@_evaluate.register(ast.Tuple)
+def _tuple(node: ast.Tuple | ast.List | ast.Set, frame: Frame) -> Value:
+    t, joined = frame.t, record([])
+    for each in node.elts:
+        if isinstance(each, ast.Starred):
+            more = calls.library(t, sequences.tuple_, collection(frame, each.value))
+        else:
+            more = record([evaluate(frame, each)])
+        joined = primitives.joined(t, joined, more)
+    return joined
+
+
+@_evaluate.register
+def _list(node: ast.List, frame: Frame) -> Value:
+    return primitives.listed(frame.t, _tuple(node, frame))
+
+
+@_evaluate.register
+def _set(node: ast.Set, frame: Frame) -> Value:
+    return calls.library(frame.t, tables.set_, _tuple(node, frame))
+
+
+@_evaluate.register
+def _dict(node: ast.Dict, frame: Frame) -> Value:
+    made = calls.library(frame.t, tables.dict_)
+    for key, value in zip(node.keys, node.values, strict=True):
+        if key is None:
+            calls.method(frame.t, made, "update", evaluate(frame, value))
+        else:
+            calls.method(frame.t, made, "__setitem__", evaluate(frame, key), evaluate(frame, value))
+    return made
+
+
+@_evaluate.register
+def _comprehension(node: Comprehension, frame: Frame) -> Value:
+    if isinstance(node, ast.GeneratorExp):
+        return _generator(frame.capture(), node)
+    makers = {ast.ListComp: sequences.list_, ast.SetComp: tables.set_, ast.DictComp: tables.dict_}
+    return calls.library(frame.t, makers[type(node)], _generator(frame, node))
+
+
+def _generator(outer: Frame, node: Comprehension) -> Value:
+    t, outermost = outer.t, collection(outer, node.generators[0].iter)
+    names = frozenset(stored_names(each for clause in node.generators for each in ast.walk(clause.target)))
+
+    def run(consumer: Consumer) -> None:
+        frame = Frame(t, t.new_site(node), names, outer.function, outer)
+        with t.inside(frame.site):
+            _clauses(frame, node, 0, outermost, consumer)
+        frame.close(t.variables)
+
+    return known(Generator(t, t.new_site("generator"), run))
+
+
+def _clauses(frame: Frame, node: Comprehension, first: int, items: Value, consumer: Consumer) -> None:
+    clause = node.generators[first]
+
+    def if_all(conditions: Sequence[ast.expr]) -> None:
+        if conditions:
+            frame.t.either(test(frame, conditions[0]), lambda: if_all(conditions[1:]))
+        elif first + 1 < len(node.generators):
+            _clauses(frame, node, first + 1, collection(frame, node.generators[first + 1].iter), consumer)
+        elif isinstance(node, ast.DictComp):
+            consumer(record([evaluate(frame, node.key), evaluate(frame, node.value)]))
+        else:
+            consumer(evaluate(frame, node.elt))
+
+    def turn(item: Value) -> None:
+        statements.assign(frame, clause.target, item)
+        if_all(clause.ifs)
+
+    operations.each(frame.t, items, turn)
+
+
+@_evaluate.register
+def _formatted(node: ast.JoinedStr, frame: Frame) -> Value:
+    """Most only name a move, and are never used."""
+    t, parts = frame.t, []
+    for each in node.values:
+        is_plain = not isinstance(each, ast.FormattedValue) or (each.conversion < 0 and not each.format_spec)
+        part = evaluate(frame, each.value if isinstance(each, ast.FormattedValue) else each)
+        if not is_plain or part.kind.python_type not in (int, str):
+            return Value(Unusable(RefusalError("an f-string of more than ints and text", "use a tuple")))
+        parts.append(calls.library(t, text.str_, part))
+    return calls.method(t, t.constant(""), "join", record(parts))
+
+
+# Functions
+
+
+@_evaluate.register(ast.Lambda)
+def _lambda(node: ast.Lambda, frame: Frame) -> Value:
+    return closure(frame, node)
+
+
+def closure(frame: Frame, node: Definition) -> Value:
+    given = node.args
+    last = zip(reversed(given.posonlyargs + given.args), reversed(given.defaults), strict=False)
+    pairs = [*last, *zip(given.kwonlyargs, given.kw_defaults, strict=True)]
+    return known(Closure(node, frame, {name.arg: evaluate(frame, each) for name, each in pairs if each}))
+
+
+@_evaluate.register
+def _call(node: ast.Call, frame: Frame) -> Value:
+    function, arguments, keywords = evaluate(frame, node.func), list[Value](), {}
+    is_step = function.thing is Step  # its name is never needed: a solution is replayed in plain Python
+    for each in node.args:
+        if isinstance(each, ast.Starred):
+            arguments += operations.spread(frame.t, evaluate(frame, each.value))
+        else:
+            arguments.append(NONE if is_step and len(arguments) == 1 else evaluate(frame, each))
+    for keyword in node.keywords:
+        if keyword.arg is None:
+            raise RefusalError("** in a call", "name each argument")
+        if not is_step or keyword.arg != "name":
+            keywords[keyword.arg] = evaluate(frame, keyword.value)
+    return calls.call(frame.t, function, arguments, keywords)

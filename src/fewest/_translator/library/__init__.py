@@ -1,0 +1,8 @@
+"""Python's built-ins, written in the part of Python that can be compiled, and compiled with their callers.
+
+A `raise` here gives the state back to plain Python, which then raises the real error.
+"""
+
+from . import arrays, entries, iterators, maths, sequences, tables, text
+
+__all__ = ["arrays", "entries", "iterators", "maths", "sequences", "tables", "text"]

@@ -1,0 +1,124 @@
+"""A function's syntax tree. Its file may have been edited since it was loaded, so the two are compared."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import linecache
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from types import CodeType, FunctionType
+
+from .refusal import Place, RefusalError
+
+Definition = ast.FunctionDef | ast.Lambda
+_SCOPES = ast.FunctionDef, ast.Lambda, ast.ClassDef
+
+
+class NoSourceError(RefusalError):
+    is_no_fault = True
+
+    def __init__(self, code: CodeType) -> None:
+        super().__init__(f"{code.co_name}, whose source is not at hand,", "put it in a file or a notebook")
+        self.at(Place(code.co_filename, code.co_firstlineno))
+
+
+def is_library(defined: FunctionType | type) -> bool:
+    return (defined.__module__ or "").startswith(str(__package__))
+
+
+def definition_of(function: FunctionType) -> Definition:
+    return _definition(function.__code__, function.__code__.co_filename, is_library(function))
+
+
+@lru_cache(maxsize=1024)
+def _definition(code: CodeType, file: str, is_trusted: bool) -> Definition:
+    with suppress(SyntaxError, ValueError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        module, by_line = _parsed(_text(file))
+        found = [each for each in by_line.get(code.co_firstlineno, []) if _may_be(each, code)]
+        if found and (is_trusted or _compiles_to(module, code)):
+            return found[-1]  # the innermost
+    raise NoSourceError(code)
+
+
+def _text(file: str) -> str:
+    if file == "<string>" and sys.argv[:1] == ["-c"]:
+        return sys.orig_argv[-len(sys.argv)]
+    linecache.checkcache(file)
+    return "".join(linecache.getlines(file))
+
+
+@lru_cache(maxsize=32)
+def _parsed(text: str) -> tuple[ast.Module, dict[int, list[Definition]]]:
+    module, by_line = ast.parse(text), dict[int, list[Definition]]()
+    for node in ast.walk(module):
+        if isinstance(node, Definition):
+            first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+            by_line.setdefault(first, []).append(node)
+    return module, by_line
+
+
+def _may_be(node: Definition, code: CodeType) -> bool:
+    """A line may hold several lambdas, so the columns of the instructions must lie in this one's body."""
+    if isinstance(node, ast.FunctionDef):
+        return node.name == code.co_name
+    body = node.body
+    first, last = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+    spans = [((line, left), (end, right)) for line, end, left, right in code.co_positions() if right]
+    inside = [span for span in spans if span[0] != (node.lineno, node.col_offset)]
+    return code.co_name == "<lambda>" and bool(inside) and all(first <= a and b <= last for a, b in inside)
+
+
+def _compiles_to(module: ast.Module, code: CodeType) -> bool:
+    """A file is compiled whole, and a notebook's cell a statement at a time. The bytecode differs."""
+    flags = code.co_flags & __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    alone = [ast.Module([each], []) for each in module.body if code.co_firstlineno <= (each.end_lineno or 0)]
+    units = (
+        compile(unit, code.co_filename, "exec", flags, dont_inherit=True) for unit in [module, *alone[:1]]
+    )
+    return any(code in _codes_in(unit) for unit in units)
+
+
+def _codes_in(code: CodeType) -> Iterator[CodeType]:
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield constant
+            yield from _codes_in(constant)
+
+
+def body_of(node: Definition) -> list[ast.stmt]:
+    return (
+        node.body if isinstance(node, ast.FunctionDef) else [ast.copy_location(ast.Return(node.body), node)]
+    )
+
+
+@lru_cache(maxsize=1024)
+def is_generator(node: Definition) -> bool:
+    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in _in_scope(body_of(node)))
+
+
+@lru_cache(maxsize=1024)
+def local_names(node: Definition) -> frozenset[str]:
+    nodes = list(_in_scope([node.args, *body_of(node)]))
+    names = {each.arg for each in nodes if isinstance(each, ast.arg)} | stored_names(nodes)
+    names |= {each.name for each in nodes if isinstance(each, ast.FunctionDef)}
+    declared = (each.names for each in nodes if isinstance(each, ast.Global | ast.Nonlocal))
+    return frozenset(names.difference(*declared))
+
+
+def stored_names(nodes: Iterable[ast.AST]) -> set[str]:
+    return {each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
+
+
+def _in_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """All that is in them, but for inner functions and the variables of comprehensions."""
+    for node in nodes:
+        yield node
+        if isinstance(node, ast.comprehension):
+            yield from _in_scope([node.iter, *node.ifs])
+        elif not isinstance(node, _SCOPES):
+            yield from _in_scope(ast.iter_child_nodes(node))

@@ -1,0 +1,59 @@
+"""All that one pass over a program shares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from .code import Code
+from .constants import Constants, Spend
+from .flow import Flow, Site
+from .kinds import Cell
+from .memory import Memory
+from .values import Value
+
+PARAMETERS = "i64 %constants, i64 %arena, i64 %state, i64 %states, i64 %numbers, i64 %room"
+_MOST_TURNS = 1 << 28  # of while loops in one call. Machine code cannot be interrupted, so it must end
+Read = tuple[Callable[[], Any], Any]  # a way to read something outside, and what it gave
+
+
+class Lessons:
+    """What is kept from one pass to the next."""
+
+    def __init__(self, spend: Spend, baked: frozenset[str]) -> None:
+        self.root, self.preparing, self.cells, self.spend = Site(), Site(), list[Cell](), spend
+        self.constants = Constants(self.cells, spend)
+        self.baked = baked  # whose numbers go into the code: "globals", "closures"
+
+
+class Translation(Flow):
+    def __init__(self, lessons: Lessons) -> None:
+        code = Code()
+        super().__init__(code, Memory(code, "%arena"), lessons.root, lessons.cells)
+        for cell in lessons.cells:
+            cell.forget_reads()
+        lessons.constants.loaded.clear()
+        self.lessons, self.reads, self.has_learned = lessons, list[Read](), False
+        self.calls: tuple[object, ...] = ()  # those in progress
+        self.has_costs = self.has_floats = self.takes_sets_in_order = False
+        self.turns, self.given = code.scratch(1), code.scratch(1)
+        code.store(0, self.turns)
+        code.store(0, self.given)
+        self.bits = ""  # scratch for a packed state
+
+    @property
+    def is_stale(self) -> bool:
+        return self.has_learned or any(cell.is_stale for cell in self.lessons.cells)
+
+    def constant(self, thing: Any) -> Value:
+        return self.lessons.constants.value(self.code, thing, is_baked=True)
+
+    def outside(self, read: Callable[[], Any], source: str) -> Value:
+        """Something that the user may change between searches."""
+        self.reads.append((read, thing := read()))
+        return self.lessons.constants.value(self.code, thing, is_baked=source in self.lessons.baked)
+
+    def count_a_turn(self) -> None:
+        code = self.code
+        code.store(turns := code.apply("add", code.load(self.turns), 1), self.turns)
+        code.require(code.compare("slt", turns, _MOST_TURNS), code.limit("a loop goes on too long"))
