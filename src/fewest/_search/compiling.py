@@ -138,8 +138,10 @@ class Compiling(Generic[T]):
             waiting.update([early] if early else [])
             plan = self._plan(compilation, request)
             texts = [draft.text for draft in plan.drafts.values() if not draft.address]
-            if self._is_auto and texts and not self._run.budget.has_room(COMPILER_BYTES):
-                raise NotCompiledError("the memory budget leaves no room for the compiler")
+            if self._is_auto and texts:
+                self._patience.wait_for_llvm(self._plain, sum(text.count("\n") for text in texts))
+                if not self._run.budget.has_room(COMPILER_BYTES):
+                    raise NotCompiledError("the memory budget leaves no room for the compiler")
             waiting = assembly.assemblies_for(texts, early)
             self._wait(lambda seconds: all(each.ends_within(seconds) for each in waiting))
         except NoNeedError:

@@ -11,8 +11,9 @@ from .jobs import Job
 
 FIRST_WAIT, WAIT_ONCE_LOADED = 0.5, 0.1  # seconds of plain search, before the first try
 SEARCH_PER_SET_UP = 12  # seconds of plain search, for each that goes on setting up
-HEAD_START = 0.05  # seconds that setting up may take beyond that share
+HEAD_START = 0.6  # seconds that setting up may take beyond that share
 LEAST_SET_UP = 0.002  # seconds, for a compiled search's arrays and for replaying its answer
+SEARCH_PER_LINE, LONGEST_WAIT = 4e-4, 1.3  # seconds of plain search, for each line of LLVM's and for all
 BACK_OFF = 4  # how many times longer the searches must have taken, before a failure is tried again
 
 
@@ -39,6 +40,11 @@ class Patience:
         """The plain search catches up with the setting up so far, and with what is about to be done."""
         self._set_up_seconds += time.monotonic() - self._since
         self._due = SEARCH_PER_SET_UP * (self._set_up_seconds + seconds_ahead - HEAD_START)
+        self._search_until_due(plain)
+
+    def wait_for_llvm(self, plain: Job[Any], lines: int) -> None:
+        """Long code takes long to compile, so it needs a longer search to repay it."""
+        self._due = max(self._due, min(SEARCH_PER_LINE * lines, LONGEST_WAIT))
         self._search_until_due(plain)
 
     def back_off(self) -> None:

@@ -38,8 +38,8 @@ def definition_of(function: FunctionType) -> Definition:
 def _definition(code: CodeType, file: str, is_trusted: bool) -> Definition:
     with suppress(SyntaxError, ValueError), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        module, by_line = _parsed(_text(file))
-        found = [each for each in by_line.get(code.co_firstlineno, []) if _may_be(each, code)]
+        module = _parsed(_text(file))
+        found = [each for each in _definitions_at(module, code.co_firstlineno) if _may_be(each, code)]
         if found and (is_trusted or _compiles_to(module, code)):
             return found[-1]  # the innermost
     raise NoSourceError(code)
@@ -53,13 +53,20 @@ def _text(file: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def _parsed(text: str) -> tuple[ast.Module, dict[int, list[Definition]]]:
-    module, by_line = ast.parse(text), dict[int, list[Definition]]()
-    for node in ast.walk(module):
-        if isinstance(node, Definition):
-            first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-            by_line.setdefault(first, []).append(node)
-    return module, by_line
+def _parsed(text: str) -> ast.Module:
+    return ast.parse(text)
+
+
+def _definitions_at(node: ast.AST, line: int) -> Iterator[Definition]:
+    """Those that begin on this line, outer ones first."""
+    for child in ast.iter_child_nodes(node):
+        if line > getattr(child, "end_lineno", line):
+            continue
+        first = getattr((getattr(child, "decorator_list", None) or [child])[0], "lineno", line)
+        if first == line and isinstance(child, Definition):
+            yield child
+        if first <= line:
+            yield from _definitions_at(child, line)
 
 
 def _may_be(node: Definition, code: CodeType) -> bool:
@@ -98,12 +105,12 @@ def body_of(node: Definition) -> list[ast.stmt]:
 
 @lru_cache(maxsize=1024)
 def is_generator(node: Definition) -> bool:
-    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in _in_scope(body_of(node)))
+    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in _nodes_of(node))
 
 
 @lru_cache(maxsize=1024)
 def local_names(node: Definition) -> frozenset[str]:
-    nodes = list(_in_scope([node.args, *body_of(node)]))
+    nodes = _nodes_of(node)
     names = {each.arg for each in nodes if isinstance(each, ast.arg)} | stored_names(nodes)
     names |= {each.name for each in nodes if isinstance(each, ast.FunctionDef)}
     declared = (each.names for each in nodes if isinstance(each, ast.Global | ast.Nonlocal))
@@ -112,6 +119,11 @@ def local_names(node: Definition) -> frozenset[str]:
 
 def stored_names(nodes: Iterable[ast.AST]) -> set[str]:
     return {each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
+
+
+@lru_cache(maxsize=16)
+def _nodes_of(node: Definition) -> list[ast.AST]:
+    return list(_in_scope([node.args, *body_of(node)]))
 
 
 def _in_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:

@@ -121,6 +121,12 @@ class PlainGraph(Graph):
 
                     total = spent + cost
                     other = number(after if key is None else key(after), fresh)
+                    if other != fresh and total > totals[other]:
+                        continue
+                    if is_step or key is not None:
+                        self._keep_step(move, after, cost)
+                    targets.append(other)
+                    costs.append(cost)
                     if other == fresh:
                         fresh += 1
                         states.append(after)
@@ -131,14 +137,8 @@ class PlainGraph(Graph):
                     elif total < totals[other]:
                         states[other], totals[other], first_moves[other] = after, total, None
                     else:
-                        if total == totals[other]:
-                            self._keep_tie(move, after, other, cost)
                         continue
 
-                    if is_step or key is not None:
-                        self._keep_step(move, after, cost)
-                    targets.append(other)
-                    costs.append(cost)
                     estimate = total if bound is None else total + bounds[other]
                     if estimate in buckets:
                         buckets[estimate].append(other)
@@ -160,12 +160,6 @@ class PlainGraph(Graph):
         if spent + cost == spent:
             self.met_free_move = True
         return None if cost == math.inf else cost
-
-    def _keep_tie(self, move: Any, after: Any, other: int, cost: Cost) -> None:
-        if type(move) in _STEPS or self._problem.key is not None:
-            self._keep_step(move, after, cost)
-        self._targets.append(other)
-        self._costs.append(cost)
 
     def _keep_step(self, move: Any, after: Any, cost: Cost) -> None:
         self._steps[len(self._targets)] = move if type(move) in _STEPS else Step(after, None, cost)
