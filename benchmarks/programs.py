@@ -50,6 +50,7 @@ def pairs(bench: Bench) -> Iterator[Row]:
     usual, run = in_turns(
         partial(bench.once, [sys.executable, script]),
         partial(bench.once, [sys.executable, SCRIPT, "magic"], lines),
+        least_runs=RUNS,
     )
     expect(run.output == usual.output, "magic")
     work = f"`solve_pairs` on the magic board, {PAIRS:,} pairs"

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, Literal
 
 from .._model.costs import Cost
@@ -33,28 +35,35 @@ class Result:
 
     @classmethod
     def _many(
-        cls, solutions: Iterable[tuple[str, ...] | None], starts: list[Any], narrate: _Narrate, stats: Stats
-    ) -> list[Result | None]:
-        """In a tenth of the usual time. A path is left out, until `narrate` is asked for it."""
-        results: list[Result | None] = []
-        for moves, start in zip(solutions, starts, strict=True):
-            result = None
-            if moves is not None:
-                result = object.__new__(cls)
-                own = result.__dict__
-                own["status"], own["moves"], own["stats"] = "solved", list(moves), stats
-                own["length"] = own["cost"] = len(moves)
-                own["_untold"] = narrate, start, moves
-            results.append(result)
+        cls, solutions: list[tuple[str, ...]], starts: Iterable[Any], narrate: _Narrate, stats: Stats
+    ) -> list[Result]:
+        """A field at a time, which is many times quicker. A path is left out until it is asked for."""
+        lengths = list(map(len, solutions))
+        columns: dict[str, Iterable[Any]] = {
+            "status": repeat("solved"),
+            "length": lengths,
+            "cost": lengths,
+            "moves": map(list, solutions),
+            "stats": repeat(stats),
+            "_narrate": repeat(narrate),
+            "_start": starts,
+            "_solution": solutions,
+        }
+        # Objects are made with room for the names that earlier ones have had.
+        first = object.__new__(cls)
+        for name in columns:
+            object.__setattr__(first, name, None)
+        results = list(map(object.__new__, repeat(cls, len(solutions))))
+        for name, column in columns.items():
+            deque(map(object.__setattr__, results, repeat(name), column), maxlen=0)
         return results
 
     if not TYPE_CHECKING:  # which would then allow any attribute
 
         def __getattr__(self, name: str) -> Any:
-            if name != "path" or "_untold" not in vars(self):
+            if name != "path" or "_narrate" not in vars(self):
                 raise AttributeError(f"'Result' object has no attribute {name!r}")
-            narrate, start, moves = self._untold
-            return vars(self).setdefault("path", narrate(start, moves))
+            return vars(self).setdefault("path", self._narrate(self._start, self._solution))
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}

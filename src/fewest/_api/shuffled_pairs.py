@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import gc
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
-from itertools import accumulate, repeat
+from itertools import accumulate, count, repeat
 from typing import Any
 
 from .._model.errors import InputError
@@ -25,26 +27,45 @@ from .._search.shuffles import shuffles_between
 from .._search.strategy import Strategy
 from .results import Result
 
+_PAIRS_AT_ONCE = 2048  # so that what is made of them stays in the cache
+
 
 def answer_shuffles(
     like: RuleQuestion, starts: list[Any], goals: list[Any], strategy: Strategy
 ) -> list[Result | None]:
     """By pair. `like` is the first of them."""
-    began, pieces = time.perf_counter(), bytes(like.start or ())
-    sources, targets = _read(like.spelling, starts), _read(like.spelling, goals)
-    is_fit = _holding(pieces, sources), _holding(pieces, targets)
-    if not all(map(all, is_fit)):
-        fits = list(map(min, *is_fit))
-        sources = [source if fit else pieces for source, fit in zip(sources, fits, strict=True)]
-        targets = [target if fit else b"" for target, fit in zip(targets, fits, strict=True)]
-
+    began, spelling, pieces = time.perf_counter(), like.spelling, bytes(like.start or ())
     with _collector_paused():
-        shuffles = shuffles_between(sources, targets, len(pieces))
-        paths = strategy.shuffle_paths(like.rules, shuffles)
+        numbers = defaultdict[bytes, int](count().__next__)  # of the different shuffles
+        by_pair: list[int] = []
+        for first in range(0, len(starts), _PAIRS_AT_ONCE):
+            strategy.run.budget.check()
+            some = slice(first, first + _PAIRS_AT_ONCE)
+            by_pair += map(numbers.__getitem__, _shuffles(spelling, pieces, starts[some], goals[some]))
+        paths = strategy.shuffle_paths(like.rules, numbers.keys(), len(starts))
+        found = list(map(paths.get, numbers))
+
         expanded, seconds = strategy.run.progress.expanded, time.perf_counter() - began
         stats = Stats("table", -(-expanded // len(starts)), 0, seconds / len(starts), ("shuffles",))
-        narrate = partial(_positions, like.spelling, {rule.name: rule for rule in like.rules.move_rules})
-        return Result._many(map(paths.get, shuffles), sources, narrate, stats)
+        narrate = partial(_positions, spelling, {rule.name: rule for rule in like.rules.move_rules})
+        solutions = list(map([moves or () for moves in found].__getitem__, by_pair))
+        kept = map(copy, starts) if set(map(type, starts)) - {str, tuple} else starts  # a list may be changed
+        results: list[Any] = Result._many(solutions, kept, narrate, stats)
+    if None in found:
+        return [
+            None if found[number] is None else each for number, each in zip(by_pair, results, strict=True)
+        ]
+    return results
+
+
+def _shuffles(spelling: Spelling, pieces: bytes, starts: list[Any], goals: list[Any]) -> list[bytes]:
+    """Empty for a pair that holds other pieces."""
+    sources, targets = _read(spelling, starts), _read(spelling, goals)
+    if any(_missing(pieces, sources)) or any(_missing(pieces, targets)):
+        are_unfit = list(map(max, _missing(pieces, sources), _missing(pieces, targets)))
+        sources = [pieces if is_unfit else each for each, is_unfit in zip(sources, are_unfit, strict=True)]
+        targets = [b"" if is_unfit else each for each, is_unfit in zip(targets, are_unfit, strict=True)]
+    return shuffles_between(sources, targets, len(pieces))
 
 
 def _read(spelling: Spelling, positions: list[Any]) -> list[bytes]:
@@ -67,12 +88,12 @@ def _symbols(spelling: Spelling, position: Any) -> bytes:
         return b""
 
 
-def _holding(pieces: bytes, states: list[bytes]) -> list[bool]:
-    return [not missing for missing in map(pieces.translate, repeat(None), states)]
+def _missing(pieces: bytes, states: list[bytes]) -> Iterator[bytes]:
+    return map(pieces.translate, repeat(None), states)
 
 
-def _positions(spelling: Spelling, rules: dict[str, Rule], start: bytes, moves: tuple[str, ...]) -> list[Any]:
-    states = accumulate(moves, lambda state, move: rules[move].apply(state), initial=tuple(start))
+def _positions(spelling: Spelling, rules: dict[str, Rule], start: Any, moves: tuple[str, ...]) -> list[Any]:
+    states = accumulate(moves, lambda state, move: rules[move].apply(state), initial=spelling.state(start))
     return list(map(spelling.show, states))
 
 
@@ -84,5 +105,8 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():  # this moves all that is new to the oldest generation, unseen
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import compress, repeat
+from operator import is_, itemgetter
 from typing import Any
 
 from .._language.puzzle import Puzzle, Variant
@@ -49,7 +51,7 @@ def solve_pairs(
         if isinstance(like, RuleQuestion) and strategy.takes_as_shuffles(like, len(starts)):
             with suppress(OutOfBudgetError, MemoryError):  # each pair will then report it
                 results = answer_shuffles(like, starts, goals, strategy)
-        left = [index for index, result in enumerate(results) if result is None]
+        left = list(compress(range(len(results)), map(is_, results, repeat(None))))
         questions = [_posed(puzzle, starts, goals, index, variant) for index in left]
         for index, question, outcome in zip(
             left, questions, strategy.solve_all(questions, None), strict=True
@@ -66,7 +68,7 @@ def _ends(pairs: Iterable[Sequence[Any]]) -> tuple[list[Any], list[Any]]:
         for number, pair in enumerate(listed, 1):
             if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
                 raise InputError(f"expected a start and a goal, not {quoted(pair)}", file=f"pair {number}")
-    return [start for start, _ in listed], [goal for _, goal in listed]
+    return list(map(itemgetter(0), listed)), list(map(itemgetter(1), listed))
 
 
 def _posed(puzzle: Puzzle, starts: list[Any], goals: list[Any], index: int, variant: Variant) -> Question:

@@ -1,22 +1,28 @@
-"""Calls and attributes. Every call is written out in place, for the kinds of its arguments."""
+"""Calls. Each is written out in place, for the kinds of its arguments."""
 
 from __future__ import annotations
 
 import dataclasses
 import operator
-import sys
 from collections.abc import Hashable, Sequence
 from functools import partial
-from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType
 from typing import Any
 
-from . import expressions, operations, primitives, statements
+from . import attributes, expressions, operations, primitives, statements
 from .frames import Closure, Consumer, Frame, Generator
-from .kinds import Known, Number, Record, field_names, is_record_class, is_sequence
-from .library import maths, sequences, text
+from .kinds import Record, field_names, is_record_class
 from .library.core import STAND_INS, Primitive
-from .refusal import ONLY_READ, WORK_OUT_BEFORE, RefusalError
-from .source import Definition, body_of, definition_of, is_generator, is_library, local_names
+from .refusal import WORK_OUT_BEFORE, RefusalError
+from .source import (
+    Definition,
+    body_of,
+    definition_of,
+    is_generator,
+    is_library,
+    local_names,
+    may_be_written_out,
+)
 from .translation import Translation
 from .values import NONE, Value, flag, known, present, record
 
@@ -28,12 +34,6 @@ _ADVICE = {
     "heappop": "keep a list, and take its min()",
     "deepcopy": "copy each row with list(row)",
 }
-
-
-class Bound:
-    """The class of the record that a method is: its function, and then its object."""
-
-    stands_for = MethodType
 
 
 def library(t: Translation, function: Any, *arguments: Value) -> Value:
@@ -52,7 +52,7 @@ def call(
     thing = function.thing
     if isinstance(thing, Hashable):
         thing = STAND_INS.get(thing, thing)
-    if isinstance(thing, Closure) or (isinstance(thing, FunctionType) and _may_be_written_out(thing)):
+    if isinstance(thing, Closure) or (isinstance(thing, FunctionType) and may_be_written_out(thing)):
         return _written_out(t, thing, arguments, keywords, on_return)
     if isinstance(thing, partial):
         given = {name: t.constant(value) for name, value in thing.keywords.items()}
@@ -68,30 +68,30 @@ def call(
     return result
 
 
-def _may_be_written_out(function: FunctionType) -> bool:
-    """Not the code of NumPy or of Python's own library, whose lines would mean nothing to the user."""
-    package = (function.__module__ or "").partition(".")[0]
-    return package not in sys.stdlib_module_names and package not in ("numpy", "numba")
-
-
 def _as_method(t: Translation, function: Value) -> Value | None:
     thing = function.thing
-    if isinstance(function.kind, Record) and function.kind.cls is Bound:
+    if isinstance(function.kind, Record) and function.kind.cls is attributes.Bound:
         return function
     if isinstance(thing, MethodType) and isinstance(thing.__func__, FunctionType):
-        is_open = _may_be_written_out(thing.__func__)
-        return record([known(thing.__func__), t.constant(thing.__self__)], Bound) if is_open else None
+        is_open = may_be_written_out(thing.__func__)
+        return (
+            record([known(thing.__func__), t.constant(thing.__self__)], attributes.Bound) if is_open else None
+        )
     if isinstance(thing, BuiltinFunctionType | MethodWrapperType) and thing.__self__ is not None:
         owner = t.constant(thing.__self__)
-        return attribute(t, owner, thing.__name__) if has_method(owner, thing.__name__) else None
-    is_object = not isinstance(thing, type | Primitive) and has_method(function, "__call__")
-    return attribute(t, function, "__call__") if is_object else None
+        return (
+            attributes.attribute(t, owner, thing.__name__)
+            if attributes.has_method(owner, thing.__name__)
+            else None
+        )
+    is_object = not isinstance(thing, type | Primitive) and attributes.has_method(function, "__call__")
+    return attributes.attribute(t, function, "__call__") if is_object else None
 
 
 def _built_in(t: Translation, function: Value, arguments: list[Value], keywords: Keywords) -> Value:
     thing = function.thing
     if isinstance(thing, Primitive):
-        return getattr(primitives, thing.name)(t, *arguments, **keywords) or NONE
+        return primitives.named(thing.name)(t, *arguments, **keywords) or NONE
     if isinstance(thing, type) and is_record_class(thing):
         return _new_record(t, thing, arguments, keywords)
     if thing in operations.RELATIONS and len(arguments) == 2:
@@ -127,14 +127,11 @@ def _written_out(
 ) -> Value:
     t.lessons.spend(0)
     if isinstance(function, Closure):
-        node, real, outer, defaults = (
-            function.node,
-            function.outer.function,
-            function.outer,
-            function.defaults,
-        )
+        node, defaults, outer = function.node, function.defaults, function.outer
+        real = outer.function
     else:
-        node, real, outer, defaults = definition_of(function), function, None, _defaults(t, function)
+        node, defaults, outer = definition_of(function), _defaults(t, function), None
+        real = function
     if t.calls.count(node) > (_DEEPEST_LIBRARY_CALL if is_library(real) else 0):
         raise RefusalError("recursion", "write a loop, with a list for what is still to do")
     frame = Frame(t, t.new_site(node), local_names(node), real, outer)
@@ -204,73 +201,8 @@ def _matched(
     in_order = [each.arg for each in wanted.posonlyargs + wanted.args]
     matched = defaults | dict(zip(in_order, arguments, strict=False)) | keywords
     has_too_many = len(arguments) > len(in_order) and not wanted.vararg
-    if (
-        has_too_many
-        or wanted.kwarg
-        or matched.keys() != {*in_order, *(each.arg for each in wanted.kwonlyargs)}
-    ):
+    names = {*in_order, *(each.arg for each in wanted.kwonlyargs)}
+    if has_too_many or wanted.kwarg or matched.keys() != names:
         name = getattr(node, "name", "a lambda").rstrip("_")
         raise RefusalError(f"a call of {name} with these arguments", "use its simplest form")
     return matched | ({wanted.vararg.arg: record(arguments[len(in_order) :])} if wanted.vararg else {})
-
-
-# Attributes
-
-
-def method(t: Translation, owner: Value, name: str, *arguments: Value) -> Value:
-    return call(t, attribute(t, owner, name), list(arguments))
-
-
-def has_method(owner: Value, name: str) -> bool:
-    return _member(owner, name) is not None
-
-
-def attribute(t: Translation, owner: Value, name: str) -> Value:
-    owner = present(t.code, owner)
-    kind, thing = owner.kind, owner.thing
-    if isinstance(kind, Record) and name in (names := field_names(kind.cls)):
-        return owner.parts[names.index(name)]
-    if isinstance(thing, type) and (of_class := getattr(_METHODS.get(thing), name, None)) is not None:
-        return known(of_class)
-    if (member := _member(owner, name)) is not None:
-        if isinstance(member, property):
-            return library(t, member.fget, owner)
-        return record([known(member), owner], Bound)
-    if isinstance(kind, Known) and hasattr(thing, name):
-        if is_library(type(thing)) or (isinstance(thing, ModuleType) and callable(getattr(thing, name))):
-            return t.constant(getattr(thing, name))
-        return t.outside(lambda: getattr(thing, name), "globals")
-    if isinstance(kind, Record) and name == "_replace" and field_names(kind.cls):
-        return record([known(Primitive("replaced")), owner], Bound)
-    if isinstance(kind, Record) and not callable(getattr(kind.cls, name, print)):
-        return t.outside(lambda: getattr(kind.cls, name), "globals")
-    raise _no_such(owner, name)
-
-
-_METHODS: dict[type, type] = {str: text.Text, list: sequences.List, tuple: sequences.Tuple, int: maths.Int}
-
-
-def _member(owner: Value, name: str) -> Any:
-    """A method or a property, written in Python: the class's own, or else the library's."""
-    kind = owner.kind
-    if isinstance(kind, Known):
-        is_own = name in getattr(kind.thing, "__dict__", ()) or isinstance(kind.thing, Closure | Generator)
-        classes = [] if is_own else list(type(kind.thing).__mro__)
-    elif isinstance(kind, Record) and kind.cls is not list:
-        classes = [*kind.cls.__mro__, *([sequences.Tuple, sequences.Sequence] if is_sequence(kind) else [])]
-    else:
-        cls = int if isinstance(kind, Number) and owner.is_whole else kind.python_type
-        classes = list(_METHODS[cls].__mro__) if cls in _METHODS else []
-    for member in (vars(cls).get(name) for cls in classes):
-        function = member.fget if isinstance(member, property) else member
-        is_written = isinstance(function, FunctionType) and function.__code__.co_filename != "<string>"
-        if is_written and _may_be_written_out(function):  # type: ignore[arg-type]
-            return member
-    return None
-
-
-def _no_such(owner: Value, name: str) -> RefusalError:
-    if name in ("__setitem__", "__delitem__"):
-        return RefusalError(f"changing {owner.kind}", ONLY_READ)
-    uses = {"__iter__": "a loop over", "__getitem__": "an item of", "__len__": "the length of"}
-    return RefusalError(f"{uses.get(name, f'.{name} of')} {owner.kind}", WORK_OUT_BEFORE)

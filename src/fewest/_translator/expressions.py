@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import singledispatch
 
 from .._model.question import Step
-from . import calls, numbers, operations, primitives, statements
+from . import attributes, calls, numbers, operations, primitives, statements
 from .code import Word
 from .frames import Closure, Consumer, Frame, Generator
 from .kinds import Unusable
@@ -80,7 +80,7 @@ def _walrus(node: ast.NamedExpr, frame: Frame) -> Value:
 
 @_evaluate.register
 def _attribute(node: ast.Attribute, frame: Frame) -> Value:
-    return calls.attribute(frame.t, evaluate(frame, node.value), node.attr)
+    return attributes.attribute(frame.t, evaluate(frame, node.value), node.attr)
 
 
 @_evaluate.register
@@ -112,7 +112,7 @@ def _unary(node: ast.UnaryOp, frame: Frame) -> Value:
     if isinstance(node.op, ast.Invert):
         return numbers.inverted(t.code, value)
     if not value.is_whole and not value.is_float:
-        return calls.method(t, value, "__neg__" if isinstance(node.op, ast.USub) else "__pos__")
+        return attributes.method(t, value, "__neg__" if isinstance(node.op, ast.USub) else "__pos__")
     return operations.binary(t, operator.mul, value, whole(-1 if isinstance(node.op, ast.USub) else 1))
 
 
@@ -181,13 +181,13 @@ def _tuple(node: ast.Tuple | ast.List | ast.Set, frame: Frame) -> Value:
             more = calls.library(t, sequences.tuple_, collection(frame, each.value))
         else:
             more = record([evaluate(frame, each)])
-        joined = primitives.joined(t, joined, more)
+        joined = primitives.collections.joined(t, joined, more)
     return joined
 
 
 @_evaluate.register
 def _list(node: ast.List, frame: Frame) -> Value:
-    return primitives.listed(frame.t, _tuple(node, frame))
+    return primitives.collections.listed(frame.t, _tuple(node, frame))
 
 
 @_evaluate.register
@@ -200,9 +200,9 @@ def _dict(node: ast.Dict, frame: Frame) -> Value:
     made = calls.library(frame.t, tables.dict_)
     for key, value in zip(node.keys, node.values, strict=True):
         if key is None:
-            calls.method(frame.t, made, "update", evaluate(frame, value))
+            attributes.method(frame.t, made, "update", evaluate(frame, value))
         else:
-            calls.method(frame.t, made, "__setitem__", evaluate(frame, key), evaluate(frame, value))
+            attributes.method(frame.t, made, "__setitem__", evaluate(frame, key), evaluate(frame, value))
     return made
 
 
@@ -257,7 +257,7 @@ def _formatted(node: ast.JoinedStr, frame: Frame) -> Value:
         if not is_plain or part.kind.python_type not in (int, str):
             return Value(Unusable(RefusalError("an f-string of more than ints and text", "use a tuple")))
         parts.append(calls.library(t, text.str_, part))
-    return calls.method(t, t.constant(""), "join", record(parts))
+    return attributes.method(t, t.constant(""), "join", record(parts))
 
 
 # Functions

@@ -186,7 +186,7 @@ def is_record_class(cls: type) -> bool:
     """Whether its objects are no more than their fields, and are made and compared in the usual way."""
     if not dataclasses.is_dataclass(cls):
         is_named_tuple = issubclass(cls, tuple) and hasattr(cls, "_fields")
-        return is_named_tuple and _own_methods(cls).isdisjoint(_ASSUMED) and _is_generated(cls.__new__)
+        return is_named_tuple and _own_methods(cls).isdisjoint(_ASSUMED) and is_generated(cls.__new__)
     if hasattr(cls, "stands_for"):
         return True
     if hasattr(cls, "__post_init__") or not all(
@@ -194,7 +194,7 @@ def is_record_class(cls: type) -> bool:
     ):
         return False
     is_frozen: bool = cls.__dataclass_params__.frozen  # type: ignore[attr-defined]
-    return is_frozen and _is_generated(cls.__eq__) and _is_generated(cls.__init__)
+    return is_frozen and is_generated(cls.__eq__) and is_generated(cls.__init__)
 
 
 def _own_methods(cls: type) -> set[str]:
@@ -204,7 +204,8 @@ def _own_methods(cls: type) -> set[str]:
     return written - {"__new__", "__repr__", "__str__", "__getnewargs__", "__replace__", "__annotate_func__"}
 
 
-def _is_generated(method: Any) -> bool:
+def is_generated(method: Any) -> bool:
+    """By `dataclass` or `namedtuple`."""
     return hasattr(method, "__code__") and bool(method.__code__.co_filename == "<string>")
 
 

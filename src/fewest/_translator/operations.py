@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from functools import reduce
 
-from . import calls, numbers
+from . import attributes, calls, numbers
 from .code import Word
 from .frames import Consumer, Generator
 from .kinds import (
@@ -39,8 +39,8 @@ def truth(t: Translation, value: Value) -> Word:
     if value.is_float:
         return t.code.negated(numbers.compared(t.code, operator.eq, value, whole(0)))
     for name in ("__bool__", "__len__"):
-        if calls.has_method(value, name):
-            return truth(t, calls.method(t, value, name))
+        if attributes.has_method(value, name):
+            return truth(t, attributes.method(t, value, name))
     if isinstance(value.kind, Known) and hasattr(value.thing, "__bool__") | hasattr(value.thing, "__len__"):
         raise RefusalError(f"the truth of {value.kind}", WORK_OUT_BEFORE)
     return t.code.compare("ne", t.memory.length(value), 0) if is_sequence(value.kind) else 1
@@ -63,8 +63,8 @@ def compared(t: Translation, relation: Operator, a: Value, b: Value) -> Word:
     a, b = present(t.code, a), present(t.code, b)
     if _are_scalars(a, b):
         return numbers.compared(t.code, relation, a, b)
-    if calls.has_method(a, name := f"__{relation.__name__}__"):
-        return truth(t, calls.method(t, a, name, b))
+    if attributes.has_method(a, name := f"__{relation.__name__}__"):
+        return truth(t, attributes.method(t, a, name, b))
     if not _are_like_sequences(a, b):
         raise RefusalError(f"putting {a.kind} and {b.kind} in order", "compare numbers, text or tuples")
     if isinstance(a.kind, Record) and isinstance(b.kind, Record):
@@ -100,8 +100,8 @@ def _equal(t: Translation, a: Value, b: Value) -> Word:
     if isinstance(a.kind, Known) or isinstance(b.kind, Known):
         raise RefusalError(f"comparing {a.kind} with {b.kind}", "use numbers, text or tuples")
     for one, other in (b, a), (a, b):
-        if calls.has_method(one, "__eq__"):
-            return truth(t, calls.method(t, one, "__eq__", other))
+        if attributes.has_method(one, "__eq__"):
+            return truth(t, attributes.method(t, one, "__eq__", other))
     are_alike = _are_like_sequences(a, b)
     if not isinstance(a.kind, Record) or not isinstance(b.kind, Record):
         return calls.library(t, sequences.are_equal, a, b).word if are_alike else 0
@@ -123,8 +123,8 @@ def _are_like_sequences(a: Value, b: Value) -> bool:
 
 def contains(t: Translation, items: Value, item: Value) -> Word:
     items = present(t.code, items)
-    if calls.has_method(items, "__contains__"):
-        return truth(t, calls.method(t, items, "__contains__", item))
+    if attributes.has_method(items, "__contains__"):
+        return truth(t, attributes.method(t, items, "__contains__", item))
     if not isinstance(items.kind, Record) or not is_sequence(items.kind):
         return calls.library(t, sequences.is_among, item, items).word
     found: Word = 0
@@ -143,16 +143,16 @@ def binary(t: Translation, operation: Operator, a: Value, b: Value) -> Value:
             return result
         if operation in maths.OPERATORS:
             return calls.library(t, maths.OPERATORS[operation], a, b)
-    elif calls.has_method(a, f"__{name}__"):
-        return calls.method(t, a, f"__{name}__", b)
-    elif calls.has_method(b, f"__r{name}__"):
-        return calls.method(t, b, f"__r{name}__", a)
+    elif attributes.has_method(a, f"__{name}__"):
+        return attributes.method(t, a, f"__{name}__", b)
+    elif attributes.has_method(b, f"__r{name}__"):
+        return attributes.method(t, b, f"__r{name}__", a)
     raise RefusalError(f"this operator, on {a.kind} and {b.kind},", "work with ints and tuples")
 
 
 def in_place(t: Translation, operation: Operator, a: Value, b: Value) -> Value:
     a, name = present(t.code, a), f"__i{operation.__name__.strip('_')}__"
-    return calls.method(t, a, name, b) if calls.has_method(a, name) else binary(t, operation, a, b)
+    return attributes.method(t, a, name, b) if attributes.has_method(a, name) else binary(t, operation, a, b)
 
 
 # Items
@@ -163,7 +163,7 @@ def subscript(t: Translation, items: Value, index: Value) -> Value:
     if not is_sequence(items.kind) or not (index := present(code, index)).is_whole:
         if isinstance(items.kind, Record) and (part := _fixed_slice(index)) is not None:
             return record(items.parts[part], list if items.kind.cls is list else tuple)
-        return calls.method(t, items, "__getitem__", index)
+        return attributes.method(t, items, "__getitem__", index)
     return t.memory.item(items, place_in(t, items, index).word)
 
 
@@ -191,7 +191,7 @@ def each(t: Translation, items: Value, consumer: Consumer) -> None:
     elif isinstance(items.kind, Record) and items.kind.cls is iterators.Range and items.words[2] == 1:
         t.counting(lambda: items.words[1], lambda number: consumer(whole(number)), start=items.words[0])
     elif not is_sequence(items.kind):
-        each(t, calls.method(t, items, "__iter__"), consumer)
+        each(t, attributes.method(t, items, "__iter__"), consumer)
     elif items.kind is LETTER:
         consumer(items)
     elif isinstance(items.kind, Record) and _must_be_unrolled(items.kind):

@@ -62,7 +62,8 @@ class Program:
 
     def entries(self) -> kernels.Entries:
         """For this thread."""
-        return kernels.Entries(*map(self._entry, ROLES.values()), _arena(), np.empty(1))  # type: ignore[call-arg,arg-type]
+        moves, key, goal, bound = map(self._entry, ROLES.values())
+        return kernels.Entries(moves, key, goal, bound, _arena(), np.empty(1))
 
     def _entry(self, role: Role) -> kernels.Entry:
         draft = self.drafts.get(role)
@@ -78,7 +79,8 @@ class Program:
         words, first = (self.key_layout if role == "key" else self.layout).words, 0
         room = min(64 + self._branching * len(states), max(64, _BATCH_BYTES // (8 * words + 8)))
         while first < len(states):
-            rows = Rows(np.empty((room, words), np.uint64), *np.empty((2, room), np.uint32), np.empty(room))  # type: ignore[call-arg]
+            parents, places = np.empty((2, room), np.uint32)
+            rows = Rows(np.empty((room, words), np.uint64), parents, places, np.empty(room))
             done, count, result = kernels.apply(self._entry(role), _arena(), states[first:], *rows)
             if result < kernels.NO_ROOM or (not done and room > MOST_MOVES):
                 raise self.stumble(role, states[first + done], result)
@@ -112,11 +114,10 @@ class Program:
         samples, packed = self._samples, self.pack(self._samples)
         try:
             compiled = min(repeat(lambda: list(self.apply("moves", packed)), number=1, repeat=2))
-            return compiled > _CALL_SECONDS and compiled > timeit(
-                lambda: [self._plain("moves", each) for each in samples], number=1
-            )
+            plain = timeit(lambda: [self._plain("moves", each) for each in samples], number=1)
         except Exception:  # it may be a state that no search expands
             return False
+        return compiled > max(plain, _CALL_SECONDS)
 
     def _plain(self, role: Role, state: Any) -> list[Any]:
         function = self.plan.request.function(role)

@@ -30,6 +30,12 @@ def is_library(defined: FunctionType | type) -> bool:
     return (defined.__module__ or "").startswith(str(__package__))
 
 
+def may_be_written_out(function: FunctionType) -> bool:
+    """Not the code of NumPy or of Python's own library, whose lines would mean nothing to the user."""
+    package = (function.__module__ or "").partition(".")[0]
+    return package not in sys.stdlib_module_names and package not in ("numpy", "numba")
+
+
 def definition_of(function: FunctionType) -> Definition:
     return _definition(function.__code__, function.__code__.co_filename, is_library(function))
 

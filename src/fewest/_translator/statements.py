@@ -6,7 +6,7 @@ import ast
 from collections.abc import Sequence
 from functools import singledispatch
 
-from . import calls, expressions, operations
+from . import attributes, calls, expressions, operations
 from .code import FAILED
 from .flow import Meeting
 from .frames import Frame
@@ -69,7 +69,7 @@ def assign(frame: Frame, target: ast.expr, value: Value) -> None:
     if isinstance(target, ast.Name):
         frame.write(target.id, value)
     elif isinstance(target, ast.Subscript):
-        calls.method(frame.t, *_subscripted(frame, target, "__setitem__"), value)
+        attributes.method(frame.t, *_subscripted(frame, target, "__setitem__"), value)
     elif isinstance(target, ast.Tuple | ast.List):
         star = next((place for place, each in enumerate(target.elts) if isinstance(each, ast.Starred)), None)
         for each, part in zip(
@@ -93,7 +93,7 @@ def _update(node: ast.AugAssign, frame: Frame) -> None:
         frame.write(target.id, updated(frame.read(target.id)))
     elif isinstance(target, ast.Subscript):
         whole, name, index = _subscripted(frame, target, "__setitem__")
-        calls.method(t, whole, name, index, updated(operations.subscript(t, whole, index)))
+        attributes.method(t, whole, name, index, updated(operations.subscript(t, whole, index)))
     else:
         raise unknown_syntax(target)
 
@@ -103,7 +103,7 @@ def _delete(node: ast.Delete, frame: Frame) -> None:
     for target in node.targets:
         if not isinstance(target, ast.Subscript):
             raise unknown_syntax(target)
-        calls.method(frame.t, *_subscripted(frame, target, "__delitem__"))
+        attributes.method(frame.t, *_subscripted(frame, target, "__delitem__"))
 
 
 def _subscripted(frame: Frame, target: ast.Subscript, method: str) -> tuple[Value, str, Value]:

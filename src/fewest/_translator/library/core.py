@@ -1,4 +1,4 @@
-"""What the library is written with. `../primitives.py` defines each primitive, under the same name."""
+"""What the library is written with. `../primitives` defines each primitive, under the same name."""
 
 from __future__ import annotations
 
