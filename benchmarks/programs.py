@@ -14,7 +14,7 @@ from .functions import SCRIPT
 from .timing import Bench, Row, expect, in_turns
 
 NAMES = "blizzards", "crucible", "amphipods", "elevators", "pancake_gap"
-PAIRS, RUNS = 100_000, 5
+PAIRS, RUNS, PAIRS_RUNS = 100_000, 5, 15
 _IMPORT = "import fewest; fewest.from_function, fewest.solve"  # its names are loaded on first use
 
 
@@ -50,7 +50,7 @@ def pairs(bench: Bench) -> Iterator[Row]:
     usual, run = in_turns(
         partial(bench.once, [sys.executable, script]),
         partial(bench.once, [sys.executable, SCRIPT, "magic"], lines),
-        least_runs=RUNS,
+        least_runs=PAIRS_RUNS,
     )
     expect(run.output == usual.output, "magic")
     work = f"`solve_pairs` on the magic board, {PAIRS:,} pairs"

@@ -9,7 +9,7 @@ begins from the same state, so one search answers them all.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import repeat
 
 from .._model.game import AnyRules
@@ -37,24 +37,25 @@ def shuffles_between(starts: Iterable[bytes], goals: Iterable[bytes], sites: int
 
 
 def first_paths(
-    rules: Rules, wanted: set[bytes], most_states: int, limit: int | None, run: Run
+    rules: Rules, wanted: Collection[bytes], most_states: int, limit: int | None, run: Run
 ) -> dict[bytes, tuple[str, ...]]:
     """The moves to the nearest shuffles. Breadth first in move order meets each by its first path."""
     sites = range(len(rules.domains))
     moves = [(bytes(rule.apply(tuple(sites))), (rule.name,)) for rule in rules.rules]
-    layer, depth, padding = [bytes(sites)], 0, bytes(256 - len(sites))
-    paths, unmet = {layer[0]: tuple[str, ...]()}, wanted.difference(layer)
+    paths = {bytes(sites): tuple[str, ...]()}
+    layer, depth, padding = list(paths.items()), 0, bytes(256 - len(sites))
+    unmet = len(wanted) - (bytes(sites) in wanted)
     while layer and unmet and len(paths) < most_states and depth != limit:
         following = []
-        for count, state in enumerate(layer):
-            if count % _STATES_PER_CHECK == 0:
-                run.budget.check()
-            held, path = state + padding, paths[state]
-            for sources, name in moves:
-                if (after := sources.translate(held)) not in paths:
-                    paths[after] = path + name
-                    following.append(after)
+        for first in range(0, len(layer), _STATES_PER_CHECK):
+            run.budget.check()
+            for state, path in layer[first : first + _STATES_PER_CHECK]:
+                held = state + padding
+                for sources, name in moves:
+                    if (after := sources.translate(held)) not in paths:
+                        paths[after] = longer = path + name
+                        following.append((after, longer))
+                        unmet -= after in wanted
         run.progress.expanded += len(layer)
-        unmet.difference_update(following)
         layer, depth = following, depth + 1
     return paths

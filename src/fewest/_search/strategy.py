@@ -16,7 +16,7 @@ from __future__ import annotations
 import math
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -506,11 +506,11 @@ class Strategy:
         return pieces_differ and only_shuffles(question.rules) and question.names_are_fixed
 
     def shuffle_paths(
-        self, rules: AnyRules, shuffles: Iterable[bytes], pairs: int
+        self, rules: AnyRules, shuffles: Collection[bytes], pairs: int
     ) -> dict[bytes, tuple[str, ...]]:
         assert isinstance(rules, Rules)
         most_states = (PLAIN_WORK * 4 + MOVES_PER_PAIR * pairs) // max(1, len(rules.rules))
-        return first_paths(rules, set(shuffles), most_states, self._limit, self.run)
+        return first_paths(rules, shuffles, most_states, self._limit, self.run)
 
     def _suits_pairs(self, question: Question) -> bool:
         """That kernel counts moves, keeps one path, and does not ask whether the ends are forbidden."""
