@@ -13,7 +13,7 @@ FIRST_WAIT, WAIT_ONCE_LOADED = 0.5, 0.1  # seconds of plain search, before the f
 SEARCH_PER_SET_UP = 12  # seconds of plain search, for each that goes on setting up
 HEAD_START = 0.6  # seconds that setting up may take beyond that share
 LEAST_SET_UP = 0.002  # seconds, for a compiled search's arrays and for replaying its answer
-SEARCH_PER_LINE, LONGEST_WAIT = 4e-4, 1.3  # seconds of plain search, for each line of LLVM's and for all
+SEARCH_PER_LINE, LONGEST_WAIT = 4e-4, 0.8  # seconds of plain search, for each line of LLVM's and for all
 BACK_OFF = 4  # how many times longer the searches must have taken, before a failure is tried again
 
 
