@@ -46,7 +46,7 @@ def _generated(generators: list[Array], essential: int, most: int) -> list[Array
     return group
 
 
-def _mixed(values: Array) -> Array:
+def mixed(values: Array) -> Array:
     values = (values + np.uint64(1)) * _ODD[0]
     return np.asarray((values ^ (values >> np.uint64(29))) * _ODD[1])
 
@@ -60,7 +60,7 @@ class _Search:
         self._sorted_links = self._image(np.arange(len(colours)))
         self.work = 0
         self.pins: list[int] = []
-        self.colourings = [self._refined(_mixed(colours))]
+        self.colourings = [self._refined(mixed(colours))]
         while (node := self._ambiguous(self.colourings[-1])) is not None and self.work < _MOST_WORK:
             self.pins.append(node)
             self.colourings.append(self._pinned(self.colourings[-1], node))
@@ -108,8 +108,8 @@ class _Search:
             classes, self.work = count, self.work + max(len(self._links), _LEAST_ROUND)
             seen = self._kinds
             for end in self._ends:
-                seen = _mixed(seen ^ colours[end])
-            colours = _mixed(colours)
+                seen = mixed(seen ^ colours[end])
+            colours = mixed(colours)
             for role, end in enumerate(self._ends):
-                np.add.at(colours, end, _mixed(seen + np.uint64(role)))
+                np.add.at(colours, end, mixed(seen + np.uint64(role)))
         return colours

@@ -18,6 +18,8 @@ from .bound import Aim, Bound, compile_sums
 
 _NO_LOOKUPS = kernels.Lookups(
     first_lookup=np.zeros(1, np.uint64),
+    payers=np.zeros((0, 0), PROBE),
+    moved=np.zeros(0, np.uint16),
     tables=np.zeros(0, kernels.TABLE),
     rule_as=np.zeros((0, 0), np.uint32),
     steps=np.zeros(0, kernels.STEP),
@@ -51,6 +53,8 @@ class Greatest:
         self.names = tuple(bound.name for bound in bounds)
         # The kernels carry one set of look-ups through the moves.
         self._looked_up = next((bound for bound in reversed(bounds) if bound.lookups is not None), None)
+        self._last_places: dict[bytes, Array] = {}
+        self._last_estimate: dict[State, int] = {}
 
     def estimates(self, states: Array) -> Array:
         """Dead ends are ruled out first, and spared the rest."""
@@ -65,7 +69,10 @@ class Greatest:
         return np.zeros(len(states), np.int64) if greatest is None else greatest
 
     def estimate(self, state: State) -> int:
-        return int(self.estimates(self._aim._replace(start=state).packed_start())[0])
+        if state not in self._last_estimate:
+            packed = self._aim._replace(start=state).packed_start()
+            self._last_estimate = {state: int(self.estimates(packed)[0])}
+        return self._last_estimate[state]
 
     def covers(self, state: State) -> bool:
         return all(bound.covers(state) for bound in self.bounds)
@@ -77,10 +84,13 @@ class Greatest:
         bonds = next((bound.bonds for bound in self.bounds if bound.bonds), _NO_BONDS)
         return kernels.Terms(sums, (self._looked_up and self._looked_up.lookups) or _NO_LOOKUPS, keyed, bonds)
 
-    def places(self, states: Array) -> Array:
+    def places(self, state: Array) -> Array:
+        """[1, lookup], for one packed state. Every iteration asks for the same, so the last is kept."""
         if self._looked_up is None:
-            return np.zeros((len(states), 0), kernels.PLACE)
-        return self._looked_up.places(states)
+            return np.zeros((1, 0), kernels.PLACE)
+        if state.tobytes() not in self._last_places:
+            self._last_places = {state.tobytes(): self._looked_up.places(state[None])}
+        return self._last_places[state.tobytes()]
 
 
 class BestBounds:
@@ -95,18 +105,25 @@ class BestBounds:
         if kind not in self._offers:
             suits_the_space = kind.reads_cells == (self.aim.cells is not None)
             self._offers[kind] = [*kind.offers(self.aim, sizes)] if suits_the_space else []
+        if any(bound.stands_alone and type(bound) is not kind for bound in self.current.bounds):
+            return
         offers = self._offers[kind]
-        for index in reversed(range(len(offers))):
-            if is_worth(offers[index]) and self._adopt(offers.pop(index)):
-                del offers[:index]
+        while (bound := next(filter(is_worth, reversed(offers)), None)) is not None:
+            if self._builds(bound):
+                del offers[: offers.index(bound) + 1]
+                self._adopt(bound)
                 return
+            offers.remove(bound)
 
-    def _adopt(self, bound: Bound) -> bool:
+    def _builds(self, bound: Bound) -> bool:
         try:
-            if not bound.build(self._run):
-                return False
+            return bound.build(self._run)
         except OutOfMemoryError:
             return False
+
+    def _adopt(self, bound: Bound) -> None:
         kept = [old for old in self.current.bounds if type(old) is not type(bound) and not bound.outdoes(old)]
-        self.current, self.seconds_searched = Greatest(self.aim, [*kept, bound]), 0.0
-        return True
+        if kept and bound.stands_alone:
+            self._offers[type(bound)].clear()  # these rules are better served by the other kinds
+        else:
+            self.current, self.seconds_searched = Greatest(self.aim, [*kept, bound]), 0.0

@@ -61,6 +61,7 @@ class Bound:
     has_tables: ClassVar[bool] = False  # then even its offers take time to plan
     reads_cells: ClassVar[bool] = False  # it is for a search on cells, and only for that
     only_prunes: ClassVar[bool] = False  # it says 0 or DEAD_END
+    stands_alone: ClassVar[bool] = False  # it has a search of its own, which reads no other bound
     effort: ClassVar[float] = 1  # how long an entry takes to build, against one of a bitmap
     entries = 0  # how much there is to build
     shares: Sequence[Shares] = ()
@@ -121,3 +122,9 @@ class Bound:
 def compile_sums(shares: Sequence[Shares], program: Program) -> kernels.Sums:
     tallies = compile_tallies([each.of for each in shares], program.packing)
     return kernels.Sums(tallies, np.array([each.divisor for each in shares], np.int64))
+
+
+def group_totals(lookups: kernels.Lookups, places: Array) -> Array:
+    """[state, group]"""
+    firsts = lookups.first_lookup[:-1].astype(np.int64)
+    return np.add.reduceat(lookups.cost_of[places["distance"]], firsts, axis=1)

@@ -94,7 +94,7 @@ class PatternTable:
 
     def draft(self, run: Run) -> Draft | None:
         """None if the merged rules' goal cannot be listed, or their moves reversed."""
-        merged, tracked = self._merged, self._tracked()
+        merged, tracked = self._merged, self.tracked
         goals = merged.goal_states(self._abstraction.goal(self._aim.goal), self._start, _MOST_GOAL_STATES)
         if not goals:
             return None
@@ -157,7 +157,8 @@ class PatternTable:
         pieces = self._by_atom(structure.piece_at, _NOT_CONSERVED)
         return np.where(np.isin(pieces, list(structure.conserved)), pieces, _NOT_CONSERVED)
 
-    def _tracked(self) -> Array:
+    @cached_property
+    def tracked(self) -> Array:
         """[site, symbol]"""
         return np.isin(self._by_atom(self._planner.structure.piece_at, -1), list(self._pieces))
 

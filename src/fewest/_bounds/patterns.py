@@ -15,18 +15,20 @@ from typing import Self
 import numpy as np
 
 from .._analysis.fingerprint import digest, goal_fingerprint, ordered_fingerprint
+from .._compile.machine import probe_of
 from .._kernels.arrays import Array
 from .._kernels.bounds import DEAD_END, PLACE, STEP, TABLE, Lookups
+from .._kernels.moves import PROBE
 from .._model.rules import State
 from .._runtime.run import Run
 from .._storage import cache
 from .._storage.rankings import ranking_arrays, ranking_from
-from .bound import Aim, Bound
+from .bound import Aim, Bound, group_totals
 from .pattern_choice import Plan, Planner
 from .pattern_table import UNREACHED, Draft, PatternTable, Rows
 from .travel import TravelBound
 
-_LAYOUT_VERSION = 3  # part of the cache's key: raise it when the arrays, or what they mean, change
+_LAYOUT_VERSION = 4  # part of the cache's key: raise it when the arrays, or what they mean, change
 
 
 class PatternBound(Bound):
@@ -56,7 +58,7 @@ class PatternBound(Bound):
 
     def build(self, run: Run) -> bool:
         run.budget.reserve(cache.size_of(self._key))
-        if (arrays := cache.load(self._key)) is None:
+        if (arrays := cache.load(self._key, run.threads)) is None:
             drafts = [draft for table in self._tables if (draft := table.draft(run)) is not None]
             if len(drafts) < len(self._tables):
                 return False
@@ -66,13 +68,7 @@ class PatternBound(Bound):
         return True
 
     def estimates(self, states: Array) -> Array:
-        lookups, places = self.lookups, self.places(states)
-        entries = (
-            lookups.tables["first_distance"] + places["row"] * lookups.tables["width"] + places["column"]
-        )
-        costs = lookups.cost_of[lookups.distances[entries]]
-        groups = [costs[:, first:stop].sum(axis=1) for first, stop in pairwise(lookups.first_lookup)]
-        return np.asarray(np.minimum(np.max(groups, axis=0), DEAD_END))
+        return np.asarray(np.minimum(group_totals(self.lookups, self.places(states)).max(axis=1), DEAD_END))
 
     def places(self, states: Array) -> Array:
         symbols = self.aim.program.packing.unpack_array(states)
@@ -82,6 +78,9 @@ class PatternBound(Bound):
             seen = np.concatenate([self._views[index].of(symbols) for index in own])
             for field, values in zip(("row", "column"), table.places(seen, rows), strict=True):
                 places[field][:, own] = values.reshape(len(own), len(states)).T
+        tables = self.lookups.tables
+        entries = tables["first_distance"] + places["row"] * tables["width"] + places["column"]
+        places["distance"] = self.lookups.distances[entries]
         return places
 
     def covers(self, state: State) -> bool:
@@ -114,8 +113,12 @@ class PatternBound(Bound):
         self._views = [
             self._tables[each.table].view(symmetries[each.symmetry].action) for each in self._members
         ]
+        first_lookup = np.cumsum([0, *map(len, self._plan.groups)]).astype(np.uint64)
+        payers, moved = self._payers(first_lookup.tolist())
         self.lookups = Lookups(
-            first_lookup=np.cumsum([0, *map(len, self._plan.groups)]).astype(np.uint64),
+            first_lookup=first_lookup,
+            payers=payers,
+            moved=moved,
             tables=arrays["tables"].view(TABLE)[[each.table for each in self._members]],
             rule_as=np.array([symmetries[each.symmetry].rule_as for each in self._members], np.uint32),
             steps=arrays["steps"].view(STEP),
@@ -124,6 +127,28 @@ class PatternBound(Bound):
             # The tables count moves, and none costs less than the cheapest.
             cost_of=np.append(min(costs, default=1) * np.arange(UNREACHED), DEAD_END),
         )
+
+    def _payers(self, first_lookup: list[int]) -> tuple[Array, Array]:
+        """For each group and rule, a probe of the site that pays. It gives the look-up that tracks the piece.
+
+        To the others the move is free, so they stay where they are.
+        """
+        fields, rules = self.aim.program.packing.fields, len(self.aim.analysis.rules.rules)
+        paying = np.array(self._planner.paying_sites or [0] * rules, np.int64)
+        payers, moved = np.zeros((len(self._plan.groups), rules), PROBE), list[int]()
+        for group, (first, stop) in enumerate(pairwise(first_lookup)):
+            symmetry = self._planner.symmetries[self._members[first].symmetry]
+            tracked = [self._tables[each.table].tracked for each in self._members[first:stop]]
+            seen = self._views[first:stop]
+            for site in np.unique(paying).tolist():
+                field = fields[seen[0].sources[site]]
+                payers[group, paying[symmetry.rule_as] == site] = probe_of(field, len(moved))
+                tracks = [
+                    each[site, view.symbols[site, field.symbols]]
+                    for each, view in zip(tracked, seen, strict=True)
+                ]
+                moved += (first + np.argmax(tracks, axis=0)).tolist()
+        return payers, np.array(moved, np.uint16)
 
 
 def _filled(drafts: list[Draft], rules: int, run: Run) -> dict[str, Array]:

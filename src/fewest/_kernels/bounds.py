@@ -12,15 +12,15 @@ The first four are for one goal, and the others for questions that each bring th
 
 from __future__ import annotations
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from .arrays import I32, I64, U8, U16, U64, Array, I32x3, States, U16x2, U32x2, Words
 from .bonds import Bonds
 from .few_pieces import NO_WAY as UNREACHED
-from .jit import inline, kernel, prefetch, short_loop, u64
-from .moves import PROBE, Probes, Tallies, tally
+from .jit import inline, kernel, short_loop, u64
+from .moves import PROBE, Probes, Tallies, entry, tally
 
 DEAD_END = 1 << 54  # the bound of a state that has no way to a goal
 STRANDED = 1 << 46  # the share that makes a state a dead end; real shares sum to less
@@ -29,7 +29,7 @@ FAR = 2 * MOST_ATOMS  # a journey that cannot be made
 VIEW_BITS = 20  # of a projection's key
 NO_WAY = 255  # in a projection
 
-PLACE = np.dtype([("row", "u4"), ("column", "u4")])
+PLACE = np.dtype([("row", "u4"), ("column", "u2"), ("distance", "u2")])
 STEP = np.dtype([("row", "u4"), ("shuffle", "u4")])
 ENDS = np.dtype([("before", "u2"), ("after", "u2")])
 TABLE = np.dtype(
@@ -43,7 +43,11 @@ class Sums(NamedTuple):
 
 
 class Lookups(NamedTuple):
-    first_lookup: U64  # [group], and one past the end; a group's look-ups add up
+    """The look-ups of a group add up, and a move changes only one of them: that of the piece that pays."""
+
+    first_lookup: U64  # [group], and one past the end
+    payers: Annotated[Array, PROBE, 2]  # [group, rule]
+    moved: U16  # [entry of a payer] -> lookup
     tables: Annotated[Array, TABLE, 1]  # [lookup]: where its table lies in the arrays below
     rule_as: U32x2  # [lookup, rule]: the rule as the look-up's symmetry sees it
     steps: Annotated[Array, STEP, 1]  # [row * rules + rule]
@@ -135,28 +139,20 @@ def keyed_bounds(keyed: Keyed, states: States, out: I64) -> None:
 
 
 @inline
-def _first_step(lookups: Lookups, lookup: int, places: Array) -> int:
-    return lookups.tables[lookup].first_step + places[lookup].row * u64(lookups.rule_as.shape[1])
+def moved_lookup(lookups: Lookups, group: int, rule: int, state: Words) -> int:
+    return u64(lookups.moved[entry(lookups.payers[group, rule], state, len(state))])
 
 
 @inline
-def carry_place(lookups: Lookups, lookup: int, rule: int, before: Array, after: Array) -> int:
-    """Carry one look-up's place through a move, and return its index in the distances."""
-    table = lookups.tables[lookup]
-    step = lookups.steps[_first_step(lookups, lookup, before) + lookups.rule_as[lookup, rule]]
-    row = step.row
-    column = lookups.shuffles[
-        table.first_shuffle + before[lookup].column * table.shuffle_count + step.shuffle
-    ]
-    after[lookup].row, after[lookup].column = row, column
-    return table.first_distance + row * table.width + column
+def step_index(lookups: Lookups, lookup: int, rule: int, before: Any) -> int:
+    first = lookups.tables[lookup].first_step + before.row * u64(lookups.rule_as.shape[1])
+    return first + lookups.rule_as[lookup, rule]
 
 
 @inline
-def fetch_steps(lookups: Lookups, places: Array, rules: Array, count: int) -> None:
-    """Ask early for the steps that these moves will need. They lie together, so three moves span them."""
-    for lookup in range(len(lookups.tables) if count else 0):
-        first, rule_as = _first_step(lookups, lookup, places), lookups.rule_as[lookup]
-        prefetch(lookups.steps, first + rule_as[rules[0]])
-        prefetch(lookups.steps, first + rule_as[rules[count // 2]])
-        prefetch(lookups.steps, first + rule_as[rules[count - 1]])
+def take_step(lookups: Lookups, lookup: int, index: int, before: Any, after: Any) -> int:
+    """Carry a place through a move, and return its index in the distances."""
+    table, step = lookups.tables[lookup], lookups.steps[index]
+    column = lookups.shuffles[table.first_shuffle + before.column * table.shuffle_count + step.shuffle]
+    after.row, after.column = step.row, column
+    return table.first_distance + step.row * table.width + column

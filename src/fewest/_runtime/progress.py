@@ -10,8 +10,9 @@ from dataclasses import asdict, dataclass
 from .._model.costs import Cost
 from .budget import Gauge
 
-#: Hears the depth and the positions, and may read the bytes in use. The command line draws them.
-WATCHER: ContextVar[Callable[[int, int, Gauge], None] | None] = ContextVar("watcher", default=None)
+#: Hears the depth, the positions, a way to read the bytes in use, and the seconds left at this depth.
+Watcher = Callable[[int, int, Gauge, float | None], None]
+WATCHER: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,7 @@ class Progress:
         self.expanded, self.start_bound = earlier.expanded, earlier.start_bound
         self.lower_bound: Cost = 0
         self.depth = self.positions = 0
+        self.seconds_left: float | None = None  # a guess, for this depth
         self.layers = [1]  # the sizes that an exploration has finished
         self._began = time.perf_counter() - earlier.seconds
 
@@ -55,4 +57,4 @@ class Progress:
 
     def report(self, bytes_in_use: Gauge) -> None:
         if (watcher := WATCHER.get()) is not None:
-            watcher(self.depth, self.positions, bytes_in_use)
+            watcher(self.depth, self.positions, bytes_in_use, self.seconds_left)

@@ -51,6 +51,7 @@ from .sideline import Sideline
 from .task import BoardTask, RuleTask, Task, board_task_of, task_of
 
 if TYPE_CHECKING:
+    from .._analysis.words import Words
     from .._bounds.best import BestBounds
     from .._bounds.bound import Aim, Bound
     from .astar import AStar
@@ -85,9 +86,11 @@ RIVAL_SHARES = (2, 8)  # of the time that A* takes: while it has proved more tha
 
 # Bounds that need tables. They are built once the search so far, and its next stretch, would pay for them.
 TABLE_SIZES = (200_000, 20_000_000, 200_000_000, 600_000_000, 2_000_000_000, 12_000_000_000)
+CLASS_SIZES = (250_000, 5_000_000, 100_000_000, 600_000_000, 1_500_000_000, 3_200_000_000, 12_000_000_000)
 SECONDS_TO_PLAN = 0.02
-SECONDS_TO_BUILD, SECONDS_TO_LOAD = 16e-9, 2e-9  # for each entry, on one thread
-TABLES_SHARE_OF_MEMORY = 0.6
+SECONDS_TO_BUILD, SECONDS_TO_LOAD = 16e-9, 0.4e-9  # for each entry, on one thread
+TABLES_SHARE_OF_MEMORY = 0.8
+WORDS_PER_SECOND, MOST_WORDS = 100_000, 4_000_000  # tried for repeats: a few percent of the time
 ASTAR_GROUPS = 1  # of look-ups: A* ranks each state afresh, where IDA* carries its ranks along
 
 # Bitmaps.
@@ -110,6 +113,7 @@ WORTH_PAIR_TABLES = 1_000  # questions with goals of their own
 
 def bound_kinds() -> list[type[Bound]]:
     from .._bounds.bonds import BondBound
+    from .._bounds.classes import ClassBound
     from .._bounds.costed import CostedBound
     from .._bounds.dead_sets import DeadSetBound
     from .._bounds.matching import MatchingBound
@@ -117,7 +121,16 @@ def bound_kinds() -> list[type[Bound]]:
     from .._bounds.projections import ProjectionBound
     from .._bounds.travel import TravelBound
 
-    return [TravelBound, BondBound, MatchingBound, PatternBound, CostedBound, DeadSetBound, ProjectionBound]
+    return [
+        TravelBound,
+        BondBound,
+        MatchingBound,
+        ClassBound,
+        PatternBound,
+        CostedBound,
+        DeadSetBound,
+        ProjectionBound,
+    ]
 
 
 def may_have_tables(aim: Aim) -> bool:
@@ -131,7 +144,7 @@ class Strategy:
         self.options, self.run = options, run
         self._method, self._limit, self._progress = options.method, options.max_moves, run.progress
         self._resources = ExitStack()
-        self._last_bounds: BestBounds | None = None  # IDA*'s, for the next question like it
+        self._last: tuple[BestBounds, Words] | None = None  # IDA*'s, for the next question like it
         self._repeats = 1.0  # about how many such questions its tables will serve
         self._lacks_room_for_kernels = False
         self._has_walked = False  # a level outgrew plain Python, and others like it will
@@ -296,20 +309,30 @@ class Strategy:
                 return outcome
 
     def _by_idastar(self, task: RuleTask, earlier: Exhaustive | None) -> Outcome:
+        from .._analysis.words import Words
         from .idastar import IdaStar
 
-        bounds = self._last_bounds
-        if bounds is None or not self._is_like_the_last(task) or not bounds.current.covers(task.start):
-            bounds = self._last_bounds = self._first_bounds(task.aim(None))
+        if (
+            self._last is None
+            or not self._is_like_the_last(task)
+            or not self._last[0].current.covers(task.start)
+        ):
+            self._last = self._first_bounds(task.aim(None)), Words(task.analysis, task.start)
+        bounds, words = self._last
         sideline = Sideline(
             lambda: self._exhaustive(task, task.packed_space(), earlier, is_large=True),
             SIDELINE_DELAY,
             SIDELINE_RATE,
             self.run,
         )
-        with closing(IdaStar(task.packed_space(), task.start, bounds, self.options, self.run)) as search:
+        with closing(
+            IdaStar(task.packed_space(), task.start, bounds, words, self.options, self.run)
+        ) as search:
             while True:
                 if search.is_between_iterations:
+                    worth = (bounds.seconds_searched + search.seconds_ahead) * self._repeats
+                    if worth >= SECONDS_TO_PLAN:
+                        words.grow_to(min(MOST_WORDS, WORDS_PER_SECOND * worth), self.run.budget)
                     self._improve(bounds, search.seconds_ahead)
                 if found := search.step() or sideline.step():
                     return found
@@ -351,8 +374,7 @@ class Strategy:
         return any(bound.estimates(aim.packed_start())[0] >= MANY_BONDS for bound in bounds)
 
     def _is_like_the_last(self, task: RuleTask) -> bool:
-        last = self._last_bounds
-        return last is not None and last.aim.suits(task.analysis, task.goal, task.start)
+        return self._last is not None and self._last[0].aim.suits(task.analysis, task.goal, task.start)
 
     # Plain Python, or kernels
 
@@ -402,7 +424,8 @@ class Strategy:
 
         for kind in bound_kinds():
             if kind.has_tables:
-                bounds.improve(kind, [size for size in TABLE_SIZES if size < 2 * room], is_worth)
+                sizes = CLASS_SIZES if kind.stands_alone else TABLE_SIZES
+                bounds.improve(kind, [size for size in sizes if size < 2 * room], is_worth)
         return bounds.current is not before
 
     def _sees_farther(self, bounds: BestBounds) -> bool:

@@ -9,7 +9,8 @@ from pathlib import Path
 from .._kernels.arrays import Array
 from .._model.limits import parse_size
 from .._runtime.folders import cache_folder
-from .arrays import read_arrays, write_arrays
+from .._runtime.threads import Threads
+from .arrays import map_arrays, write_arrays
 from .container import DamagedFileError, reading, writing
 
 _KIND = "pattern database"
@@ -29,13 +30,13 @@ def size_of(key: str) -> int:
     return 0
 
 
-def load(key: str) -> dict[str, Array] | None:
+def load(key: str, threads: Threads) -> dict[str, Array] | None:
     if path := _path(key):
         with suppress(DamagedFileError), reading(path, _KIND) as reader:
             if reader.about["key"] == key:
                 with suppress(OSError):
                     os.utime(path)
-                return read_arrays(reader)
+                return map_arrays(reader, threads)
     return None
 
 

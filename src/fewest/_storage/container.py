@@ -8,11 +8,13 @@ The index is {"kind": ..., "about": ..., "blobs": [[length, CRC-32], ...]}. Numb
 from __future__ import annotations
 
 import json
+import mmap
 import os
 import struct
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -46,6 +48,10 @@ class Writer:
         self.blobs.append((len(blob), zlib.crc32(blob)))
         return len(self.blobs) - 1
 
+    def align(self, size: int) -> None:
+        """Append a blob of zeros, so that the next begins at a multiple of the size."""
+        self.add(bytes(-self._file.tell() % size))
+
 
 @contextmanager
 def writing(path: Path, kind: str, *, durable: bool = False) -> Iterator[Writer]:
@@ -76,7 +82,7 @@ class Reader:
             raise self.damaged("it is damaged or cut short")
         index = json.loads(text)
         self.about: dict[str, Any] = index["about"]
-        self._blobs: list[tuple[int, int]] = index["blobs"]
+        self._blobs: list[list[int]] = index["blobs"]
         self._starts = list(accumulate((length for length, _ in self._blobs), initial=_HEAD.size))
         if index["kind"] != kind or self._starts[-1] != end:
             raise self.damaged(f"this is not a fewest {kind}, or it is damaged")
@@ -84,13 +90,25 @@ class Reader:
     def __len__(self) -> int:
         return len(self._blobs)
 
-    def blob(self, number: int, into: Any = None) -> Any:
-        length, checksum = self._blobs[number]
-        buffer = bytearray(length) if into is None else into
+    def blob(self, number: int) -> bytes:
         self._file.seek(self._starts[number])
-        if self._file.readinto(buffer) != length or zlib.crc32(buffer) != checksum:  # type: ignore[attr-defined]
+        self.check(number, blob := self._file.read(self._blobs[number][0]))
+        return blob
+
+    def mapped(self, first: int, stop: int) -> memoryview:
+        """A run of blobs, not yet checked. It stays valid when the file is closed or replaced."""
+        return memoryview(self._mapping)[self._starts[first] : self._starts[stop]]
+
+    def check(self, number: int, blob: bytes | memoryview) -> None:
+        if [len(blob), zlib.crc32(blob)] != self._blobs[number]:
             raise self.damaged("it is damaged: a checksum does not match")
-        return buffer
+
+    @cached_property
+    def _mapping(self) -> mmap.mmap:
+        mapping = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_COPY)
+        with suppress(AttributeError, OSError):  # not every system has huge pages
+            mapping.madvise(mmap.MADV_HUGEPAGE)
+        return mapping
 
     def damaged(self, cause: str) -> DamagedFileError:
         return _damaged(cause, self._path)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable
+from math import ceil
 from time import monotonic
 from typing import TYPE_CHECKING, Self, TextIO
 
@@ -44,13 +45,17 @@ class Progress:
             self._redraw("")
             self._console = None
 
-    def update(self, depth: int, positions: int, bytes_in_use: Callable[[], int]) -> None:
+    def update(
+        self, depth: int, positions: int, bytes_in_use: Callable[[], int], seconds_left: float | None = None
+    ) -> None:
         now = monotonic()
         if now < self._due:
             return
         self._due = now + (_PLAIN_SECONDS if self._plain else _REDRAW_SECONDS)
         rate = abbreviated(round(positions / (now - self._started)))
         line = f"depth {depth}: {counted(positions, 'position')}, {rate}/s, {_memory(bytes_in_use())}"
+        if seconds_left is not None:
+            line += f", about {_duration(seconds_left)} left at this depth"
         if not self._plain:
             self._redraw(line)
         elif sys.stderr is not None:
@@ -66,6 +71,13 @@ class Progress:
         with console:  # one write, so the line does not flicker
             console.control(Control(ControlType.CARRIAGE_RETURN, (ControlType.ERASE_IN_LINE, 2)))
             console.out(line[: console.width - 1], end="", style="dim", highlight=False)
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in ("day", 86_400), ("hour", 3600), ("minute", 60):
+        if seconds >= 2 * length:
+            return counted(round(seconds / length), unit)
+    return counted(ceil(seconds), "second")
 
 
 def _memory(size: int) -> str:

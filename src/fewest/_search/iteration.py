@@ -1,0 +1,94 @@
+"""One depth-first search within a bound, shared out among threads by tickets."""
+
+from __future__ import annotations
+
+import time
+from concurrent.futures import FIRST_COMPLETED, wait
+
+import numpy as np
+
+from .._kernels.arrays import Array
+from .._kernels.idastar import END, NEVER, NEXT_TICKET, SHARED_CELLS, WINNING_TICKET, Tickets
+from .._runtime.budget import POLL_SECONDS
+from .._runtime.run import Run
+from .trees import Tree
+
+WHOLE_TREE = np.array([[END]], np.uint32)  # one ticket
+_MOST_TICKETS = 1 << 17
+_STOP = -2  # a winning ticket that no thread can beat
+_TICKETS_TO_JUDGE_BY = 8
+
+
+class Iteration:
+    """It starts at once, on threads of its own."""
+
+    def __init__(
+        self, tree: Tree, root: Array, bound: int, run: Run, cut: int, below: Array = WHOLE_TREE
+    ) -> None:
+        """The nodes at depth `cut` are the tickets. With a cut of 0, they are those given."""
+        self.tree, self._root, self._bound = tree, root, bound
+        self._began, self._overshoot = time.monotonic(), NEVER
+        self._expanded_above: Array | int = 0
+        self._tickets = _tickets(self._listed(cut) if cut else below, NEVER)
+        threads = max(1, min(run.threads.count, len(self._tickets.paths)))
+        self._trails = [tree.trail(bound, 1) for _ in range(threads)]
+        stacks = [tree.stack(root, trail) for trail in self._trails]
+        self._futures = [run.threads.start_long(tree.search, stack, self._tickets) for stack in stacks]
+
+    def has_ended(self, *, takes_any: bool) -> bool:
+        """Threads that are earlier in move order than a solution go on, unless any will do."""
+        waiting = [future for future in self._futures if not future.done()]
+        wait(waiting, POLL_SECONDS, FIRST_COMPLETED)
+        if takes_any and self._tickets.shared[WINNING_TICKET] != NEVER:
+            self.stop()
+        return all(future.done() for future in self._futures)
+
+    def stop(self) -> None:
+        self._tickets.shared[WINNING_TICKET] = _STOP
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
+
+    def seconds_left(self) -> float | None:
+        """If the tickets to come take as long as those that are done."""
+        done = int(self._tickets.shared[NEXT_TICKET]) - len(self._trails)
+        if done < _TICKETS_TO_JUDGE_BY:
+            return None
+        return self.seconds * max(0, len(self._tickets.paths) - done) / done
+
+    def expanded(self) -> Array:
+        """[depth] -> nodes"""
+        return np.asarray(sum((trail.levels["expanded"] for trail in self._trails), self._expanded_above))
+
+    def moves(self) -> list[int] | None:
+        if (winner := self._winner()) is None:
+            return None
+        path = self._trails[winner].found[0].tolist()
+        return self.tree.moves(path[: path.index(END)])
+
+    def winning_ticket(self) -> Array:
+        return self._tickets.paths.take([min(future.result()[0] for future in self._futures)], axis=0)
+
+    def overshoot(self) -> int:
+        return min(self._overshoot, *(future.result()[2] for future in self._futures))
+
+    def _winner(self) -> int | None:
+        tickets = [future.result()[0] for future in self._futures]
+        return None if min(tickets) == NEVER else tickets.index(min(tickets))
+
+    def _listed(self, cut: int) -> Array:
+        """The paths to that depth; or, if they are too many, to the deepest above it where they are not."""
+        trail = self.tree.trail(self._bound, 0)
+        trail = trail._replace(found=np.empty((_MOST_TICKETS, cut + 1), np.uint32))
+        _, count, overshoot = self.tree.search(self.tree.stack(self._root, trail), _tickets(WHOLE_TREE, cut))
+        if count == _MOST_TICKETS:
+            return self._listed(cut - 1)
+        self._overshoot, self._expanded_above = overshoot, trail.levels["expanded"]
+        return trail.found[:count]
+
+
+def _tickets(paths: Array, cut: int) -> Tickets:
+    shared = np.zeros(SHARED_CELLS, np.int64)
+    shared[WINNING_TICKET] = NEVER
+    return Tickets(paths, cut, shared)
