@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -116,10 +117,16 @@ class BestBounds:
             offers.remove(bound)
 
     def _builds(self, bound: Bound) -> bool:
-        try:
-            return bound.build(self._run)
-        except OutOfMemoryError:
-            return False
+        """A table that stands alone makes room for the next, and comes back if that fails."""
+        replaced = [old for old in self.current.bounds if old.stands_alone]
+        for old in replaced:
+            old.release()
+        with suppress(OutOfMemoryError):
+            if bound.build(self._run):
+                return True
+        for old in replaced:
+            old.build(self._run)
+        return False
 
     def _adopt(self, bound: Bound) -> None:
         kept = [old for old in self.current.bounds if type(old) is not type(bound) and not bound.outdoes(old)]

@@ -93,6 +93,9 @@ class Bound:
         """False if the bound turns out to be of no use for these rules."""
         return True
 
+    def release(self) -> None:
+        """Give up the tables until it is built again. Only a bound that stands alone is asked to."""
+
     def estimates(self, states: Array) -> Array:
         """For each packed state, no more than its cost to the goal. DEAD_END only if it has no way there.
 

@@ -72,6 +72,9 @@ class ClassBound(Bound):
         self._read(arrays)
         return True
 
+    def release(self) -> None:
+        del self.table
+
     def position(self, packed: Array) -> Array | None:
         return self.group.facets.position(self.aim.program.packing.unpack(packed[None])[0], self.group.goal)
 

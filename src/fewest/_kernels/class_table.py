@@ -16,7 +16,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from .arrays import I64, U8, U32, U64, Array, U8x2, U32x2, U64x2
-from .coordinates import Coordinate, slot_of
+from .coordinates import Coordinate, key_in, slot_for
 from .jit import count_bits, i64, inline, kernel, lowest_bit, prefetch, u64
 
 BLOCK_WORDS = 4
@@ -62,12 +62,16 @@ def _holding(codes: Codes, word: int, code: int) -> int:
 
 
 @inline
-def bit_of(table: Table, view: int, position: U8) -> int:
-    """Where the position's entry begins, counted through all the words."""
-    row = table.classes[slot_of(table.rows, view, position)]
-    column = slot_of(table.columns, table.frames[view, row & u64((1 << SYMMETRY_BITS) - 1)], position)
+def column_key(table: Table, view: int, row: int, position: U8) -> int:
+    """Of the position as seen through the symmetry that takes its row to the class's own."""
+    return key_in(table.columns, table.frames[view, row & u64((1 << SYMMETRY_BITS) - 1)], position)
+
+
+@inline
+def bit_of(table: Table, row: int, key: int) -> int:
+    """Where an entry begins, counted through all the words."""
     first_word = (row >> u64(SYMMETRY_BITS)) * u64(table.codes.words.shape[1])
-    return first_word * u64(64) + (column << u64(table.codes.log_bits))
+    return first_word * u64(64) + (slot_for(table.columns, key) << u64(table.codes.log_bits))
 
 
 @inline
@@ -84,7 +88,8 @@ def bound_at(table: Table, bit: int, left: int) -> int:
 def class_bound(table: Table, position: U8) -> int:
     bound = 0
     for view in range(len(table.frames)):
-        bound = max(bound, bound_at(table, bit_of(table, view, position), 0))
+        row = table.classes[slot_for(table.rows, key_in(table.rows, view, position))]
+        bound = max(bound, bound_at(table, bit_of(table, row, column_key(table, view, row, position)), 0))
     return bound
 
 

@@ -14,7 +14,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from .arrays import I32, I64, U8, U16, U32, U64, Array, Bools, U8x2, U64x2, U64x3
-from .jit import i64, inline, kernel, short_loop, u64
+from .jit import i64, inline, kernel, prefetch, short_loop, u64
 
 TOO_MANY = -1
 _PILOTS = 1 << 16
@@ -62,15 +62,23 @@ def _slot(key: int, pilot: int, slots: int) -> int:
 
 
 @inline
-def slot_of(coordinate: Coordinate, frame: int, position: U8) -> int:
-    key, (pilots, slots) = key_of(coordinate.pieces, coordinate.terms[frame], position), coordinate.numbering
+def key_in(coordinate: Coordinate, frame: int, position: U8) -> int:
+    """It also asks for the pilot, which `slot_for` will read."""
+    key, pilots = key_of(coordinate.pieces, coordinate.terms[frame], position), coordinate.numbering.pilots
+    prefetch(pilots, _scaled(key, len(pilots)))
+    return key
+
+
+@inline
+def slot_for(coordinate: Coordinate, key: int) -> int:
+    pilots, slots = coordinate.numbering
     return _slot(key, pilots[_scaled(key, len(pilots))], slots)
 
 
 @kernel
 def find_slots(coordinate: Coordinate, frame: int, positions: U8x2, out: U32) -> None:
     for index in range(len(positions)):
-        out[index] = slot_of(coordinate, frame, positions[index])
+        out[index] = slot_for(coordinate, key_in(coordinate, frame, positions[index]))
 
 
 @inline

@@ -16,7 +16,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from .arrays import U8, U32, U64, Array, U8x2, U8x3
-from .class_table import Table, bit_of, bound_at, top_code
+from .class_table import Table, bit_of, bound_at, column_key, top_code
+from .coordinates import key_in, slot_for
 from .idastar import BATCH, Histories, Tickets, Trail, descend, history_after
 from .jit import count_bits, i64, inline, kernel, lowest_bit, prefetch, short_loop, u64
 
@@ -24,9 +25,8 @@ MOST_RULES = 64  # a set of rules is one word
 AT_THE_BACK = MOST_RULES  # is added to such a move's rule
 # The rules worth trying at each end, and what the back's last move alone allows.
 ENDS = np.dtype([("front", "u8"), ("back", "u8"), ("before_back", "u8")])
-TRY = np.dtype(
-    [("parent", "u4"), ("rule", "u4"), ("history", "u4"), ("next_view", "u4"), ("bit", "u8"), ("ends", ENDS)]
-)
+_WAY_IN = [("next_view", "u4"), ("key", "u8"), ("row", "u8"), ("bit", "u8")]  # to an entry of the table
+TRY = np.dtype([("parent", "u4"), ("rule", "u4"), ("history", "u4"), *_WAY_IN, ("ends", ENDS)])
 SOURCE = np.dtype([("piece", "u1"), ("turns", "u1")])
 
 
@@ -100,12 +100,28 @@ def _list_tries(problem: Problem, stack: Stack, depth: int, may_grow_back: bool)
 
 
 @inline
-def _look_up(problem: Problem, stack: Stack, left: int, count: int) -> int:
-    """Keep the tries that their next views let through. All entries are asked for before any is read."""
-    for index in stack.alive[:count]:
+def _find_entries(table: Table, stack: Stack, alive: U32) -> None:
+    """Each loop asks for the memory that the next will read."""
+    for index in alive:
+        stack.tries[index].key = key_in(table.rows, stack.tries[index].next_view, stack.tried[index])
+    for index in alive:
         this = stack.tries[index]
-        this.bit = bit_of(problem.table, this.next_view, stack.tried[index])
-        prefetch(problem.table.codes.words, this.bit >> u64(6))
+        this.row = slot_for(table.rows, this.key)
+        prefetch(table.classes, this.row)
+    for index in alive:
+        this = stack.tries[index]
+        this.row = table.classes[this.row]
+        this.key = column_key(table, this.next_view, this.row, stack.tried[index])
+    for index in alive:
+        this = stack.tries[index]
+        this.bit = bit_of(table, this.row, this.key)
+        prefetch(table.codes.words, this.bit >> u64(6))
+
+
+@inline
+def _look_up(problem: Problem, stack: Stack, left: int, count: int) -> int:
+    """Keep the tries that their next views let through."""
+    _find_entries(problem.table, stack, stack.alive[:count])
     kept = 0
     for index in stack.alive[:count]:
         this = stack.tries[index]
