@@ -90,7 +90,7 @@ def ranked(tuned, thresholds, monkeypatch):
 @pytest.fixture
 def patterns(thresholds, monkeypatch, own_pattern_cache):
     """Pattern databases from the first iteration, so small that they are true abstractions."""
-    thresholds(TABLE_SIZES=(100,), SECONDS_TO_PLAN=0, SECONDS_TO_BUILD=0, SECONDS_TO_LOAD=0)
+    thresholds(TABLE_SIZES=(100,), CLASS_SIZES=(), SECONDS_TO_PLAN=0, SECONDS_TO_BUILD=0, SECONDS_TO_LOAD=0)
     monkeypatch.setattr("fewest._search.idastar._WORTH_SHARING", 0)
 
 

@@ -13,7 +13,7 @@ from conftest import EXAMPLES
 
 import fewest
 from fewest._kernels import known_states, shards
-from fewest._kernels.toolchain import files, loader
+from fewest._kernels.toolchain import files, loader, native
 
 STATES = np.array([[1], [2], [5]], np.uint64)
 OTHERS = np.array([[2]], np.uint64)
@@ -64,9 +64,9 @@ def test_damaged_machine_code_is_made_again(folder):
 
 
 def test_other_systems_link_with_llvm(folder, monkeypatch):
-    monkeypatch.setattr(loader, "_linux_x86_cpu", lambda: "")
+    monkeypatch.setattr(native, "_linux_x86_cpu", lambda: "")
     assert subtracted() == [1, 5]
-    assert not next(folder.glob("*.code")).read_bytes().startswith(loader._FLAT)
+    assert not next(folder.glob("*.code")).read_bytes().startswith(native._FLAT)
 
 
 def test_old_kernel_folders_are_evicted(tmp_path, monkeypatch):

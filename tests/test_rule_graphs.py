@@ -1,9 +1,11 @@
 """Distances, several starts, solution graphs, slack and pairs on rule puzzles, against NetworkX."""
 
+import importlib
 import multiprocessing
 import pickle
 import random
-import runpy
+import subprocess
+import sys
 from functools import partial
 from itertools import islice, pairwise, permutations
 
@@ -118,7 +120,29 @@ def test_slack_on_the_command_line(cli):
     assert cli("solve", "pancake:3", "213", "--all", "--slack", "-1").code == 2
 
 
-def test_puzzles_and_tables_go_to_other_processes(tmp_path):
+_SCRIPT_WITH_A_CLASS = """
+import dataclasses, multiprocessing, fewest
+
+@dataclasses.dataclass(frozen=True)
+class Hour:
+    number: int
+
+if __name__ == "__main__":
+    clock = fewest.from_function(lambda hour: [Hour((hour.number + 1) % 12)], goal=Hour(5))
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        print([result.path[0] for result in pool.starmap(fewest.solve, [(clock, Hour(5)), (clock, Hour(2))])])
+        print(pool.apply(fewest.solve, (clock, Hour(0), Hour(3))).length)
+"""
+
+
+def test_states_of_a_scripts_own_class_go_there_and_back(tmp_path):
+    (script := tmp_path / "clock.py").write_text(_SCRIPT_WITH_A_CLASS)
+    printed = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True).stdout
+    assert printed == "[Hour(number=5), Hour(number=2)]\n3\n"
+
+
+def test_puzzles_and_tables_go_to_other_processes(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
     (edges := tmp_path / "edges.txt").write_text("1 2\n2 3\n")
     stride = 3
     asked = [
@@ -126,7 +150,7 @@ def test_puzzles_and_tables_go_to_other_processes(tmp_path):
         (fewest.load(f"token-swap:{edges}"), "3 2 1"),
         (fewest.load(EXAMPLES / "sokoban.toml"), "###### / #----# / #-$$-# / #-#.-# / #@-.-# / ######"),
         (fewest.load(EXAMPLES / "ice.toml"), None),
-        (runpy.run_path(str(EXAMPLES / "chase.py"))["puzzle"], None),
+        (importlib.import_module("chase").puzzle, None),
         (fewest.from_function(lambda n: [n + 1, n * stride], goal=50, compiled=True), 1),
     ]
     pancakes, ring = fewest.load("pancake:9"), fewest.from_function(lambda n: [(n + 1) % 9], start=0, goal=4)

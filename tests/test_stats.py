@@ -48,7 +48,7 @@ def test_idastar_expands_as_much_as_it_did(thresholds):
         "idastar",
         ("travel",),
         35,
-        313_313,
+        314_186,
     )
 
 

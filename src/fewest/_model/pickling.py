@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import sys
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
@@ -13,7 +15,19 @@ def by_value(parts: object) -> bytes:
     """The usual pickle refuses a lambda or an inner function, and puzzles are full of both."""
     import cloudpickle
 
-    return bytes(cloudpickle.dumps(parts))
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, part: object) -> Any:
+            return NotImplemented if _is_a_named_class(part) else super().reducer_override(part)
+
+    Pickler(sent := io.BytesIO()).dump(parts)
+    return sent.getvalue()
+
+
+def _is_a_named_class(part: object) -> bool:
+    """It goes by its name, as a start's class does. The instances of a copy would not equal that start."""
+    return (
+        isinstance(part, type) and getattr(sys.modules.get(part.__module__), part.__qualname__, None) is part
+    )
 
 
 def from_value(sent: bytes) -> Any:

@@ -15,6 +15,7 @@ from .container import DamagedFileError, reading, writing
 
 _KIND = "pattern database"
 _USUAL_CAP = "4G"
+_INDEX_BYTES = 192  # for each array, with its padding
 
 
 def _path(key: str) -> Path | None:
@@ -41,9 +42,8 @@ def load(key: str, threads: Threads) -> dict[str, Array] | None:
 
 
 def store(key: str, arrays: dict[str, Array]) -> None:
-    room = parse_size(os.environ.get("FEWEST_CACHE_LIMIT") or _USUAL_CAP) - sum(
-        a.nbytes for a in arrays.values()
-    )
+    cap = parse_size(os.environ.get("FEWEST_CACHE_LIMIT") or _USUAL_CAP)
+    room = cap - sum(array.nbytes + _INDEX_BYTES for array in arrays.values())
     if room > 0 and (path := _path(key)):
         with suppress(OSError):
             _evict(path.parent, room)

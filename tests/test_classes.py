@@ -1,0 +1,119 @@
+"""Tables of symmetry classes, and the search that reads them, against the oracle."""
+
+import os
+import random
+from collections import Counter
+from itertools import islice
+
+import numpy as np
+import pytest
+from group_puzzles import group_case
+from random_puzzles import assert_agrees
+from test_bounds import packed, prepared
+
+import fewest
+from fewest._bounds.class_choice import Planner, views_of
+from fewest._bounds.classes import ClassBound
+from fewest._runtime.run import Run
+
+SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 24)))
+
+
+def built(case, size):
+    task = prepared([case])
+    offers = ClassBound.offers(task.aim(None), [size])
+    return task, next((bound for bound in offers if bound.build(Run.within())), None)
+
+
+def full_table(moves, colours):
+    """Every arrangement of these colours, with its distance. It knows nothing of symmetry."""
+    distances, layer = {tuple(colours): 0}, [tuple(colours)]
+    for shown in layer:
+        for move in moves:
+            if (before := tuple(shown[facet] for facet in move)) not in distances:
+                distances[before] = distances[shown] + 1
+                layer.append(before)
+    return distances
+
+
+def permutation(facets, position):
+    return facets.turned[facets.twist_of, position[facets.piece_of]]
+
+
+@pytest.mark.parametrize("bits", [2, 4])
+def test_a_reduced_table_gives_the_distances_of_the_full_one(bits, monkeypatch):
+    monkeypatch.setenv("FEWEST_CACHE_LIMIT", "1K")
+    monkeypatch.setattr(Planner, "_bits", bits)
+    chosen, plans, checked = [], Planner.plans, Counter()
+
+    def one_at_random(*arguments):
+        found = plans(*arguments)
+        chosen[:] = [rng.choice([plan for plan in found if len(plan.subgroup.members) > 1] or found)]
+        return chosen
+
+    monkeypatch.setattr(Planner, "plans", one_at_random)
+    for seed in SEEDS:
+        rng, case = random.Random(seed), group_case(seed)
+        task, bound = built(case, rng.choice([300, 3000]))
+        if bound is None:
+            continue
+        (plan,), group, base = chosen, bound.group, bound.table.base
+        joint = plan.rows + plan.columns
+        views = [joint[group.symmetries[view]] for view in views_of(group, joint)]
+        tables = [full_table(group.facets.moves.tolist(), view.tolist()) for view in views]
+        states = rng.sample(list(case.graph), min(200, len(case.graph)))
+        for state, row in zip(states, packed(task, states), strict=True):
+            goes_to = permutation(group.facets, bound.position(row))
+            holds = [np.argsort(goes_to), goes_to][: 1 + group.can_be_inverted]
+            seen = zip(views, tables, strict=True)
+            full = max(table[tuple(view[each])] for view, table in seen for each in holds)
+            estimate = bound.estimates(row[None])[0]
+            # Below its window a table knows only a block's least distance, and above it nothing more.
+            assert estimate == min(full, base + 2**bits - 1) if full > base else estimate <= full
+            assert estimate <= case.distances[state]
+            checked["in the window"] += full > base
+        checked["reduced"] += len(bound.table.codes.words) < plan.height
+        checked["twists"] += group.facets.twists.max() > 1
+        checked["identical pieces"] += len(set(case.start)) < len(case.start)
+        checked["inverses"] += group.can_be_inverted
+    assert min(checked.values()) >= len(SEEDS) // 8 and checked["in the window"] > 50 * len(SEEDS)
+
+
+def test_the_inverse_is_read_only_where_it_is_as_far(own_pattern_cache):
+    kinds = Counter()
+    for case in map(group_case, SEEDS):
+        task, bound = built(case, 3000)
+        if bound is None:
+            continue
+        facets, colours = bound.group.facets, bound.group.colours
+        distances = full_table(facets.moves.tolist(), colours.tolist())
+        positions = map(bound.position, packed(task, islice(case.graph, 300)))
+        pairs = ((np.argsort(each), each) for each in (permutation(facets, each) for each in positions))
+        is_sound = all(distances[tuple(colours[a])] == distances.get(tuple(colours[b])) for a, b in pairs)
+        is_read = len(bound.seen) > bound.plain_views
+        assert is_sound or not is_read
+        kinds[is_sound, is_read, facets.has_inverses] += 1
+    assert kinds[True, True, True] and kinds[False, False, True] and kinds[False, False, False]
+
+
+@pytest.fixture
+def classes(patterns, thresholds):
+    thresholds(TABLE_SIZES=(), SIDELINE_DELAY=100)
+
+
+def test_the_search_finds_the_first_solution_and_all_the_others(classes, thresholds):
+    used = Counter()
+    for seed in SEEDS:
+        thresholds(CLASS_SIZES=[(200,), (3000,), (200, 3000)][seed % 3], MOST_WORDS=[0, 3000][seed % 2])
+        thresholds(WORDS_PER_SECOND=1e12)
+        rng, case = random.Random(seed), group_case(seed)
+        near = [state for state in case.graph if case.distances[state] <= 8 and case.count(state) < 200]
+        for start in [*rng.choices(near, k=2), max(near, key=case.distances.get)]:
+            first = fewest.solve(case.puzzle, start, count=True, method="heuristic")
+            assert_agrees(case, first, start)
+            every = fewest.solutions(case.puzzle, start, method="heuristic")
+            assert [each.moves for each in every] == list(case.solutions(start))
+            some = fewest.solve(case.puzzle, start, first=False, method="heuristic")
+            assert some.length == first.length and fewest.check(case.puzzle, start, some.moves)
+            used.update(first.stats.using)
+    assert used["classes"] > len(SEEDS)
