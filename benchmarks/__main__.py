@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import contest, deep, disk, functions, games, maps, programs, release, specialists, start_up
+from . import contest, deep, deepest, disk, functions, games, maps, programs, release, specialists, start_up
 from .timing import HEADER, Bench
 
 _PATHS = {
@@ -26,6 +26,12 @@ _PATHS = {
     "korf": "Korf's 100: on each line a number, 16 cells and the length",
     "scrambles": "cube scrambles, one a line",
     "cube_tws": "twsearch's 3x3x3 definition with whole-puzzle turns",
+    "vcube": "Voltara/vcube's vc-optimal program",
+    "deep_cubes": "on each line the fewest moves for a cube, and its scramble",
+    "parsearch": "clausecker/24puzzle's parsearch program",
+    "parsearch_split": "its catalogues/best-single.cat",
+    "korf_24": "24-puzzles: on each line the length and 25 cells",
+    "symmetric_tws": "twsearch's samples/symm folder",
     "release": "a checkout of an earlier release of fewest",
 }
 _BENCHMARKS = {
@@ -50,6 +56,9 @@ _BENCHMARKS = {
     deep.fifteen: ["fifteen", "fifteen_database", "korf"],
     deep.cube: ["twsearch", "scrambles", "cube_tws"],
     deep.hanoi: [],
+    deepest.deep_cubes: ["vcube", "deep_cubes", "cube_tws"],
+    deepest.twenty_four: ["parsearch", "parsearch_split", "korf_24"],
+    deepest.twisty: ["twsearch", "symmetric_tws"],
     disk.disk: [],
     release.release: ["release", "korf", "scrambles", "cube_tws"],
 }

@@ -74,7 +74,7 @@ def all_scrambles(bench: Bench, puzzle: str | None) -> Run:
         bench.once([*FEWEST, "solve", puzzle, "--scramble", scramble, "--memory", "2G", "--json"])
         for scramble in Path(bench.paths["scrambles"] or "").read_text().splitlines()
     ]
-    seconds, megabytes, outputs = zip(*runs, strict=True)
+    seconds, megabytes, outputs, _ = zip(*runs, strict=True)
     return Run(sum(seconds), max(megabytes), "".join(outputs))
 
 

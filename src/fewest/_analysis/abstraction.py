@@ -63,7 +63,15 @@ def telling_apart(structure: Structure, pieces: Collection[int]) -> Abstraction:
     by_orbit = []
     for orbit in structure.orbits:
         other = min((symbol for symbol, piece in orbit.piece_of.items() if piece not in pieces), default=-1)
-        by_orbit.append(
-            {symbol: symbol if piece in pieces else other for symbol, piece in orbit.piece_of.items()}
-        )
+        stand_ins = {symbol: symbol if piece in pieces else other for symbol, piece in orbit.piece_of.items()}
+        if structure.permutes(orbit) and len(set(orbit.piece_of.values())) == len(stand_ins):
+            stand_ins = _renamed(stand_ins, other, structure.filler)
+        by_orbit.append(stand_ins)
     return Abstraction(by_orbit[orbit] for orbit in structure.orbit_of)
+
+
+def _renamed(stand_ins: dict[int, int], other: int, filler: int | None) -> dict[int, int]:
+    """Use the first symbols. Then any other choice of pieces gives the same rules, unless these name them."""
+    in_use = sorted(set(stand_ins.values()) - {filler}, key=lambda symbol: (symbol == other, symbol))
+    names = dict(zip(in_use, sorted(stand_ins.keys() - {filler}), strict=False))
+    return {symbol: names.get(stand_in, stand_in) for symbol, stand_in in stand_ins.items()}

@@ -48,12 +48,16 @@ class Words:
     def __init__(self, analysis: Analysis, like: State) -> None:
         self._analysis, self._like, self._tried = analysis, like, 0.0
         zeros = np.zeros(len(analysis.rules.rules), np.uint32)
+        self.legal_after: list[int] | None = None  # [rule] -> a bit for each rule, if the context tells
         self.histories = Histories(opening=zeros, choice_of=zeros, following=np.zeros((1, 1), np.uint32))
 
     def grow_to(self, most_words: float, budget: Budget) -> None:
         if most_words > _WORTH_AGAIN * self._tried and self._shuffles is not None:
             self._tried = most_words
             most_words = min(most_words, budget.room() / (_COPIES * (self._shuffles.sources.shape[1] + 24)))
+            needs, leaves = self._shuffles.needs.tolist(), self._shuffles.leaves.tolist()
+            legal = {end: sum(1 << n for n, need in enumerate(needs) if need == end) for end in set(leaves)}
+            self.legal_after = [legal[end] for end in leaves]
             self.histories = _forbidding_repeats(self._shuffles, most_words, budget)
 
     @cached_property

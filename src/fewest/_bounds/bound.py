@@ -62,7 +62,7 @@ class Bound:
     reads_cells: ClassVar[bool] = False  # it is for a search on cells, and only for that
     only_prunes: ClassVar[bool] = False  # it says 0 or DEAD_END
     stands_alone: ClassVar[bool] = False  # it has a search of its own, which reads no other bound
-    effort: ClassVar[float] = 1  # how long an entry takes to build, against one of a bitmap
+    effort: float = 1  # how long a search must last to pay for an entry, against one of a bitmap
     entries = 0  # how much there is to build
     shares: Sequence[Shares] = ()
     lookups: kernels.Lookups | None = None

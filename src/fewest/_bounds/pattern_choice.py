@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from .._analysis.analysis import Analysis
@@ -13,11 +13,13 @@ from .._analysis.pieces import Flow
 from .._analysis.symmetry import Symmetry
 from .._model.goal import Goal
 from .._model.rules import State
+from .splits import compact_split
 
 Pieces = frozenset[int]
 _MOST_ADDED, _MOST_COMPARED = 16, 4  # tables
 _MOST_VIEWS = 8  # symmetric look-ups in each table
-_BLANK_REGIONS = 3  # about how many regions the tracked pieces leave the blank
+_MOST_REGIONS, _REGIONS_PER_CROWDING = 3, 30  # that tracked pieces leave the blank: a fit to sliding tiles
+_LAST_MOVE_PULL = 4  # steps
 
 
 class Lookup(NamedTuple):
@@ -66,6 +68,39 @@ class Planner:
         chosen = tuple(islice(groups, most_groups))
         tables = tables[: len({lookup.table for group in chosen for lookup in group})]
         return Plan(tuple(tables), chosen, sum(map(self._entries, tables)))
+
+    def split_anew(self, plan: Plan, count: int, most_groups: int | None) -> Plan:
+        """Where tables add up: so many ways to share out the same pieces, each as compact as was found."""
+        if self.paying_sites is None or len(plan.tables) == 1:
+            return plan
+        tables, groups = list[Pieces](), list[tuple[Lookup, ...]]()
+        together = set[tuple[int, ...]]()  # in an earlier split, which a later one gains little by repeating
+
+        def strain(piece: int, other: int) -> int:
+            pull = _LAST_MOVE_PULL * self._move_last.issuperset([piece, other])
+            return self._apart(piece, other) + ((piece, other) in together) - pull
+
+        for _ in range(count):
+            split = compact_split(plan.tables, strain, self._kind)
+            tables += [table for table in split if table not in tables]
+            for view in self._views(split):
+                groups.append(tuple(Lookup(tables.index(table), view) for table in split))
+                for table in split:
+                    together.update(product(self._seen_through(view, table), repeat=2))
+        chosen = tuple(dict.fromkeys(groups))[:most_groups]
+        return Plan(tuple(tables), chosen, sum(map(self._entries, tables)))
+
+    @cached_property
+    def _move_last(self) -> Pieces:
+        """One of the blank's neighbours must, and only a table that has them all can know that."""
+        return frozenset(
+            piece for piece in self._homes for blank in self.blank if self._apart(piece, blank) == 1
+        )
+
+    def _kind(self, piece: int) -> object:
+        """Pieces of one kind can change places without changing any table's size."""
+        orbit, symbols = self.structure.pieces[piece]
+        return (orbit, len(symbols), self._census[piece]) if frozenset([piece]) in self._units else piece
 
     def clusters(self, pieces: list[int], size: int) -> list[tuple[int, ...]]:
         """Groups of so many, each grown by the piece whose home is nearest to those it has."""
@@ -125,7 +160,9 @@ class Planner:
                 table -= {max(held)}
         if self.paying_sites is None:
             return self.structure.arrangements(self._census, table | self.blank)
-        return self.structure.arrangements(self._census, table) * (_BLANK_REGIONS if self.blank else 1)
+        crowding = (sum(self._census[piece] for piece in table) / len(self._start)) ** 3
+        regions = min(_MOST_REGIONS, 1 + _REGIONS_PER_CROWDING * crowding) if self.blank else 1
+        return self.structure.arrangements(self._census, table) * round(100 * regions) // 100
 
     @cached_property
     def _units(self) -> list[Pieces]:

@@ -18,9 +18,11 @@ import numpy as np
 
 from .._analysis.abstraction import telling_apart
 from .._analysis.analysis import Analysis
+from .._analysis.fingerprint import digest, ordered_fingerprint
 from .._compile.ranking import Ranking, choose_split
 from .._kernels.arrays import Array
-from .._model.rules import Rule
+from .._kernels.components import number_components
+from .._model.rules import Rule, State
 from .._runtime.run import Run
 from .._spaces.layers.bitmap import Sweep
 from .._spaces.layers.row_graph import RowGraph, rank_rows
@@ -50,26 +52,27 @@ class Rows(NamedTuple):
 
 
 class Draft(NamedTuple):
-    """A table whose size is known, and whose distances are still to be found."""
+    """The rows and moves of tables that differ only in their goals."""
 
     rows: Rows
-    graph: RowGraph
-    goals: Array  # their entries
+    graph: RowGraph  # without the moves that change nothing
+    idle: RowGraph  # those
 
     def fill_steps(self, steps: Array) -> None:
         """`steps[row, rule]` is zeros, and becomes the next row and the shuffle."""
         # A move that the graph lacks leads to a row from which the search back never came.
         steps["row"] = self.rows.dead
         steps["row"][self.rows.uncovered] = self.rows.uncovered
+        steps["row"][self.idle.rows, self.idle.rules] = self.idle.rows
         steps["row"][self.graph.rows, self.graph.rules] = self.graph.targets
         steps["shuffle"][self.graph.rows, self.graph.rules] = self.graph.shuffles
 
-    def fill_distances(self, distances: Array, run: Run) -> None:
+    def fill_distances(self, goals: list[State], distances: Array, run: Run) -> None:
         """`distances[row, column]` comes in as UNREACHED."""
         distances[self.rows.uncovered] = 0
-        graph, ranked = self.graph, distances[: self.rows.dead]
-        goes_somewhere = (graph.rows != graph.targets) | (graph.shuffles != 0)
-        sweep = Sweep(graph.taking(goes_somewhere), len(ranked), self.goals, run)
+        (ranking, joined), graph, ranked = self.rows, self.graph, distances[: self.rows.dead]
+        rows, columns = np.divmod(ranking.ranks(np.array(goals)), ranking.width)
+        sweep = Sweep(graph, len(ranked), joined[rows].astype(np.int64) * ranking.width + columns, run)
         for distance in range(_DEEPEST):
             sweep.stamp(distance, ranked)
             if not sweep.advance():
@@ -92,12 +95,21 @@ class PatternTable:
         """Merging can close a door between sites, so this may say more than the real rules conserve."""
         return sorted(self._merged.structure.conserved_census(self._start))
 
-    def draft(self, run: Run) -> Draft | None:
-        """None if the merged rules' goal cannot be listed, or their moves reversed."""
+    @cached_property
+    def shape(self) -> str:
+        """Tables of one shape can share a draft."""
+        census = sorted(self._merged.structure.census(self._start).items())
+        return digest([ordered_fingerprint(self._merged.rules), census, self.tracked.tolist()])
+
+    @cached_property
+    def goals(self) -> list[State]:
+        """Empty if they cannot be listed."""
+        goal = self._abstraction.goal(self._aim.goal)
+        return [*(self._merged.goal_states(goal, self._start, _MOST_GOAL_STATES) or ())]
+
+    def draft(self, goals: list[State], run: Run) -> Draft | None:
+        """For the goals of all the tables of its shape. None if the merged moves cannot be reversed."""
         merged, tracked = self._merged, self.tracked
-        goals = merged.goal_states(self._abstraction.goal(self._aim.goal), self._start, _MOST_GOAL_STATES)
-        if not goals:
-            return None
         # Untracked pieces stay in the rows, so that their free moves leave the columns alone.
         by_site = enumerate(merged.structure.piece_at)
         untracked = {
@@ -109,15 +121,17 @@ class PatternTable:
 
         ranking, graph = ranked
         is_free = self._free_moves(ranking, graph, tracked)
-        joined = _components(len(ranking.rows), graph.rows[is_free], graph.targets[is_free])
+        joined = np.empty(len(ranking.rows), np.int32)  # such as the blank's places within one region
+        number_components(graph.rows[is_free], graph.targets[is_free], joined)
         graph = graph._replace(
             rows=joined[graph.rows],
             targets=joined[graph.targets],
             shuffles=np.where(is_free, 0, graph.shuffles),
         )
-        rows, columns = np.divmod(ranking.ranks(np.array(goals)), ranking.width)
-        in_order = graph.taking(np.argsort(graph.rows, kind="stable"))
-        return Draft(Rows(ranking, joined), in_order, joined[rows].astype(np.int64) * ranking.width + columns)
+        is_idle = (graph.rows == graph.targets) & (graph.shuffles == 0)
+        moving = graph.taking(~is_idle)
+        in_order = moving.taking(np.argsort(moving.rows, kind="stable"))
+        return Draft(Rows(ranking, joined), in_order, graph.taking(is_idle))
 
     def view(self, symmetry: Rule) -> View:
         sources, symbols = np.arange(len(self._start)), self._stand_ins.copy()
@@ -159,15 +173,20 @@ class PatternTable:
 
     @cached_property
     def tracked(self) -> Array:
-        """[site, symbol]"""
-        return np.isin(self._by_atom(self._planner.structure.piece_at, -1), list(self._pieces))
+        """[site, merged symbol]"""
+        sites, symbols = np.nonzero(
+            np.isin(self._by_atom(self._planner.structure.piece_at, -1), [*self._pieces])
+        )
+        tracked = np.zeros(self._stand_ins.shape, bool)
+        tracked[sites, self._stand_ins[sites, symbols]] = True
+        return tracked
 
     def _free_moves(self, ranking: Ranking, graph: RowGraph, tracked: Array) -> Array:
         """Where tables add up, a move costs nothing in those that do not track the piece that pays for it."""
         if self._planner.paying_sites is None:
             return np.zeros(len(graph.rows), bool)
         sites = np.array(self._planner.paying_sites, np.int64)[graph.rules]
-        return np.asarray(~tracked[sites, ranking.row_states(slice(None))[graph.rows, sites]])
+        return np.asarray(~ranking.rows_holding(tracked)[sites, graph.rows])
 
 
 class View(NamedTuple):
@@ -178,13 +197,3 @@ class View(NamedTuple):
 
     def of(self, states: Array) -> Array:
         return np.asarray(self.symbols[np.arange(len(self.sources)), states[:, self.sources]])
-
-
-def _components(count: int, ends: Array, other_ends: Array) -> Array:
-    """Number the sets of rows that free moves join, such as the blank's places within one region."""
-    labels = np.arange(count)
-    while not np.array_equal(labels[ends], labels[other_ends]):
-        np.minimum.at(labels, ends, labels[other_ends])
-        np.minimum.at(labels, other_ends, labels[ends])
-        labels = labels[labels]
-    return np.unique(labels, return_inverse=True)[1].astype(np.int32)

@@ -24,11 +24,12 @@ from .._runtime.run import Run
 from .._storage import cache
 from .._storage.rankings import ranking_arrays, ranking_from
 from .bound import Aim, Bound, group_totals
-from .pattern_choice import Plan, Planner
+from .pattern_choice import Lookup, Plan, Planner
 from .pattern_table import UNREACHED, Draft, PatternTable, Rows
 from .travel import TravelBound
 
-_LAYOUT_VERSION = 4  # part of the cache's key: raise it when the arrays, or what they mean, change
+_LAYOUT_VERSION = 5  # part of the cache's key: raise it when the arrays, or what they mean, change
+_SEVERAL = 3  # splits, for a search that outlasts the largest tables
 
 
 class PatternBound(Bound):
@@ -36,11 +37,23 @@ class PatternBound(Bound):
     has_tables = True
     lookups: Lookups
 
-    def __init__(self, aim: Aim, planner: Planner, plan: Plan) -> None:
+    def __init__(self, aim: Aim, planner: Planner, outline: Plan, splits: int = 1) -> None:
         super().__init__(aim)
-        self._planner, self._plan, self.entries = planner, plan, plan.entries
-        self._tables = [PatternTable(aim, planner, pieces) for pieces in plan.tables]
-        self._members = [lookup for group in plan.groups for lookup in group]
+        self._planner, self._outline, self._splits = planner, outline, splits
+        self.entries = outline.entries * splits
+        self.effort = splits**2  # more splits save far less than larger tables do
+
+    @cached_property
+    def _plan(self) -> Plan:
+        return self._planner.split_anew(self._outline, self._splits, self.aim.most_groups)
+
+    @cached_property
+    def _tables(self) -> list[PatternTable]:
+        return [PatternTable(self.aim, self._planner, pieces) for pieces in self._plan.tables]
+
+    @cached_property
+    def _members(self) -> list[Lookup]:
+        return [lookup for group in self._plan.groups for lookup in group]
 
     @classmethod
     def offers(cls, aim: Aim, sizes: Sequence[int]) -> list[Self]:
@@ -49,8 +62,11 @@ class PatternBound(Bound):
         are_lone = structure.only_permutes and max(structure.census(aim.start).values()) == 1
         if 0 in costs or (len(costs) > 1 and are_lone and planner.paying_sites is not None):
             return []  # these tables count every move at the least cost; `costed.py` has the real ones
-        plans = (planner.plan(size, aim.most_groups) for size in sizes)
-        return [cls(aim, planner, plan) for plan in dict.fromkeys(plans) if plan.tables]
+        plans = dict.fromkeys(planner.plan(size, aim.most_groups) for size in sizes)
+        offers = [cls(aim, planner, plan) for plan in plans if plan.tables]
+        if planner.paying_sites is not None and aim.most_groups is None:
+            offers += [cls(aim, planner, plan, _SEVERAL) for plan in [*plans][-2:] if len(plan.tables) > 1]
+        return sorted(offers, key=lambda offer: offer.entries)
 
     @property
     def is_cached(self) -> bool:
@@ -59,13 +75,22 @@ class PatternBound(Bound):
     def build(self, run: Run) -> bool:
         run.budget.reserve(cache.size_of(self._key))
         if (arrays := cache.load(self._key, run.threads)) is None:
-            drafts = [draft for table in self._tables if (draft := table.draft(run)) is not None]
-            if len(drafts) < len(self._tables):
+            if not all(table.goals for table in self._tables) or (drafts := self._drafts(run)) is None:
                 return False
-            arrays = _filled(drafts, len(self.aim.analysis.rules.rules), run)
+            arrays = _filled(self._tables, drafts, len(self.aim.analysis.rules.rules), run)
             cache.store(self._key, arrays)
         self._read(arrays)
         return True
+
+    def _drafts(self, run: Run) -> dict[str, Draft] | None:
+        """One for each shape."""
+        drafts = {}
+        for shape, table in {table.shape: table for table in self._tables}.items():
+            goals = [goal for each in self._tables if each.shape == shape for goal in each.goals]
+            if (draft := table.draft(goals, run)) is None:
+                return None
+            drafts[shape] = draft
+        return drafts
 
     def estimates(self, states: Array) -> Array:
         return np.asarray(np.minimum(group_totals(self.lookups, self.places(states)).max(axis=1), DEAD_END))
@@ -107,9 +132,9 @@ class PatternBound(Bound):
 
     def _read(self, arrays: dict[str, Array]) -> None:
         symmetries, costs = self._planner.symmetries, self.aim.program.costs
-        self._rows = [
-            Rows(ranking_from(arrays, f"{n}."), arrays[f"{n}.merged"]) for n in range(len(self._tables))
-        ]
+        shapes = arrays["shapes"].tolist()
+        rows = {n: Rows(ranking_from(arrays, f"{n}."), arrays[f"{n}.merged"]) for n in set(shapes)}
+        self._rows = [rows[shape] for shape in shapes]
         self._views = [
             self._tables[each.table].view(symmetries[each.symmetry].action) for each in self._members
         ]
@@ -151,30 +176,39 @@ class PatternBound(Bound):
         return payers, np.array(moved, np.uint16)
 
 
-def _filled(drafts: list[Draft], rules: int, run: Run) -> dict[str, Array]:
+def _filled(tables: list[PatternTable], by_shape: dict[str, Draft], rules: int, run: Run) -> dict[str, Array]:
     """Lay the tables end to end and search them. The result holds only whole numbers, as the cache needs."""
+    drafts, shapes = [*by_shape.values()], np.array([[*by_shape].index(table.shape) for table in tables])
     heights = np.array([draft.rows.height for draft in drafts])
     widths = np.array([draft.rows.ranking.width for draft in drafts])
     shuffle_counts = np.array([len(draft.graph.maps) for draft in drafts])
-    step_counts, map_sizes, entry_counts = heights * rules, shuffle_counts * widths, heights * widths
-    tables = np.zeros(len(drafts), TABLE)
-    tables["first_step"] = step_counts.cumsum() - step_counts
-    tables["first_shuffle"] = map_sizes.cumsum() - map_sizes
-    tables["first_distance"] = entry_counts.cumsum() - entry_counts
-    tables["width"], tables["shuffle_count"] = widths, shuffle_counts
+    step_counts, map_sizes, entry_counts = (
+        heights * rules,
+        shuffle_counts * widths,
+        (heights * widths)[shapes],
+    )
+    layout = np.zeros(len(tables), TABLE)
+    layout["first_step"] = (step_counts.cumsum() - step_counts)[shapes]
+    layout["first_shuffle"] = (map_sizes.cumsum() - map_sizes)[shapes]
+    layout["first_distance"] = entry_counts.cumsum() - entry_counts
+    layout["width"], layout["shuffle_count"] = widths[shapes], shuffle_counts[shapes]
 
-    run.budget.reserve(STEP.itemsize * step_counts.sum() + 2 * map_sizes.sum() + 1.4 * entry_counts.sum())
+    bitmaps = 0.4 * entry_counts.max()
+    run.budget.reserve(STEP.itemsize * step_counts.sum() + 2 * map_sizes.sum() + entry_counts.sum() + bitmaps)
     steps, distances = np.zeros(step_counts.sum(), STEP), np.full(entry_counts.sum(), UNREACHED, np.uint8)
     arrays: dict[str, Array] = {
-        "tables": tables.view(np.uint64),
+        "shapes": shapes,
+        "tables": layout.view(np.uint64),
         "steps": steps.view(np.uint32),
         "shuffles": np.concatenate([draft.graph.maps.T.ravel() for draft in drafts]),
         "distances": distances,
     }
-    each_steps = np.split(steps, step_counts.cumsum()[:-1])
-    each_distances = np.split(distances, entry_counts.cumsum()[:-1])
-    for number, draft in enumerate(drafts):
-        draft.fill_steps(each_steps[number].reshape(heights[number], rules))
-        draft.fill_distances(each_distances[number].reshape(heights[number], -1), run)
-        arrays |= ranking_arrays(draft.rows.ranking, f"{number}.") | {f"{number}.merged": draft.rows.merged}
+    for shape, own in enumerate(np.split(steps, step_counts.cumsum()[:-1])):
+        drafts[shape].fill_steps(own.reshape(heights[shape], rules))
+        rows = drafts[shape].rows
+        arrays |= ranking_arrays(rows.ranking, f"{shape}.") | {f"{shape}.merged": rows.merged}
+    for table, shape, own in zip(
+        tables, shapes, np.split(distances, entry_counts.cumsum()[:-1]), strict=True
+    ):
+        drafts[shape].fill_distances(table.goals, own.reshape(heights[shape], -1), run)
     return arrays

@@ -90,6 +90,17 @@ class Packing:
             symbols[rows] = self._symbols.take(codes.view(np.int64) + self._offsets)
         return symbols
 
+    def holding(self, packed: Array, wanted: Array) -> Array:
+        """[site, state] -> whether its symbol there is one of `wanted[site, symbol]`"""
+        held = np.empty((len(self.fields), len(packed)), bool)
+        by_code = [wanted[site, list(field.symbols)] for site, field in enumerate(self.fields)]
+        for first in range(0, len(packed), _SYMBOLS_AT_ONCE):
+            some = slice(first, first + _SYMBOLS_AT_ONCE)
+            for site, field in enumerate(self.fields):
+                codes = packed[some, field.word] >> self._shifts[site] & self._masks[site]
+                held[site, some] = by_code[site].take(codes.view(np.int64))
+        return held
+
     def fits(self, symbols: Array) -> Array:
         """Which rows of symbols lie in the domains."""
         fitting = np.empty(len(symbols), bool)

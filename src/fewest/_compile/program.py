@@ -50,13 +50,13 @@ class Program:
     @cached_property
     def successors(self) -> Array:
         """[rule] -> a bit for each rule worth trying after it. The last row has them all."""
-        return self._by_rule(self.analysis.useful_successors)
+        return self.by_rule(self.analysis.useful_successors)
 
     @cached_property
     def ordered_successors(self) -> Array:
         """The same, but far quicker to work out: it only keeps independent rules in order."""
-        return self._by_rule(ordered_successors(self.rules))
+        return self.by_rule(ordered_successors(self.rules))
 
-    def _by_rule(self, masks: list[int]) -> Array:
+    def by_rule(self, masks: list[int]) -> Array:
         blocks = len(self.machine.guards.everything)
         return as_blocks([*masks, (1 << len(self.rules.rules)) - 1], blocks).reshape(len(masks) + 1, blocks)

@@ -12,7 +12,7 @@ on states at all, only two small tables, and works through a row while it is in 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import factorial, prod
@@ -164,16 +164,19 @@ class Ranking:
 
     def symbols(self, ranks: Array) -> Array:
         rows, columns = np.divmod(ranks, self.width)
-        row_symbols = self.row_states(rows)
+        row_symbols = self._row_packing.unpack_array(self.rows.states[rows])
         values = np.full(row_symbols.shape, -1)
-        values[self.holes(row_symbols)] = self.columns[columns].ravel()
+        values[self.is_hole[np.arange(len(self.domains)), row_symbols]] = self.columns[columns].ravel()
         return np.asarray(self._symbol_of[np.arange(len(self.domains)), row_symbols, values])
 
-    def row_states(self, rows: Array | slice) -> Array:
-        return self._row_packing.unpack_array(self.rows.states[rows])
+    def rows_holding(self, wanted: Array) -> Array:
+        """[site, row] -> whether its symbol there is one of `wanted[site, row symbol]`"""
+        return self._row_packing.holding(self.rows.states, wanted)
 
-    def holes(self, row_symbols: Array) -> Array:
-        return np.asarray(self._symbol_of[np.arange(row_symbols.shape[1]), row_symbols, -1] < 0)
+    @cached_property
+    def is_hole(self) -> Array:
+        """[site, row symbol]"""
+        return np.asarray(self._symbol_of[:, :, -1] < 0)
 
     def column_indices(self, values: Array) -> Array:
         return self._column_codes.indices((values @ self._radices)[:, None])
@@ -210,17 +213,19 @@ class Shuffles:
         self._number(np.arange(ranking.width))
         self._by_order: dict[bytes, int] = {}
         if split.fixed_sites is None:
-            holes = ranking.holes(ranking.row_states(slice(None)))
-            keys = np.ascontiguousarray(np.packbits(holes, axis=1))
-            _, first, self._layout_of = np.unique(keys.view(f"S{keys.shape[1]}")[:, 0], True, True)
-            self._layouts = holes[first]
+            self._holes = ranking.rows_holding(ranking.is_hole)
+            # [site, row] -> | the holes up to this site | whether it is one |
+            self._marks = self._holes.astype(np.uint8)
+            for site in range(1, len(self._marks)):
+                self._marks[site] += self._marks[site - 1]
+            self._marks = self._marks << 1 | self._holes
 
     def numbers(self, rule: Rule, rows: Array) -> Array:
         """What the rule does to the columns of each of these rows."""
         if self._split.fixed_sites is not None:
             return np.full(len(rows), self._number(self._rewritten(rule, self._split.fixed_sites)))
-        layouts, layout_of = np.unique(self._layout_of[rows], return_inverse=True)
-        before = self._layouts[layouts]
+        kinds, examples = self._alike_on(rule.touched_sites, rows)
+        before = self._holes[:, examples].T
         sources = np.arange(before.shape[1])
         sources[[carry.site for carry in rule.carries]] = [carry.source for carry in rule.carries]
         after = before[:, sources]
@@ -228,7 +233,20 @@ class Shuffles:
         orders = (before.cumsum(axis=1, dtype=np.int8) - 1)[:, sources][after].reshape(len(before), -1)
         keys = orders @ (_MOST_HOLES ** np.arange(orders.shape[1]))
         _, first, order_of = np.unique(keys, return_index=True, return_inverse=True)
-        return np.array([self._reordering(order) for order in orders[first]])[order_of][layout_of]
+        return np.array([self._reordering(order) for order in orders[first]])[order_of][kinds]
+
+    def _alike_on(self, sites: Iterable[int], rows: Array) -> tuple[Array, Array]:
+        """Sort rows into kinds by their marks on these sites, and give a row of each kind.
+
+        Holes on the other sites keep their order, so a rule does the same to all rows of a kind.
+        """
+        kinds = np.zeros(len(rows), np.int64)
+        for site in sites:
+            kinds = kinds * 2 * (_MOST_HOLES + 1) + self._marks[site].take(rows)
+            kinds = ((np.bincount(kinds) > 0).cumsum() - 1).take(kinds)
+        examples = np.empty(kinds.max() + 1, rows.dtype)
+        examples[kinds] = rows
+        return kinds, examples
 
     def _reordering(self, order: Array) -> int:
         if (key := order.tobytes()) not in self._by_order:

@@ -14,7 +14,7 @@ from .bonds import bound_after, count_missing
 from .bounds import PLACE, Terms, keyed_bound, moved_lookup, step_index, summed_bound, take_step
 from .idastar import BATCH, FORBIDDEN, NEVER, Histories, Tickets, Trail, descend, history_after
 from .jit import i64, inline, kernel, prefetch, short_loop, u64
-from .moves import BLOCK, GoalTest, Machine, any_passes, apply_rule, is_goal, list_passing
+from .moves import BLOCK, GoalTest, Guards, Machine, any_passes, apply_rule, is_goal, list_passing
 
 TRY = np.dtype([("left", "i8"), ("estimate", "i8"), ("parent", "u4"), ("rule", "u4"), ("history", "u8")])
 # What a move does to a group of look-ups. `index` is in the steps at first, and then in the distances.
@@ -25,6 +25,7 @@ class Problem(NamedTuple):
     machine: Machine
     costs: I64  # [rule]
     successors: Annotated[Array, BLOCK, 2]  # [rule] -> the rules worth trying next; the last row has all
+    later_guards: Guards  # below the root. They test nothing if the successors are just the legal moves
     histories: Histories
     goal: GoalTest
     terms: Terms
@@ -47,13 +48,14 @@ class Stack(NamedTuple):
 def _list_tries(problem: Problem, stack: Stack, depth: int) -> tuple[int, int]:
     """Returns how many there are, and the least amount by which the bonds ruled one out."""
     level, bonds, any_rule = stack.trail.levels[depth], problem.terms.bonds, len(problem.successors) - 1
+    guards = problem.later_guards if depth else problem.machine.guards
     count, tried, overshoot = 0, 0, NEVER
     while tried < BATCH and level.taken < level.count and not stack.trail.nodes[depth, level.taken].is_goal:
         parent = u64(level.taken)
         node, state = stack.trail.nodes[depth, parent], stack.states[depth, parent]
         wanted = problem.successors[u64(min(i64(node.rule), any_rule))]
         missing = count_missing(bonds, state, stack.symbols) if len(bonds.fields) else 0
-        for index in range(list_passing(problem.machine.guards, state, wanted, stack.rules, 0, len(state))):
+        for index in range(list_passing(guards, state, wanted, stack.rules, 0, len(state))):
             short_loop()
             rule, this = u64(stack.rules[index]), stack.tries[u64(count)]
             this.parent, this.rule, this.left = parent, rule, node.left - problem.costs[rule]

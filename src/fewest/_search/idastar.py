@@ -74,7 +74,7 @@ class IdaStar:
         in_use = self._bounds.current
         if (estimate := in_use.estimate(self._start)) < DEAD_END:
             self._run.progress.start_bound = estimate
-        return tree_for(self._space, in_use, self._words.histories, self._run.budget)
+        return tree_for(self._space, in_use, self._words, self._run.budget)
 
     def _after(self, ended: Iteration) -> Outcome | None:
         self._learn_from(ended)

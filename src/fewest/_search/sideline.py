@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 
 from .._runtime.budget import OutOfMemoryError
+from .._runtime.progress import WATCHER
 from .._runtime.run import Run
 from .outcome import Exhaustive, Handover, Outcome
 
@@ -24,11 +25,14 @@ class Sideline:
         if (allowed := (time.monotonic() - self._since) * self._rate) <= 0:
             return None
         found: Outcome | Handover
+        watching = WATCHER.set(None)  # its depths would be taken for those of IDA*
         try:
             self._search = self._search or self._begin()
             found = self._search.advance_to(min(allowed, self._budget.room() / _ROOM_PER_STATE))
         except OutOfMemoryError:
             found = Handover.NO_ROOM
+        finally:
+            WATCHER.reset(watching)
         if not isinstance(found, Handover):
             return found
         if found is not Handover.OUTGROWN:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from copy import copy
+from operator import and_
 from typing import Any
 
 import numpy as np
 
+from .._analysis.words import Words
 from .._bounds.best import Greatest
 from .._bounds.bound import group_totals
 from .._bounds.classes import ClassBound
@@ -59,14 +61,19 @@ class Tree(ABC):
 
 
 class RuleTree(Tree):
-    def __init__(self, space: RuleSpace, bounds: Greatest, histories: Histories, budget: Budget) -> None:
+    def __init__(self, space: RuleSpace, bounds: Greatest, words: Words, budget: Budget) -> None:
         super().__init__(space, budget)
         self._bounds, program = bounds, space.program
+        successors, later_guards = program.successors, program.machine.guards
+        if words.legal_after is not None:
+            successors = program.by_rule([*map(and_, program.analysis.useful_successors, words.legal_after)])
+            later_guards = later_guards._replace(first_probe=np.zeros_like(later_guards.first_probe))
         self._problem = rule_search.Problem(
             program.machine,
             program.costs,
-            program.successors,
-            histories,
+            successors,
+            later_guards,
+            words.histories,
             program.goal_test(space.goal),
             bounds.terms,
         )
@@ -168,8 +175,8 @@ def _as_sets(members: Array) -> Array:
     return np.asarray((members.astype(np.uint64) << np.arange(members.shape[1], dtype=np.uint64)).sum(axis=1))
 
 
-def tree_for(space: RuleSpace, bounds: Greatest, histories: Histories, budget: Budget) -> Tree:
+def tree_for(space: RuleSpace, bounds: Greatest, words: Words, budget: Budget) -> Tree:
     match bounds.bounds:
         case [ClassBound() as bound]:
-            return GroupTree(space, bound, histories, budget)
-    return RuleTree(space, bounds, histories, budget)
+            return GroupTree(space, bound, words.histories, budget)
+    return RuleTree(space, bounds, words, budget)
