@@ -14,7 +14,7 @@ from .timing import FEWEST, Bench, Row, Run, expect
 
 _OPTIONS = ["--any", "--threads", 2, "--json"]
 _BLANK_FIRST = " ".join(map(str, range(25)))
-_TWISTY = {"megaminx": 11, "helicopter": 14}  # moves in the scramble
+_TWISTY = {"pyraminx_crystal": 10, "master_skewb": 15}  # moves in the scramble
 
 
 def _lengths_and_rests(path: str | None) -> tuple[list[int], list[str]]:
@@ -35,7 +35,7 @@ def _expect_solutions(run: Run, name: str, starts: list[str], lengths: list[int]
 
 def _scrambled(name: str, scrambles: list[str]) -> list[str]:
     puzzle = fewest.load(name)
-    return [" ".join(fewest.check(puzzle, scramble=each, moves=[]).path[0]) for each in scrambles]
+    return [str(fewest.check(puzzle, scramble=each).path[0]) for each in scrambles]
 
 
 def _solve_cubes(bench: Bench, name: str, scrambles: list[str], lengths: list[int]) -> Run:
@@ -90,7 +90,7 @@ def twenty_four(bench: Bench) -> Iterator[Row]:
 def _scramble(name: str, length: int) -> str:
     """A seeded walk that never turns one layer twice running."""
     puzzle, chance, moves = fewest.load(name), random.Random(0), [" "]
-    names = [step.name for step in puzzle.neighbors(puzzle.goal)]
+    names = [step.name for step in puzzle.neighbors(_scrambled(name, [""])[0])]
     while len(moves) <= length:
         if (move := chance.choice(names)).rstrip("2'") != moves[-1].rstrip("2'"):
             moves.append(move)
@@ -105,6 +105,6 @@ def twisty(bench: Bench) -> Iterator[Row]:
         peer = bench.once(
             [bench.paths["twsearch"], "-t", 2, "-M", 2048, "--nowrite", "--scramblealg", scramble, tws]
         )
-        (found,) = map(int, re.findall(r"Found 1 solution max depth (\d+)", peer.output))
+        (found,) = map(int, re.findall(r"Found \d+ solutions? max depth (\d+)", peer.output))
         _expect_solutions(run, tws, _scrambled(tws, [scramble]), [found])
         yield Row(f"a {name}, {found} moves", run.seconds, "twsearch with symmetry", peer.seconds)

@@ -151,6 +151,7 @@ class Bench:
         self.once(
             [*FEWEST, "solve", "cube:3", "--scramble", "R U F D L B R2 U' F2 D' L", "--method", "heuristic"]
         )
+        self.once([*FEWEST, "solve", "cube:3", "--scramble", "R U F D L B R2 U' F2 D' L B2 U F'", "--any"])
         self.once([*FEWEST, "explore", "pancake:10"])
         self.once([*FEWEST, "explore", "cube:3", "--max-moves", 6])
         self.once([*FEWEST, "explore", "solitaire:5x5", "o" * 6 + "." * 19])

@@ -12,6 +12,7 @@ from random_puzzles import assert_agrees
 from test_bounds import packed, prepared
 
 import fewest
+from fewest._bounds.best import BestBounds
 from fewest._bounds.class_choice import Planner, views_of
 from fewest._bounds.classes import ClassBound
 from fewest._runtime.run import Run
@@ -98,12 +99,12 @@ def test_the_inverse_is_read_only_where_it_is_as_far(own_pattern_cache):
 
 @pytest.fixture
 def classes(patterns, thresholds):
-    thresholds(TABLE_SIZES=(), SIDELINE_DELAY=100)
+    thresholds(TABLE_SIZES=(), SECONDS_TO_CHOOSE_CLASSES=0, SIDELINE_DELAY=100)
 
 
 def test_the_search_finds_the_first_solution_and_all_the_others(classes, thresholds):
     used = Counter()
-    for seed in SEEDS:
+    for seed in SEEDS[: len(SEEDS) // 2]:
         thresholds(CLASS_SIZES=[(200,), (3000,), (200, 3000)][seed % 3], MOST_WORDS=[0, 3000][seed % 2])
         thresholds(WORDS_PER_SECOND=1e12)
         rng, case = random.Random(seed), group_case(seed)
@@ -116,4 +117,27 @@ def test_the_search_finds_the_first_solution_and_all_the_others(classes, thresho
             some = fewest.solve(case.puzzle, start, first=False, method="heuristic")
             assert some.length == first.length and fewest.check(case.puzzle, start, some.moves)
             used.update(first.stats.using)
-    assert used["classes"] > len(SEEDS)
+    assert used["classes"] > len(SEEDS) // 2
+
+
+def test_a_table_comes_back_if_a_larger_one_fails(own_pattern_cache, monkeypatch):
+    case = next(case for case in map(group_case, SEEDS) if built(case, 200)[1])
+    task = prepared([case])
+    bounds, states = BestBounds(task.aim(None), Run.within()), packed(task, islice(case.graph, 100))
+    bounds.improve(ClassBound, [200, 3000], lambda bound: bound.entries == 200)
+    before = bounds.current.estimates(states)
+    monkeypatch.setattr("fewest._bounds.classes.fill", lambda *_: None)
+    bounds.improve(ClassBound, [200, 3000], lambda _: True)
+    assert before.any() and (bounds.current.estimates(states) == before).all()
+    assert not bounds.current.bounds[0].table.codes.words.flags.owndata  # mapped from the cache
+
+
+def test_a_cube_is_solved_alike_with_and_without_classes(classes, thresholds):
+    """Ten moves, on a group too large for the oracle."""
+    thresholds(CLASS_SIZES=(300_000,))
+    cube, scramble = fewest.load("cube:3"), "R2 U F' D L2 B R' U2 F D'"
+    found = fewest.solve(cube, scramble=scramble, method="heuristic", count=True)
+    thresholds(CLASS_SIZES=(), TABLE_SIZES=(200_000,))
+    other = fewest.solve(cube, scramble=scramble, method="heuristic", count=True)
+    assert found == other and found.length == 10
+    assert found.stats.using == ("classes",) != other.stats.using

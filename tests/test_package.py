@@ -86,10 +86,9 @@ EACH_METHOD = [
     ([*EIGHT, "--method", "bidirectional", "--count", "--html", "a.html"], "bidirectional (hashed)"),
     ([*EIGHT, "--method", "table"], "bidirectional (hashed)"),
     (["solve", EXAMPLES / "turning-maze.toml", "--method", "bidirectional"], "astar (hashed"),
-    (["solve", "cube:3", "--scramble", "R U F D L B R2 U' F2", "--method", "heuristic"], "idastar (classes)"),
     (
-        ["solve", "tiles:4x4", "5 1 8 3 13 9 4 7 2 14 0 11 15 6 12 10", "--method", "heuristic"],
-        "idastar (",
+        ["solve", "cube:3", "--scramble", "R U F D L B R2 U' F2", "--method", "heuristic"],
+        "idastar (travel, patterns)",
     ),
     ([*EIGHT, "--work-dir", "work"], "bidirectional (disk"),
     (["solve", "pancake:5", "--batch", "pairs.txt", "--method", "bidirectional"], "pairs"),

@@ -253,6 +253,13 @@ def test_plain_progress_writes_a_line_every_ten_seconds(monkeypatch, on_terminal
     )
 
 
+@pytest.mark.parametrize(("seconds", "said"), [(0.2, "1 second"), (150, "2 minutes"), (3e5, "3 days")])
+def test_progress_tells_the_time_left(seconds, said, monkeypatch, capsys):
+    monkeypatch.setattr(progress, "_PLAIN_SECONDS", 0)
+    progress.Progress().update(17, 5, lambda: 1, seconds)
+    assert capsys.readouterr().err.endswith(f", about {said} left at this depth\n")
+
+
 def test_heavy_libraries_load_only_when_needed():
     code = (
         "import sys; from fewest._view import page, plot, progress, svg\n"

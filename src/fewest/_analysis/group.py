@@ -40,6 +40,11 @@ class Group:
     @cached_property
     def symmetries(self) -> Array:
         """[symmetry, facet] -> facet. Each takes moves to moves, and colours to colours. Identity first."""
+        return self._images[1]
+
+    @cached_property
+    def _images(self) -> tuple[Array, Array]:
+        """What each symmetry does to the rules, and to the facets."""
         rules, count = self.facets.moves.shape
         first_facet, first_piece, first_colour = np.cumsum([rules, count, len(self.facets.homes)])
         kinds = np.repeat(
@@ -59,8 +64,7 @@ class Group:
                 (kind, first_facet + facet, first + node, first + node) for facet, node in enumerate(nodes)
             ]
         found = np.array(automorphisms(kinds, np.array(links, np.int64), rules, _MOST_SYMMETRIES))
-        self._rule_images = found[:, :rules]
-        return np.asarray(found[:, first_facet:first_piece] - first_facet)
+        return found[:, :rules], found[:, first_facet:first_piece] - first_facet
 
     @cached_property
     def products(self) -> Array:
@@ -68,9 +72,9 @@ class Group:
 
         Two that rename the moves alike count as one, since they do the same to any product of moves.
         """
-        assert len(self.symmetries)
-        number = {images.tobytes(): index for index, images in enumerate(self._rule_images)}
-        return np.array([[number[b.tobytes()] for b in a[self._rule_images]] for a in self._rule_images])
+        renamings = self._images[0]
+        number = {renaming.tobytes(): index for index, renaming in enumerate(renamings)}
+        return np.array([[number[b.tobytes()] for b in a[renamings]] for a in renamings])
 
     @cached_property
     def subgroups(self) -> list[Subgroup]:

@@ -137,10 +137,8 @@ def _empty_words(shuffles: Shuffles, contexts: int) -> _Level:
 
 def _shuffled(outcomes: Array, rules: Array, shuffles: Shuffles) -> Array:
     for rule, sources in enumerate(shuffles.sources):
-        words, points = (
-            np.flatnonzero(rules == rule)[:, None],
-            np.flatnonzero(sources != np.arange(len(sources))),
-        )
+        words = np.flatnonzero(rules == rule)[:, None]
+        points = np.flatnonzero(sources != np.arange(len(sources)))
         outcomes[words, points] = outcomes[words, sources[points]]
     return outcomes
 

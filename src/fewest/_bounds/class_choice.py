@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import Counter
 from functools import cache, cached_property
+from itertools import product
 from math import comb, gcd, log, prod
 from typing import NamedTuple
 
@@ -25,8 +26,8 @@ _WORTH_OF_VIEWS = 0.7  # a table read in n ways prunes about as one that is n **
 _STEEP = 6  # growth from one layer to the next, past which two bits hold nearly all distances
 _TIE = 0.001  # of a move: between plans that are as deep, the smaller and then the wider wins
 _MOST_COSETS, _MOST_UNITS = 24, 16
-_FINALISTS, _NEAR, _RANDOM = 60, 3_000, 128
-_SCAFFOLD_SHARE, _LEAST_SCAFFOLD = 1 / 6, 1 << 20  # of the size: bytes that only the building needs
+_FINALISTS, _NEAR, _RANDOM = 60, 40_000, 128
+_SCAFFOLD_SHARE, _LEAST_SCAFFOLD = 1 / 6, 1 << 23  # of the size: bytes that only the building needs
 
 Kinds = tuple[tuple[int, int, int], ...]  # orbit, how many pieces look alike, how many twists they show
 
@@ -61,13 +62,14 @@ class _Draft(NamedTuple):
     subgroup: Subgroup
     rows: _Side
     columns: _Side
+    joint: Kinds
     seen: int
 
 
 class Planner:
     def __init__(self, group: Group) -> None:
         self._group, self._facets = group, group.facets
-        self._values = cache(self._count_values)
+        self._joined = cache(self._join)
         self._units = cache(self._find_units)
         self._ways = 2 if group.can_be_inverted else 1
 
@@ -135,12 +137,14 @@ class Planner:
 
     # How many values a colouring has
 
-    def _count_values(self, kinds: Kinds) -> int:
+    def _join(self, some: Kinds, others: Kinds) -> tuple[Kinds, int]:
+        """With how many values they have together."""
+        kinds = tuple(sorted(some + others))
         free, values, moduli = Counter(self._facets.orbit_of.tolist()), 1, dict(self._kept_twists)
         for orbit, count, twists in kinds:
             values *= comb(free[orbit], count) * twists**count
             free[orbit], moduli[orbit] = free[orbit] - count, gcd(moduli[orbit], twists)
-        return values // prod(modulus for orbit, modulus in moduli.items() if not free[orbit])
+        return kinds, values // prod(modulus for orbit, modulus in moduli.items() if not free[orbit])
 
     @cached_property
     def _kept_twists(self) -> dict[int, int]:
@@ -152,10 +156,6 @@ class Planner:
             for orbit, twists in zip(facets.orbit_of.tolist(), facets.twists.tolist(), strict=True)
         }
 
-    def _with(self, side: _Side, option: _Option) -> _Side:
-        kinds = tuple(sorted(side.kinds + option.kinds))
-        return _Side((*side.options, option), kinds, self._values(kinds))
-
     # Drafts
 
     def _drafts(self, subgroup: Subgroup, size: int) -> list[_Draft]:
@@ -166,24 +166,24 @@ class Planner:
         most_values = (size * _SCAFFOLD_SHARE + _LEAST_SCAFFOLD) / (
             4 * (rules + order) + 2 * len(self._facets.homes) + 40
         )
-        best = {(0, 0): _Draft(0, subgroup, _Side(), _Side(), 0)}
+
+        def fits(height: int, width: int) -> bool:
+            return height * width <= most_entries and height + width <= most_values
+
+        best = {(0, 0): _Draft(0, subgroup, _Side(), _Side(), (), 0)}
         for options in self._units(subgroup):
-            for draft, option in [(draft, option) for draft in best.values() for option in options]:
-                joint = self._values(tuple(sorted(draft.rows.kinds + draft.columns.kinds + option.kinds)))
-                seen = draft.seen | option.seen
+            for (_, _, rows, columns, joint, seen), option in product([*best.values()], options):
+                (joint, values), seen = self._joined(joint, option.kinds), seen | option.seen
+                if values > most_entries:
+                    continue
                 # A table fills later if some moves leave its goal as it is.
-                merit = log(joint * views**_WORTH_OF_VIEWS * rules / max(1, seen.bit_count()))
-                for rows, columns in (
-                    (self._with(draft.rows, option), draft.columns),
-                    (draft.rows, self._with(draft.columns, option)),
-                ):
-                    if (
-                        rows.values * columns.values <= most_entries
-                        and rows.values + columns.values <= most_values
-                    ):
-                        shape = rows.values.bit_length(), columns.values.bit_length()
-                        if shape not in best or merit > best[shape].merit:
-                            best[shape] = _Draft(merit, subgroup, rows, columns, seen)
+                merit = log(values * views**_WORTH_OF_VIEWS * rules / max(1, seen.bit_count()))
+                taller = _Side((*rows.options, option), *self._joined(rows.kinds, option.kinds))
+                wider = _Side((*columns.options, option), *self._joined(columns.kinds, option.kinds))
+                for one, other in (taller, columns), (rows, wider):
+                    shape = one.values.bit_length(), other.values.bit_length()
+                    if fits(one.values, other.values) and (shape not in best or merit > best[shape].merit):
+                        best[shape] = _Draft(merit, subgroup, one, other, joint, seen)
         return [draft for draft in best.values() if draft.columns.options]
 
     def _rated(self, draft: _Draft) -> tuple[float, Plan]:
@@ -192,10 +192,7 @@ class Planner:
         rows, columns = (
             sum((each.colours for each in side.options), blank) for side in (draft.rows, draft.columns)
         )
-        joint, joint_values = (
-            rows + columns,
-            self._values(tuple(sorted(draft.rows.kinds + draft.columns.kinds))),
-        )
+        joint, (_, joint_values) = rows + columns, self._joined(draft.joint, ())
         keys = [Colouring(self._facets, joint).keys(group.symmetries[0], layer) for layer in self._layers]
         near = len(np.unique(np.concatenate(keys)))
         views = len(views_of(group, joint)) * self._ways
@@ -222,7 +219,7 @@ class Planner:
         """The positions at each distance from the goal, up to a few thousand."""
         undoing, layers = self._facets.undoing.astype(np.uint8), [self._facets.homes.astype(np.uint8)[None]]
         seen = {layers[0].tobytes()}
-        while len(layers) < 2 or 0 < len(layers[-1]) < _NEAR:
+        while len(layers) < 2 or 0 < len(layers[-1]) * len(undoing) < _NEAR:
             reached = undoing[:, layers[-1]].reshape(-1, layers[0].shape[1])
             fresh = [key for key in dict.fromkeys(map(bytes, reached)) if key not in seen]
             seen.update(fresh)

@@ -49,6 +49,7 @@ def fill(group: Group, plan: Plan, run: Run) -> dict[str, Array] | None:
     arrays = {
         "rows": plan.rows,
         "columns": plan.columns,
+        "symmetries": group.symmetries,
         "members": np.array(plan.subgroup.members),
         "row pilots": rows.numbering.pilots,
         "column pilots": columns.numbering.pilots,
@@ -148,8 +149,5 @@ class _Search:
     def _parts(self, rows: Array) -> list[Array]:
         """Short enough for the budget to be heard, and one for each thread unless there is little to do."""
         threads = self._run.threads.count if 256 * len(rows) > self._rows_at_once else 1
-        return (
-            np.array_split(rows, threads * (1 + len(rows) // (threads * self._rows_at_once)))
-            if len(rows)
-            else []
-        )
+        rounds = 1 + len(rows) // (threads * self._rows_at_once)
+        return np.array_split(rows, threads * rounds) if len(rows) else []

@@ -49,9 +49,9 @@ class ClassBound(Bound):
         facets, goal = aim.analysis.extension(facets_of), aim.goal.single_state
         if facets is None or goal is None or len(facets.moves) > MOST_RULES or aim.most_groups is not None:
             return []
-        if facets.position(aim.start, goal) is None or len((group := Group(facets, goal)).symmetries) == 1:
+        if facets.position(aim.start, goal) is None:
             return []
-        planner = Planner(group)
+        planner = Planner(group := Group(facets, goal))
         return [cls(aim, group, planner, each) for each in zip((0, *sizes), sizes, strict=False)]
 
     @property
@@ -59,13 +59,13 @@ class ClassBound(Bound):
         return cache.size_of(self._key) > 0
 
     def build(self, run: Run) -> bool:
+        if len(self.group.symmetries) == 1:
+            return False
         run.budget.reserve(cache.size_of(self._key))
-        if (arrays := cache.load(self._key, run.threads)) is None:
-            plans = [
-                plan
-                for plan in self._planner.plans(self.entries, run.budget)[:_PLANS_TO_TRY]
-                if plan.size > self._least_size
-            ]
+        arrays = cache.load(self._key, run.threads)
+        if arrays is None or not np.array_equal(arrays["symmetries"], self.group.symmetries):
+            best = self._planner.plans(self.entries, run.budget)[:_PLANS_TO_TRY]
+            plans = [plan for plan in best if plan.size > self._least_size]
             if (arrays := next(filter(None, (fill(self.group, plan, run) for plan in plans)), None)) is None:
                 return False
             cache.store(self._key, arrays)
@@ -88,14 +88,16 @@ class ClassBound(Bound):
         return self.group.facets.position(state, self.group.goal) is not None
 
     def outdoes(self, other: Bound) -> bool:
-        """It must reach as far as the other says of the start."""
+        """It does if it is the larger table, or reaches as far as the other says of the start."""
+        if other.has_tables and other.entries <= self.entries:
+            return True
         reach = self.table.base + 2 ** (2 * self.table.codes.log_bits) - 1
         return bool(other.estimates(self.aim.packed_start())[0] <= reach)
 
     @cached_property
     def _key(self) -> str:
         rules, goal = ordered_fingerprint(self.aim.analysis.rules), goal_fingerprint(self.aim.goal)
-        return digest([self.name, _LAYOUT_VERSION, rules, goal, self.entries, self.group.symmetries.tolist()])
+        return digest([self.name, _LAYOUT_VERSION, rules, goal, self.entries])
 
     def _read(self, arrays: dict[str, Array]) -> None:
         group, (bits, base, width) = self.group, arrays["numbers"].tolist()

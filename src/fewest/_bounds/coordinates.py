@@ -49,9 +49,7 @@ class Colouring:
         orbit_of = facets.orbit_of[facets.piece_of]
         firsts = (orbit_of == orbit_of[:, None]).argmax(axis=1)
         varies = (self.colours[symmetries] != self.colours[symmetries[:, firsts]]).any(axis=0)
-        matters = np.isin(facets.orbit_of, orbit_of[varies]) | (facets.orbit_of == facets.orbit_of[0]) * (
-            not varies.any()
-        )
+        matters = np.isin(facets.orbit_of, orbit_of[varies] if varies.any() else orbit_of[0])
         rest = np.flatnonzero(~matters)
         kept = np.ascontiguousarray(terms[:, matters])
         kept[:, 0] += terms[:, rest, facets.homes[rest]].sum(axis=1, dtype=np.uint64)[:, None]

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice, product
+from math import factorial
 from typing import NamedTuple
 
 from .._analysis.analysis import Analysis
@@ -19,6 +20,7 @@ Pieces = frozenset[int]
 _MOST_ADDED, _MOST_COMPARED = 16, 4  # tables
 _MOST_VIEWS = 8  # symmetric look-ups in each table
 _MOST_REGIONS, _REGIONS_PER_CROWDING = 3, 30  # that tracked pieces leave the blank: a fit to sliding tiles
+_MOST_IN_COLUMNS = 7  # pieces
 _LAST_MOVE_PULL = 4  # steps
 
 
@@ -68,6 +70,14 @@ class Planner:
         chosen = tuple(islice(groups, most_groups))
         tables = tables[: len({lookup.table for group in chosen for lookup in group})]
         return Plan(tuple(tables), chosen, sum(map(self._entries, tables)))
+
+    def row_moves(self, plan: Plan) -> float:
+        """About how many moves its rows have without a guard. Twists are in the rows, so it may be many."""
+        rows = 0.0
+        for table in plan.tables:
+            sizes = Counter(self.structure.pieces[piece].orbit for piece in table)
+            rows += self._entries(table) / factorial(min(_MOST_IN_COLUMNS, max(sizes.values())))
+        return rows * sum(not rule.guard for rule in self._rules.rules)
 
     def split_anew(self, plan: Plan, count: int, most_groups: int | None) -> Plan:
         """Where tables add up: so many ways to share out the same pieces, each as compact as was found."""

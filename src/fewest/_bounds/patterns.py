@@ -29,6 +29,7 @@ from .pattern_table import UNREACHED, Draft, PatternTable, Rows
 from .travel import TravelBound
 
 _LAYOUT_VERSION = 5  # part of the cache's key: raise it when the arrays, or what they mean, change
+_ROW_MOVE_EFFORT = 20  # against an entry
 _SEVERAL = 3  # splits, for a search that outlasts the largest tables
 
 
@@ -41,7 +42,8 @@ class PatternBound(Bound):
         super().__init__(aim)
         self._planner, self._outline, self._splits = planner, outline, splits
         self.entries = outline.entries * splits
-        self.effort = splits**2  # more splits save far less than larger tables do
+        self.effort = 1 + _ROW_MOVE_EFFORT * planner.row_moves(outline) / max(1, outline.entries)
+        self.effort *= splits**2  # more splits save far less than larger tables do
 
     @cached_property
     def _plan(self) -> Plan:

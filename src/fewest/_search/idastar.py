@@ -25,6 +25,8 @@ _WORTH_SHARING = 2_000  # nodes
 _NODES_PER_TICKET = 2_000  # in the last iteration
 _TICKETS_PER_THREAD = (16, 1024)  # the least and the most to aim for
 _SLOWEST_NODE = 20e-6  # seconds
+_WORTH_RECONSIDERING, _FAR_LONGER = 1, 3  # seconds, and times
+_DEEPEST_LATER_CUT = 3  # while solutions are counted: most of those searches are short
 _GREATEST_GROWTH = 20  # from one iteration to the next, as a guess
 
 
@@ -62,6 +64,7 @@ class IdaStar:
         progress.positions = progress.expanded + int(self._iteration.expanded().sum())
         self._run.budget.check()
         if not self._iteration.has_ended(takes_any=self._takes_any):
+            self._reconsider(self._iteration)
             return None
         ended, self._iteration, progress.seconds_left = self._iteration, None, None
         return self._after(ended)
@@ -69,6 +72,13 @@ class IdaStar:
     def close(self) -> None:
         if self._iteration is not None:
             self._iteration.stop()
+
+    def _reconsider(self, running: Iteration) -> None:
+        """If it is young and will last far longer than was guessed, tables may be due. It begins again."""
+        left = running.seconds_left() or 0
+        if left > max(_WORTH_RECONSIDERING, _FAR_LONGER * max(self.seconds_ahead, 2 * running.seconds)):
+            running.stop()
+            self._iteration, self.seconds_ahead = None, left
 
     def _tree(self) -> Tree:
         in_use = self._bounds.current
@@ -109,8 +119,9 @@ class IdaStar:
     def _finishes(self, tree: Tree, states: Array, left: Array) -> Array:
         """Each state gets an iteration of its own, so the pruning of sequences loses no solution."""
         finishes = self._space.is_goal(states) & (left == 0)
+        cut = min(self._cut, _DEEPEST_LATER_CUT)
         for index in np.flatnonzero(left > 0):
-            iteration = Iteration(tree, states[index], int(left[index]), self._run, min(self._cut, 3))
+            iteration = Iteration(tree, states[index], int(left[index]), self._run, cut)
             try:
                 while not iteration.has_ended(takes_any=True):
                     self._run.budget.check()

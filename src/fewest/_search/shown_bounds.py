@@ -26,6 +26,8 @@ def bounds_at_start(question: RuleQuestion) -> dict[str, int | None]:
         aims.append(pieces.aim(pieces.space(takes_any=False)))
     found: dict[str, int] = {}
     for aim, kind in product(aims, bound_kinds()):
+        if kind.stands_alone:  # it takes long to plan, and so small a table would say little
+            continue
         if not kind.has_tables or may_have_tables(aim):
             bounds = BestBounds(aim, run)
             bounds.improve(kind, [_MOST_ENTRIES], lambda bound: bound.entries * bound.effort <= _MOST_EFFORT)

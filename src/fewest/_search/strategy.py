@@ -86,9 +86,10 @@ RIVAL_SHARES = (2, 8)  # of the time that A* takes: while it has proved more tha
 
 # Bounds that need tables. They are built once the search so far, and its next stretch, would pay for them.
 TABLE_SIZES = (200_000, 20_000_000, 200_000_000, 600_000_000, 2_000_000_000, 12_000_000_000)
-CLASS_SIZES = (250_000, 5_000_000, 100_000_000, 600_000_000, 1_500_000_000, 3_200_000_000, 12_000_000_000)
-SECONDS_TO_PLAN = 0.02
+CLASS_SIZES = (5_000_000, 100_000_000, 600_000_000, 1_500_000_000, 3_200_000_000, 12_000_000_000)
+SECONDS_TO_PLAN, SECONDS_TO_CHOOSE_CLASSES = 0.02, 0.6
 SECONDS_TO_BUILD, SECONDS_TO_LOAD = 16e-9, 0.4e-9  # for each entry, on one thread
+LEAP, LEAP_COST = 30, 5  # a table of classes so many times larger waits: a smaller one may well do
 TABLES_SHARE_OF_MEMORY = 0.8
 WORDS_PER_SECOND, MOST_WORDS = 100_000, 4_000_000  # tried for repeats: a few percent of the time
 ASTAR_GROUPS = 1  # of look-ups: A* ranks each state afresh, where IDA* carries its ranks along
@@ -420,6 +421,9 @@ class Strategy:
             if bound.entries >= room or bound.entries * SECONDS_TO_LOAD > worth:
                 return False
             seconds = bound.entries * bound.effort * SECONDS_TO_BUILD / self.run.threads.count
+            if bound.stands_alone:
+                is_leap = bound.entries > LEAP * max((each.entries for each in before.bounds), default=0)
+                seconds = SECONDS_TO_CHOOSE_CLASSES + seconds * (LEAP_COST if is_leap else 1)
             return seconds <= worth or bound.is_cached
 
         for kind in bound_kinds():

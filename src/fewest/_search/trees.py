@@ -93,11 +93,8 @@ class RuleTree(Tree):
             patterns=np.empty(len(problem.goal.required), np.uint32),
         )
         places = self._bounds.places(root)
-        stack.states[0, 0], stack.places[0, :1], stack.totals[0, :1] = (
-            root,
-            places,
-            group_totals(lookups, places),
-        )
+        stack.states[0, 0], stack.places[0, :1] = root, places
+        stack.totals[0, :1] = group_totals(lookups, places)
         return stack
 
     def search(self, stack: rule_search.Stack, tickets: Tickets) -> tuple[int, int, int]:
@@ -108,10 +105,8 @@ class GroupTree(Tree):
     def __init__(self, space: RuleSpace, bound: ClassBound, histories: Histories, budget: Budget) -> None:
         super().__init__(space, budget)
         self._bound, facets, colours = bound, bound.group.facets, bound.group.colours.astype(np.uint8)
-        sources, images = (
-            np.empty((len(facets.moves), len(facets.homes)), SOURCE),
-            facets.moves[:, facets.homes],
-        )
+        images = facets.moves[:, facets.homes]
+        sources = np.empty(images.shape, SOURCE)
         sources["piece"], sources["turns"] = facets.piece_of[images], facets.twist_of[images]
         allowed = histories.following[:, histories.choice_of] != FORBIDDEN  # [history, rule]
         opens = histories.opening != FORBIDDEN
@@ -143,10 +138,8 @@ class GroupTree(Tree):
             tried=np.empty((self._width, len(position)), np.uint8),
             alive=np.empty(self._width, np.uint32),
         )
-        stack.positions[0, 0], stack.ends[0, 0] = (
-            position,
-            (self._openings * bool(trail.nodes[0, 0]["left"]), 0, self._openings),
-        )
+        first_moves = self._openings if trail.nodes[0, 0]["left"] else 0
+        stack.positions[0, 0], stack.ends[0, 0] = position, (first_moves, 0, self._openings)
         return stack
 
     def search(self, stack: group_search.Stack, tickets: Tickets) -> tuple[int, int, int]:
