@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 import re
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -47,8 +48,8 @@ def _solve_cubes(bench: Bench, name: str, scrambles: list[str], lengths: list[in
 
 
 def _vcube(bench: Bench, scrambles: list[str]) -> tuple[Run, list[int]]:
-    """It builds its tables in the folder, unless they are there."""
-    command = [bench.paths["vcube"], "--coord=304", "--workers", 2, "--ordered"]
+    """It builds its tables beside itself, unless they are there, so a copy runs."""
+    command = [shutil.copy(bench.paths["vcube"] or "", bench.folder), "--coord=304", "--workers", 2, "--ordered"]
     run = bench.once(command, bench.file("scrambles", _lines(scrambles)))
     return run, [int(length) for length in re.findall(r"^\d+ [\d.]+ (\d+) ", run.output, re.MULTILINE)]
 
