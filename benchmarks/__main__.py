@@ -8,7 +8,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import contest, deep, deepest, disk, functions, games, maps, programs, release, specialists, start_up
+from . import (
+    contest,
+    deep,
+    deepest,
+    disk,
+    functions,
+    games,
+    maps,
+    programs,
+    release,
+    scaling,
+    specialists,
+    start_up,
+)
 from .timing import HEADER, Bench
 
 _PATHS = {
@@ -59,6 +72,7 @@ _BENCHMARKS = {
     deepest.deep_cubes: ["vcube", "deep_cubes", "cube_tws"],
     deepest.twenty_four: ["parsearch", "parsearch_split", "korf_24"],
     deepest.twisty: ["twsearch", "symmetric_tws"],
+    scaling.scaling: [],
     disk.disk: [],
     release.release: ["release", "korf", "scrambles", "cube_tws"],
 }

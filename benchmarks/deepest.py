@@ -49,7 +49,13 @@ def _solve_cubes(bench: Bench, name: str, scrambles: list[str], lengths: list[in
 
 def _vcube(bench: Bench, scrambles: list[str]) -> tuple[Run, list[int]]:
     """It builds its tables beside itself, unless they are there, so a copy runs."""
-    command = [shutil.copy(bench.paths["vcube"] or "", bench.folder), "--coord=304", "--workers", 2, "--ordered"]
+    command = [
+        shutil.copy(bench.paths["vcube"] or "", bench.folder),
+        "--coord=304",
+        "--workers",
+        2,
+        "--ordered",
+    ]
     run = bench.once(command, bench.file("scrambles", _lines(scrambles)))
     return run, [int(length) for length in re.findall(r"^\d+ [\d.]+ (\d+) ", run.output, re.MULTILINE)]
 
@@ -68,7 +74,7 @@ def deep_cubes(bench: Bench) -> Iterator[Row]:
         building = cold.cpu_seconds - warm.cpu_seconds
         yield Row("building those tables, CPU time", building, "vcube", peer_build.cpu_seconds)
 
-    scramble = _scramble("cube:3", 1000)
+    scramble = _scramble("cube:3", 300)  # vcube reads up to 1,024 characters
     peer, peer_lengths = _vcube(bench, [scramble])
     run = _solve_cubes(bench, "cube:3", [scramble], peer_lengths)
     yield Row("a random cube, tables cached", run.seconds, "vcube", peer.seconds, f"{peer_lengths[0]} moves")

@@ -24,7 +24,7 @@ class Attempt(NamedTuple):
     outcome: Outcome
 
 
-def worded(attempts: Sequence[Attempt], strategy: Strategy) -> Iterator[Result]:
+def worded(attempts: Sequence[Attempt], strategy: Strategy, title: str | None = None) -> Iterator[Result]:
     """One result, unless all solutions are wanted. Following and counting paths is part of the budget."""
     progress = strategy.run.progress
     try:
@@ -33,22 +33,32 @@ def worded(attempts: Sequence[Attempt], strategy: Strategy) -> Iterator[Result]:
             progress.prove(outcome.cost)
             count = sum(with_ties(each).how_many() for each in best) if strategy.options.count else None
             for question, route in _routes(attempts, best, outcome, strategy):
-                moves, path = question.narrate(route.start, route.steps)
-                yield Result(
+                moves = question.names(route.start, route.steps)
+                found = Result(
                     status="solved",
                     length=len(moves),
                     cost=route.cost,
                     moves=moves,
-                    path=path,
                     solutions=count,
+                    title=title,
                     stats=progress.stats(),
                 )
+                yield found._with_path_to_come(question.positions, route.start, route.steps)
             return
     except (OutOfBudgetError, MemoryError) as error:
         outcome = NoSolution("out_of_budget", why_stopped(error), progress.lower_bound)
     yield Result(
-        status=outcome.status, lower_bound=outcome.lower_bound, reason=outcome.reason, stats=progress.stats()
+        status=outcome.status,
+        lower_bound=outcome.lower_bound,
+        reason=outcome.reason,
+        title=title,
+        stats=progress.stats(),
     )
+
+
+def unanswered(reason: str, title: str | None = None) -> Result:
+    """For a question whose budget ran out before any search."""
+    return Result(status="out_of_budget", lower_bound=0, reason=reason, title=title)
 
 
 def best_of(attempts: Sequence[Attempt]) -> Sequence[Attempt]:

@@ -10,8 +10,9 @@ from .._model.errors import InputError, located, quoted
 from .._model.notation.position import Position
 from .._model.notation.text import plain_typography
 from .._model.question import AnyOf, Question
+from .._model.rule_question import RuleQuestion
 from .levels import as_start
-from .replay import replay
+from .replay import moves_text, replay
 
 Moves = str | Sequence[str]
 
@@ -39,7 +40,7 @@ def pose(puzzle: Puzzle, start: Any, goal: Any, variant: Variant, scramble: Move
     if scramble is not None:
         if start is not None:
             raise InputError("give a start or a scramble, not both")
-        start = _scrambled(puzzle, goal, scramble)
+        start, goal = _scrambled(puzzle, goal, scramble)
     return with_goal(_with_start(puzzle._pose(start, goal, variant), puzzle), puzzle)
 
 
@@ -73,16 +74,21 @@ def with_goal(question: Question, puzzle: Puzzle) -> Question:
     return question
 
 
-def _scrambled(puzzle: Puzzle, goal: Any, scramble: Moves) -> Any:
-    """Any of the puzzle's moves may scramble it, whichever ones the solution is held to."""
+def _scrambled(puzzle: Puzzle, goal: Any, scramble: Moves) -> tuple[Any, Any]:
+    """The start and the goal. Any move of the puzzle may scramble it, whichever the search is held to."""
     for target in (goal, None):
         question = puzzle._pose(None, target, Variant())
         if question.goal_state is not None:
             break
     else:
         raise InputError("a scramble starts from the goal, which must be one position")
-    verdict, _ = replay(question.starting_at(question.goal_state), scramble)
-    if verdict.status == "illegal":
-        with located(part="scramble"):
+    with located(part="scramble"):
+        if (
+            isinstance(question, RuleQuestion)
+            and (start := question.scrambled(moves_text(scramble))) is not None
+        ):
+            return start, goal if target is None else question.show(question.goal_state)
+        verdict, _ = replay(question.starting_at(question.goal_state), scramble)
+        if verdict.status == "illegal":
             raise InputError(verdict.reason or "")
-    return verdict.path[-1]
+    return verdict.path[-1], goal

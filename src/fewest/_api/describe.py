@@ -43,7 +43,7 @@ def describe(question: Question) -> dict[str, Any]:
 def _derived(question: RuleQuestion, state: State | None) -> list[str]:
     from .._compile.packing import Packing
 
-    whole, name = whole_analysis(question.rules), question.spelling.board.site_name
+    whole, name = whole_analysis(question.rules), question.spelling.site_name
     if state is not None:
         whole = whole.narrowed([state])
     analysis = whole if isinstance(whole, Analysis) else whole.outline

@@ -6,10 +6,11 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from .._language.puzzle import Puzzle
+from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError
 from .._model.question import costs_in_the_way
 from .._runtime.run import Run
+from .._runtime.watchdog import OverrunError, watched
 from .._search import distances
 from .._search.options import Options
 from .._search.strategy import Strategy
@@ -37,6 +38,22 @@ def explore(
 ) -> Exploration:
     """How many positions lie at each distance from the start, or from the goal if there is no start."""
     variant = variant_of(puzzle, metric, moves, avoid, without)
+    options = Options(max_moves=max_moves, work_dir=work_dir, cluster=cluster)
+    run = Run.within(threads, memory, timeout)
+    try:
+        with watched(run.budget, only_if_given=True):
+            return surveyed(puzzle, start, goal, variant, options, dead_ends, run)
+    except OverrunError as error:
+        return unexplored(str(error))
+
+
+def unexplored(reason: str) -> Exploration:
+    return Exploration(layers=[1], complete=False, farthest=[], reason=reason)
+
+
+def surveyed(
+    puzzle: Puzzle, start: Any, goal: Any, variant: Variant, options: Options, dead_ends: bool, run: Run
+) -> Exploration:
     question = puzzle._pose(as_start(puzzle, start), goal, variant)
     if question.start is None:
         if question.goal_state is None:
@@ -44,12 +61,10 @@ def explore(
         question = question.starting_at(question.goal_state)
     if question.has_costs:
         raise costs_in_the_way("explore")
-    if dead_ends and work_dir is not None:
+    if dead_ends and options.work_dir is not None:
         raise InputError("--dead-ends works in memory, so it does not go with --work-dir")
     if dead_ends:
         with_goal(question, puzzle)
-    options = Options(max_moves=max_moves, work_dir=work_dir, cluster=cluster)
-    run = Run.within(threads, memory, timeout)
     with Strategy(options, run) as strategy:
         survey = distances.explore(question, strategy, count_dead_ends=dead_ends)
     return Exploration(

@@ -13,7 +13,7 @@ from .._model.limits import MAX_FILE_BYTES, within_limit
 from .._model.notation.text import plain_lines, read_text
 from .._puzzles.catalogue import CATALOGUE, from_catalogue
 
-_FOREIGN = {".tws": "tws", ".json": "kpuzzle", ".psvn": "psvn"}
+_FOREIGN = {".tws": "tws", ".def": "tws", ".json": "kpuzzle", ".psvn": "psvn"}
 PYTHON_PUZZLE = re.compile(r"(.+\.py):(\w+)", re.DOTALL)
 
 

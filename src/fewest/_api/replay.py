@@ -24,11 +24,15 @@ class _Walk(NamedTuple):
     before: _Walk | None = None
 
 
-def replay(question: Question, moves: str | Sequence[str]) -> tuple[Replay, Any]:
-    """The verdict on the moves, and the last state that they legally reach."""
+def moves_text(moves: str | Sequence[str]) -> str:
     if not isinstance(moves, Iterable):
         raise InputError(f"moves are text or a list of names, not {quoted(moves)}")
-    words = question.read_moves(moves if isinstance(moves, str) else " ".join(map(str, moves)))
+    return moves if isinstance(moves, str) else " ".join(map(str, moves))
+
+
+def replay(question: Question, moves: str | Sequence[str]) -> tuple[Replay, Any]:
+    """The verdict on the moves, and the last state that they legally reach."""
+    words = question.read_moves(moves_text(moves))
     within_limit(len(words), 10 * MAX_SCRAMBLE_MOVES, "moves")
     first = _Walk(question.start, question.show(question.start))
     if question.forbids(question.start):

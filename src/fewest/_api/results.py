@@ -12,7 +12,7 @@ from .._model.costs import Cost
 from .._runtime.progress import NO_SEARCH, Stats
 
 Status = Literal["solved", "unreachable", "beyond_limit", "out_of_budget", "invalid"]
-_Narrate = Callable[[Any, tuple[str, ...]], list[Any]]  # from a start and its moves, to the path
+_Narrate = Callable[[Any, Any], Iterable[Any]]  # from a start and its moves, to the path
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,12 +58,22 @@ class Result:
             deque(map(object.__setattr__, results, repeat(name), column), maxlen=0)
         return results
 
+    def _with_path_to_come(self, narrate: _Narrate, start: Any, solution: Any) -> Result:
+        del vars(self)["path"]
+        vars(self).update(_narrate=narrate, _start=start, _solution=solution)
+        return self
+
+    def _positions(self) -> Iterable[Any]:
+        """The path, without keeping it."""
+        held = vars(self)
+        return held["path"] if "path" in held else held["_narrate"](held["_start"], held["_solution"])  # type: ignore[no-any-return]
+
     if not TYPE_CHECKING:  # which would then allow any attribute
 
         def __getattr__(self, name: str) -> Any:
             if name != "path" or "_narrate" not in vars(self):
                 raise AttributeError(f"'Result' object has no attribute {name!r}")
-            return vars(self).setdefault("path", self._narrate(self._start, self._solution))
+            return vars(self).setdefault("path", list(self._positions()))
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}

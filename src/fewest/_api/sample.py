@@ -16,10 +16,12 @@ from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError
 from .._model.goal import Goal, Pattern
 from .._model.limits import whole_number
+from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._model.rules import State
 from .._runtime.budget import Budget
 from .._runtime.run import Run
+from .._runtime.watchdog import watched
 from .._search.task import plain_analysis
 from .arguments import Moves, variant_of, with_goal
 from .levels import as_start
@@ -29,11 +31,12 @@ if TYPE_CHECKING:
     from .._search.tables import DistanceTable
 
 _MOST_LISTED, _MOST_TABLED = 50_000, 1 << 28  # positions
+_BYTES_PER_PICK = 200
 _TRIES = 2_000  # for each position wanted
 
 
 class Sample(NamedTuple):
-    positions: list[Any]
+    positions: Iterable[Any]
     distance: int | None
     is_exhaustive: bool = True  # if there are fewer positions than were wanted, no others exist
     is_from_start: bool = False  # only what the start reaches was looked at
@@ -58,7 +61,8 @@ def sample(
     """Up to `count` different positions, drawn uniformly from those exactly that far from the goal."""
     variant, run = variant_of(puzzle, metric, moves, avoid, without), Run.within(threads, memory, timeout)
     start, count = as_start(puzzle, start), whole_number(count, "the count")
-    return draw(puzzle, start, goal, variant, distance, count, seed, run).positions
+    with watched(run.budget, only_if_given=True):
+        return list(draw(puzzle, start, goal, variant, distance, count, seed, run).positions)
 
 
 def draw(
@@ -101,10 +105,15 @@ def draw(
     else:
         layer = max(0, built.depth) if limit is None else limit
         size = layers[layer] if layer < len(layers) else 0
+    run.budget.reserve(min(count, size) * _bytes_to_hold(built.question))
     picks = generator.sample(range(size), min(count, size))
     states = dict(zip(sorted(picks), built.distances.at(layer, sorted(picks)) if picks else (), strict=True))
-    positions = [built.question.show(states[pick]) for pick in picks]
+    positions = (built.question.show(states.pop(pick)) for pick in picks)
     return Sample(positions, None if layer == DEAD_END else layer, True, built.coverage == "start")
+
+
+def _bytes_to_hold(question: Question) -> int:
+    return _BYTES_PER_PICK + (8 * len(question.rules.domains) if isinstance(question, RuleQuestion) else 0)
 
 
 def _unsolvable(
@@ -123,7 +132,7 @@ def _unsolvable(
     structure = analysis.structure
     arrangements, is_exhaustive = structure.arrangements(structure.census(target)), False
     if arrangements > _MOST_TABLED:
-        name = question.spelling.board.site_name
+        name = question.spelling.site_name
 
         def is_unsolvable(states: list[State]) -> list[bool]:
             return [

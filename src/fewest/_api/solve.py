@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -14,11 +13,12 @@ from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.notation.text import read_text
 from .._model.question import Question
 from .._runtime.run import Run
+from .._runtime.watchdog import OverrunError, watched
 from .._search.options import Options
 from .._search.strategy import Strategy
-from .answers import Attempt, worded
+from .answers import Attempt, unanswered, worded
 from .arguments import Moves, pose, pose_each, variant_of
-from .levels import as_start, starts_in
+from .levels import Start, as_start, starts_in
 from .results import Result
 
 if TYPE_CHECKING:
@@ -51,11 +51,14 @@ def solve(
 ) -> Result:
     """The `first` shortest solution in move order, or else any. With `count`, also how many there are."""
     variant = variant_of(puzzle, metric, moves, avoid, without)
-    questions = pose_each(puzzle, start, goal, variant, scramble)
     options = Options(method, max_moves, work_dir, cluster, count, first=first)
-    (result,) = _from_the_best(
-        questions, options, Run.within(threads, memory, timeout), opened(table, puzzle)
-    )
+    run = Run.within(threads, memory, timeout)
+    try:
+        with watched(run.budget, only_if_given=True):
+            questions = pose_each(puzzle, start, goal, variant, scramble)
+            (result,) = _from_the_best(questions, options, run, opened(table, puzzle))
+    except OverrunError as error:
+        return unanswered(str(error))
     return result
 
 
@@ -82,36 +85,49 @@ def solve_many(
     """A result for each start, or each level of a pack, in order. They share their tables and one budget."""
     if isinstance(starts, str):
         raise InputError("solve_many takes a list of starts; solve takes one")
-    variant, questions = variant_of(puzzle, metric, moves, avoid, without), []
-    options = Options(method, max_moves, count=count, first=first)
-    for number, start in enumerate(starts, 1):
-        with located(file=f"start {number}"):
-            questions.append(pose(puzzle, as_start(puzzle, start), goal, variant))
-    run = Run.within(threads, memory, timeout, timeout_each)
-    answer = partial(results_of, options=options, run=run, table=opened(table, puzzle))
-    if levels is None:
-        return list(answer(questions))
-    if questions:
+    variant, options = (
+        variant_of(puzzle, metric, moves, avoid, without),
+        Options(method, max_moves, count=count, first=first),
+    )
+    run, entries = Run.within(threads, memory, timeout, timeout_each), list(starts)
+    if levels is not None and entries:
         raise InputError("give starts or levels, not both")
-    return list(_pack_results(puzzle, levels, partial(pose, puzzle, goal=goal, variant=variant), answer))
+    posed, pack = partial(pose, puzzle, goal=goal, variant=variant), _pack(puzzle, levels)
+    titles: list[str | None] = [each.title for each in pack] or [None] * len(entries)
+    results: list[Result] = []
+    try:
+        with watched(run.budget, only_if_given=True), Strategy(options, run) as strategy:
+            lines = [_level(each, posed, levels) for each in pack]
+            for number, start in enumerate(entries, 1):
+                with located(file=f"start {number}"):
+                    lines.append(posed(as_start(puzzle, start)))
+            outcomes = strategy.solve_all(
+                [each for each in lines if isinstance(each, Question)], opened(table, puzzle)
+            )
+            for line, title in zip(lines, titles, strict=True):
+                results += (
+                    [line]
+                    if isinstance(line, Result)
+                    else worded([Attempt(line, next(outcomes))], strategy, title)
+                )
+    except OverrunError as error:
+        results += [unanswered(str(error), title) for title in titles[len(results) :]]
+    return results
 
 
-def _pack_results(
-    puzzle: Puzzle,
-    path: Path,
-    posed: Callable[[Any], Question],
-    answer: Callable[[list[Question]], Iterator[Result]],
-) -> Iterator[Result]:
-    """A bad level gets a result of its own, and spoils no other."""
+def _pack(puzzle: Puzzle, path: Path | None) -> list[Start]:
+    if path is None:
+        return []
     with located(file=os.fspath(path)):
-        starts = starts_in(puzzle, read_text(path))
-    questions = [start.posed(posed) for start in starts]
-    results = answer([question for question in questions if isinstance(question, Question)])
-    for start, question in zip(starts, questions, strict=True):
-        if isinstance(question, Question):
-            yield replace(next(results), title=start.title)
-        else:
-            yield Result(status="invalid", title=start.title, reason=f"line {start.line}: {question.cause}")
+        return starts_in(puzzle, read_text(path))
+
+
+def _level(start: Start, posed: Callable[[Any], Question], path: Path | None) -> Question | Result:
+    """A bad level gets a result of its own, and spoils no other."""
+    with located(file=str(path), line=start.line):
+        if isinstance(found := start.posed(posed), Question):
+            return found
+    return Result(status="invalid", title=start.title, reason=f"line {start.line}: {found.cause}")
 
 
 def solutions(
@@ -155,14 +171,6 @@ def _from_the_best(
 ) -> Iterator[Result]:
     with Strategy(options, run) as strategy:
         yield from worded(list(map(Attempt, questions, strategy.solve_any(questions, table))), strategy)
-
-
-def results_of(
-    questions: list[Question], options: Options, run: Run, table: DistanceTable | None
-) -> Iterator[Result]:
-    with Strategy(options, run) as strategy:
-        for question, outcome in zip(questions, strategy.solve_all(questions, table), strict=True):
-            yield from worded([Attempt(question, outcome)], strategy)
 
 
 def opened(table: Table | Path | None, puzzle: Puzzle) -> DistanceTable | None:

@@ -13,9 +13,10 @@ from .._model.errors import InputError, OutOfBudgetError, located, quoted
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._runtime.run import Run
+from .._runtime.watchdog import OverrunError, watched
 from .._search.options import Options
 from .._search.strategy import Strategy
-from .answers import Attempt, worded
+from .answers import Attempt, unanswered, worded
 from .arguments import Moves, pose, variant_of
 from .levels import as_start
 from .results import Result
@@ -46,18 +47,30 @@ def solve_pairs(
         Run.within(threads, memory, timeout, timeout_each),
     )
     results: list[Any] = [None] * len(starts)
-    with Strategy(options, run) as strategy:
-        like = _posed(puzzle, starts, goals, 0, variant) if starts and not puzzle._has_levels else None
-        if isinstance(like, RuleQuestion) and strategy.takes_as_shuffles(like, len(starts)):
-            with suppress(OutOfBudgetError, MemoryError):  # each pair will then report it
-                results = answer_shuffles(like, starts, goals, strategy)
-        left = list(compress(range(len(results)), map(is_, results, repeat(None))))
-        questions = [_posed(puzzle, starts, goals, index, variant) for index in left]
-        for index, question, outcome in zip(
-            left, questions, strategy.solve_all(questions, None), strict=True
-        ):
-            (results[index],) = worded([Attempt(question, outcome)], strategy)
+    try:
+        with watched(run.budget, only_if_given=True), Strategy(options, run) as strategy:
+            _fill(results, puzzle, starts, goals, variant, strategy)
+    except OverrunError as error:
+        return [unanswered(str(error)) if each is None else each for each in results]
     return results
+
+
+def _fill(
+    results: list[Any],
+    puzzle: Puzzle,
+    starts: list[Any],
+    goals: list[Any],
+    variant: Variant,
+    strategy: Strategy,
+) -> None:
+    like = _posed(puzzle, starts, goals, 0, variant) if starts and not puzzle._has_levels else None
+    if isinstance(like, RuleQuestion) and strategy.takes_as_shuffles(like, len(starts)):
+        with suppress(OutOfBudgetError, MemoryError):  # each pair will then report it
+            results[:] = answer_shuffles(like, starts, goals, strategy)
+    left = list(compress(range(len(results)), map(is_, results, repeat(None))))
+    questions = [_posed(puzzle, starts, goals, index, variant) for index in left]
+    for index, question, outcome in zip(left, questions, strategy.solve_all(questions, None), strict=True):
+        (results[index],) = worded([Attempt(question, outcome)], strategy)
 
 
 def _ends(pairs: Iterable[Sequence[Any]]) -> tuple[list[Any], list[Any]]:

@@ -10,6 +10,7 @@ from .._model.errors import InputError, OutOfBudgetError
 from .._model.goal import Goal
 from .._model.question import costs_in_the_way
 from .._runtime.run import Run
+from .._runtime.watchdog import watched
 from .._search.distances import tabulate
 from .._search.options import Options
 from .._search.strategy import Strategy
@@ -40,7 +41,8 @@ def table(
     """
     variant = variant_of(puzzle, metric, moves, avoid, without)
     run = Run.within(threads, memory, timeout)
-    return build_table(puzzle, as_start(puzzle, start), goal, variant, max_moves, run)
+    with watched(run.budget, only_if_given=True):
+        return build_table(puzzle, as_start(puzzle, start), goal, variant, max_moves, run)
 
 
 def build_table(

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from functools import partial
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .._api.answers import Attempt, worded
+from .._api.answers import Attempt, unanswered, worded
 from .._api.arguments import pose
 from .._api.levels import Start, is_level_file, starts_in
 from .._api.results import Result
 from .._formats.batch import Case, read_batch
 from .._language.puzzle import Puzzle, Variant
-from .._model.errors import InputError, OutOfBudgetError, located
+from .._model.board import Board
+from .._model.errors import PLACE, InputError, OutOfBudgetError, located, warn
+from .._model.notation.drawing import WALL
+from .._model.notation.text import NOT_TEXT, decode
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
-from .._runtime.budget import INTERRUPTED
 from .._search.strategy import Strategy
 from .._view.progress import Progress
 from . import shared
@@ -28,7 +31,9 @@ from .results import result_text
 if TYPE_CHECKING:
     from .._search.tables import DistanceTable
 
-_LINES_AT_ONCE = 4096
+_LINES_AT_ONCE = 4096  # printed
+_MOST_LINES, _BYTES_PER_LINE = 25_000, 4_000  # read and solved together
+_TALLEST_DRAWING = 128
 
 
 class Invalid(NamedTuple):
@@ -61,36 +66,73 @@ class Batch:
     def solve_lines(self, path: str) -> int:
         if is_level_file(path):
             raise InputError("--batch takes one position a line; give a pack with --levels", file=path)
-        cases, posed = read_batch(shared.read_input(path)), partial(self._line, path)
-        known: dict[int, Result] = {}
-        with shared.searching() as progress:
-            if cases and self.table is None and not self.puzzle._has_levels:
-                with suppress(OutOfBudgetError, MemoryError):  # each line will then report it
-                    known = self._answered_as_pairs(cases, posed(cases[0]))
-            lines = [known[index] if index in known else posed(case) for index, case in enumerate(cases)]
-            return self._print(self._answers(lines, [None] * len(lines)), progress)
+        code, budget = SUCCESS, self.strategy.run.budget
+        with closing(self._parts(path)) as parts, shared.searching() as progress:
+            for number, cases in enumerate(parts):
+                if number and (reason := budget.why_over()):
+                    complain(f"{reason}; from line {cases[0].line} on, {_name_of(path)} has no answers")
+                    return code or OUT_OF_BUDGET
+                lines = self._lines(path, cases)
+                if not number and self.puzzle._has_levels:
+                    with located(file=_name_of(path)):
+                        _doubt_rows(cases, lines)
+                code = self._print(self._answers(lines, [None] * len(lines)), progress, code)
+                sys.stdout.flush()
+        return code
 
     def solve_levels(self, path: str) -> int:
-        with located(file=_name_of(path)):
-            starts = starts_in(self.puzzle, shared.read_input(path))
+        with shared.input_file(path) as file, located(file=_name_of(path)):
+            starts = starts_in(self.puzzle, decode(file.read()))
         with shared.searching() as progress:
             lines = [self._level(path, start) for start in starts]
-            return self._print(self._answers(lines, [start.title for start in starts]), progress)
+            return self._print(self._answers(lines, [start.title for start in starts]), progress, SUCCESS)
+
+    def _parts(self, path: str) -> Generator[list[Case]]:
+        with shared.input_file(path) as file, located(file=_name_of(path)):
+            yield from read_batch(file, self._lines_at_once)
+
+    def _lines_at_once(self) -> int:
+        budget = self.strategy.run.budget
+        return (
+            _MOST_LINES
+            if budget.has_room(_MOST_LINES * _BYTES_PER_LINE)
+            else budget.room() // _BYTES_PER_LINE
+        )
+
+    def _lines(self, path: str, cases: list[Case]) -> list[Line]:
+        known: dict[int, Result] = {}
+        self.strategy.run.budget.begin_question()
+        if self.table is None and not self.puzzle._has_levels:
+            with suppress(OutOfBudgetError, MemoryError):  # each line will then report it
+                known = self._answered_as_pairs(cases, self._line(path, cases[0]))
+        return [
+            known[index] if index in known else self._line(path, case) for index, case in enumerate(cases)
+        ]
 
     def _line(self, path: str, case: Case) -> Line:
+        reading = PLACE.set((_name_of(path), case.line, None))
         try:
+            if "\ufffd" in case.start or "\ufffd" in (case.goal or ""):
+                raise InputError(NOT_TEXT)
             goal = self.goal if case.goal is None else self.puzzle._typed(case.goal)
             return self._posed(self.puzzle._typed(case.start), goal)
         except InputError as error:
             return Invalid.of(error, path, case.line)
+        except OutOfBudgetError as error:
+            return unanswered(str(error))
+        finally:
+            PLACE.reset(reading)
 
     def _level(self, path: str, start: Start) -> Line:
-        posed = start.posed(partial(self._posed, goal=self.goal))
+        try:
+            with located(file=_name_of(path), line=start.line):
+                posed = start.posed(partial(self._posed, goal=self.goal))
+        except OutOfBudgetError as error:
+            return unanswered(str(error), start.title)
         return posed if isinstance(posed, Question) else Invalid.of(posed, path, start.line, start.title)
 
     def _posed(self, start: Any, goal: Any) -> Question:
-        if INTERRUPTED.is_set():
-            raise OutOfBudgetError("interrupted")
+        self.strategy.run.budget.check_between_questions()
         question = pose(self.puzzle, start, goal, self.variant)
         if self.table is not None:
             self.table.check_fit(question)
@@ -118,12 +160,10 @@ class Batch:
                 yield run
                 run = []
             if not isinstance(line, Answer):
-                results = worded([Attempt(line, next(outcomes))], strategy)
-                yield from ([result if title is None else replace(result, title=title)] for result in results)
+                yield from ([result] for result in worded([Attempt(line, next(outcomes))], strategy, title))
         yield run
 
-    def _print(self, runs: Iterator[Sequence[Answer]], progress: Progress) -> int:
-        code = SUCCESS
+    def _print(self, runs: Iterator[Sequence[Answer]], progress: Progress, code: int) -> int:
         for run in runs:
             progress.erase()
             # Lines that have no solution may share one result, which is then worded once.
@@ -136,19 +176,35 @@ class Batch:
                     code = BAD_INPUT
                 elif answer.status == "out_of_budget" and code == SUCCESS:
                     code = OUT_OF_BUDGET
-            sys.stdout.write("".join(texts[id(answer)] for answer in run))
+            sys.stdout.writelines(chain.from_iterable(texts[id(answer)] for answer in run))
             if run and run[-1].title is not None:  # a pack may take minutes
                 sys.stdout.flush()
         return code
 
-    def _text(self, answer: Answer) -> str:
+    def _text(self, answer: Answer) -> Iterable[str]:
         if isinstance(answer, Result):
             return result_text(answer, self.as_json, self.with_stats)
         if self.as_json:
             title = {} if answer.title is None else {"title": answer.title}
-            return json_line({**title, "status": "invalid", "line": answer.line, "error": answer.cause})
+            return [json_line({**title, "status": "invalid", "line": answer.line, "error": answer.cause})]
         line = f"invalid: line {answer.line}: {answer.cause}"
-        return text_line(line if answer.title is None else f"{answer.title}: {line}")
+        return [text_line(line if answer.title is None else f"{answer.title}: {line}")]
+
+
+def _doubt_rows(cases: list[Case], lines: list[Line]) -> None:
+    """The rows of one drawing read as boards of one row each. A row of bare wall is surely no level."""
+    top = list(zip(cases[:_TALLEST_DRAWING], lines, strict=False))
+    rows = [case for case, line in top if isinstance(line, RuleQuestion) and _is_one_row(line.spelling.board)]
+    walls = [case for case, _ in top if set(case.start) == {WALL}]
+    doubt = "--batch takes a whole board from each line; if these are the rows of a drawing, use --levels"
+    if walls and (rows or len(walls) > 1):
+        raise InputError(doubt, line=walls[0].line)
+    if any(b.line == a.line + 1 and len(a.start) == len(b.start) and not a.goal for a, b in pairwise(rows)):
+        warn(doubt, line=rows[0].line)
+
+
+def _is_one_row(board: Board) -> bool:
+    return board.columns == board.sites
 
 
 def _name_of(path: str) -> str:

@@ -25,7 +25,7 @@ def command(
     name: str, start: str | None, solution: str, goal: tuple[str, ...], as_json: bool, **given: Any
 ) -> int:
     """Replay a solution."""
-    with shared.opened(name) as puzzle:
+    with shared.budgeted(given), shared.opened(name) as puzzle:
         variant = shared.variant(puzzle, given)
         origin, target = shared.position(puzzle, start), shared.goal(puzzle, goal)
         verdict, _ = replay(pose(puzzle, origin, target, variant, given["scramble"]), solution)

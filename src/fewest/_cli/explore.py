@@ -6,7 +6,9 @@ from typing import Any
 
 import click
 
-from .._api.explore import explore
+from .._api.explore import surveyed, unexplored
+from .._model.errors import OutOfBudgetError
+from .._search.options import Options
 from . import shared
 from .output import OUT_OF_BUDGET, SUCCESS, complain, say_layers
 
@@ -37,9 +39,15 @@ def command(
         from .._view.plot import require_plotting, save_plot
 
         require_plotting(plot)
-    with shared.opened(name) as puzzle, shared.searching():
-        origin, target = shared.position(puzzle, start), shared.goal(puzzle, goal)
-        found = explore(puzzle, origin, goal=target, **shared.variant_keywords(puzzle, options))
+    how = Options(max_moves=options["max_moves"], work_dir=options["work_dir"], cluster=options["cluster"])
+    try:
+        with shared.budgeted(options) as run, shared.opened(name) as puzzle, shared.searching():
+            origin, target, name = shared.position(puzzle, start), shared.goal(puzzle, goal), puzzle.name
+            found = surveyed(
+                puzzle, origin, target, shared.variant(puzzle, options), how, options["dead_ends"], run
+            )
+    except OutOfBudgetError as error:
+        found = unexplored(str(error))
     stop = (
         {"status": "out_of_budget", "lower_bound": len(found.layers) - 1, "reason": found.reason}
         if found.reason
@@ -48,7 +56,7 @@ def command(
     stats = found.stats if with_stats else None
     say_layers(found.layers, found.complete, found.farthest, found.dead_ends, stats, as_json, **stop)
     if plot is not None:
-        save_plot(puzzle.name, found.layers, plot)
+        save_plot(name, found.layers, plot)
     if found.reason:
         complain(f"{found.reason}; the layers up to distance {len(found.layers) - 1} are exact")
     return OUT_OF_BUDGET if found.reason else SUCCESS

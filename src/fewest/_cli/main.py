@@ -6,10 +6,20 @@ import gc
 import io
 import os
 import sys
-from contextlib import suppress
-from typing import NoReturn, TextIO
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NoReturn, TextIO
 
-from .._model.errors import FailureError, FewestError, InputError, OutOfBudgetError, in_brief, why_stopped
+from .._model.errors import (
+    FailureError,
+    FewestError,
+    InputError,
+    InputWarning,
+    OutOfBudgetError,
+    in_brief,
+    why_stopped,
+)
 from .output import BAD_INPUT, CLOSED_PIPE, FAILURE, OUT_OF_BUDGET, complain
 
 
@@ -17,7 +27,8 @@ def run(arguments: list[str]) -> int:
     try:
         from .commands import dispatch
 
-        code = dispatch(arguments)
+        with _warnings_as_lines():
+            code = dispatch(arguments)
         sys.stdout.flush()
     except BaseException as error:
         code, message = _verdict(error)
@@ -27,6 +38,23 @@ def run(arguments: list[str]) -> int:
                 complain(message)
         _flush_or_abandon(sys.stderr)
     return code
+
+
+@contextmanager
+def _warnings_as_lines() -> Iterator[None]:
+    """Each doubt about the input once, however many times that is read."""
+    usual, said = warnings.showwarning, set[str]()
+
+    def show(warning: Any, *details: Any) -> None:
+        if not isinstance(warning, InputWarning):
+            usual(warning, *details)
+        elif (line := warning.args[0].with_flags) not in said:
+            said.add(line)
+            complain(f"warning: {line}")
+
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield
 
 
 def _verdict(error: BaseException) -> tuple[int, str | None]:
@@ -63,7 +91,8 @@ def main() -> NoReturn:
     gc.set_threshold(200_000)  # batches and imports make many objects and almost no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # What is redirected must read back, whatever the system's code page.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     code = run(sys.argv[1:])
     gc.freeze()  # spares the interpreter a last collection over all that was made
     sys.exit(code)

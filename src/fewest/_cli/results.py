@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
 from .._api.results import Result
 from .._model.notation.move_names import in_a_row
 from .._view.wording import counted
@@ -24,31 +28,40 @@ EXIT_CODES = {
     "beyond_limit": NO_SOLUTION,
     "out_of_budget": OUT_OF_BUDGET,
 }
+_LONG_PATH = 100  # moves
+_MOST_DRAWN = 200_000  # characters, in the text of all positions
 
 
-def result_text(result: Result, as_json: bool, with_stats: bool) -> str:
+def result_text(result: Result, as_json: bool, with_stats: bool) -> Iterable[str]:
+    """In pieces. Those of a long path are made as they are written, and only once."""
     stats = result.stats if with_stats else None
     if not as_json:
         line = f"{_headline(result)}: {in_a_row(result.moves)}" if result.moves else _headline(result)
-        return text_line(line if result.title is None else f"{result.title}: {line}") + stats_line(stats)
+        return [text_line(line if result.title is None else f"{result.title}: {line}") + stats_line(stats)]
     title = {} if result.title is None else {"title": result.title}
     if result:
-        fields = {"status": "solved", "length": result.length, "cost": result.cost, "moves": result.moves}
-        counts = {} if result.solutions is None else {"solutions": result.solutions}
-        return json_line(
-            {**title, **fields, "path": list(map(str, result.path)), **counts, **stats_fields(stats)}
-        )
-    bound = {} if result.lower_bound is None else {"lower_bound": result.lower_bound}
-    return json_line(
-        {
+        fields = {
             **title,
-            "status": result.status,
-            "length": None,
-            **bound,
-            "reason": result.reason,
-            **stats_fields(stats),
+            "status": "solved",
+            "length": result.length,
+            "cost": result.cost,
+            "moves": result.moves,
         }
-    )
+        rest = ({} if result.solutions is None else {"solutions": result.solutions}) | stats_fields(stats)
+        path = map(str, result._positions())
+        if len(result.moves) < _LONG_PATH:
+            return [json_line({**fields, "path": list(path), **rest})]
+        return _in_pieces(fields, path, rest)
+    bound = {} if result.lower_bound is None else {"lower_bound": result.lower_bound}
+    fields = {**title, "status": result.status, "length": None, **bound, "reason": result.reason}
+    return [json_line(fields | stats_fields(stats))]
+
+
+def _in_pieces(fields: dict[str, Any], path: Iterator[str], rest: dict[str, Any]) -> Iterator[str]:
+    before, _, after = json_line({**fields, "path": [], **rest}).partition(', "path": []')
+    yield f'{before}, "path": [{json.dumps(next(path))}'
+    yield from (f", {json.dumps(position)}" for position in path)
+    yield f"]{after}"
 
 
 def _headline(result: Result) -> str:
@@ -61,8 +74,12 @@ def _headline(result: Result) -> str:
     return f"solved in {counted(len(result.moves), 'move')}{cost}{count}"
 
 
+def _is_worth_drawing(result: Result) -> bool:
+    return len(result.moves) * len(str(next(iter(result._positions())))) <= _MOST_DRAWN
+
+
 def print_in_full(result: Result, with_stats: bool) -> None:
-    if result and is_colourful():
+    if result and is_colourful() and _is_worth_drawing(result):
         from .._view.terminal import print_steps
 
         print_steps(result.moves, result.path)

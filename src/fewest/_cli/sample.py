@@ -8,7 +8,6 @@ import click
 
 from .._api.sample import draw
 from .._model.limits import whole_number
-from .._runtime.run import Run
 from .._view.wording import counted
 from . import shared
 from .output import NO_SOLUTION, OUT_OF_BUDGET, SUCCESS, complain, say, say_json, say_stats, stats_fields
@@ -30,24 +29,29 @@ def command(
 ) -> int:
     """Draw positions at a distance from the goal; with START, only those reachable from it."""
     wanted = int(distance) if distance.isdecimal() else distance
-    run = Run.within(given["threads"], given["memory"], given["timeout"])
-    with shared.opened(name) as puzzle, shared.searching(), shared.reporting_budget(as_json):
+    with (
+        shared.budgeted(given, as_json) as run,
+        shared.opened(name) as puzzle,
+        shared.searching() as progress,
+    ):
         variant = shared.variant(puzzle, given)
         origin, goal = shared.position(puzzle, start), shared.goal(puzzle, given["goal"])
         positions, found, is_exhaustive, is_from_start = draw(
             puzzle, origin, goal, variant, wanted, whole_number(count, "the count"), seed, run
         )
-    stats = run.progress.stats() if given["with_stats"] else None
-    for position in map(str, positions):
-        if as_json:
-            say_json({"position": position, "distance": found} | stats_fields(stats))
-        else:
-            say(position)
+        stats, drawn = run.progress.stats() if given["with_stats"] else None, 0
+        progress.erase()
+        for position in map(str, positions):
+            drawn += 1
+            if as_json:
+                say_json({"position": position, "distance": found} | stats_fields(stats))
+            else:
+                say(position)
     say_stats(None if as_json else stats)
-    if len(positions) < count:
+    if drawn < count:
         among = " among those that the start reaches" * is_from_start
         doubt = "" if is_exhaustive else "; the random tries ran out, so there may be more"
-        complain(f"found {counted(len(positions), 'position')} at distance {distance}{among}{doubt}")
-    if positions:
+        complain(f"found {counted(drawn, 'position')} at distance {distance}{among}{doubt}")
+    if drawn:
         return SUCCESS
     return NO_SOLUTION if is_exhaustive else OUT_OF_BUDGET

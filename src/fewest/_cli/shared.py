@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,10 +19,12 @@ from .._api.levels import drawn_in, is_level_file
 from .._api.load import PYTHON_PUZZLE, load
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, OutOfBudgetError, located
-from .._model.notation.text import decode, read_text
+from .._model.notation.text import opened_within
 from .._model.question import AnyOf
 from .._runtime.budget import INTERRUPTED
 from .._runtime.progress import WATCHER
+from .._runtime.run import Run
+from .._runtime.watchdog import watched
 from .._view.progress import Progress
 from .output import say_json
 
@@ -126,13 +128,15 @@ def searching() -> Iterator[Progress]:
 
 
 @contextmanager
-def reporting_budget(as_json: bool) -> Iterator[None]:
-    """For commands that have no partial result to print."""
+def budgeted(given: dict[str, Any], as_json: bool = False, **unknowns: Any) -> Iterator[Run]:
+    """For all of a command's work. In JSON, a budget that ends it is reported with the `unknowns`."""
+    run = Run.within(*(given.pop(name, None) for name in ("threads", "memory", "timeout", "timeout_each")))
     try:
-        yield
+        with watched(run.budget):
+            yield run
     except OutOfBudgetError as error:
         if as_json:
-            say_json({"status": "out_of_budget", "reason": str(error)})
+            say_json({"status": "out_of_budget", **unknowns, "reason": str(error)})
         raise
 
 
@@ -152,29 +156,23 @@ def goal(puzzle: Puzzle, texts: tuple[str, ...]) -> Any:
     return AnyOf(goals) if len(goals) > 1 else next(iter(goals), None)
 
 
-def variant_keywords(puzzle: Puzzle, options: dict[str, Any]) -> dict[str, Any]:
-    avoid = [position(puzzle, text) for text in options["avoid"]]
-    return options | {"avoid": avoid, "without": " ".join(options["without"])}
+def variant(puzzle: Puzzle, given: dict[str, Any]) -> Variant:
+    avoid = [position(puzzle, text) for text in given["avoid"]]
+    return variant_of(puzzle, given["metric"], given["moves"], avoid, " ".join(given["without"]))
 
 
-def variant(puzzle: Puzzle, options: dict[str, Any]) -> Variant:
-    given = variant_keywords(puzzle, options)
-    return variant_of(puzzle, given["metric"], given["moves"], given["avoid"], given["without"])
-
-
-def read_input(path: str) -> str:
-    """A file's text, or that of standard input for `-`."""
-    if path != "-":
-        return read_text(path, _MOST_BATCH_BYTES)
-    with located(file="standard input"):
-        return decode(sys.stdin.buffer.read())
+def input_file(path: str) -> AbstractContextManager[Any]:
+    """Standard input for `-`."""
+    return nullcontext(sys.stdin.buffer) if path == "-" else opened_within(path, _MOST_BATCH_BYTES)
 
 
 def check_writable(path: str, *inputs: str | None) -> None:
     """Before a long search, not after it."""
-    folder = Path(path).absolute().parent
+    from .._runtime.atomic import is_stream
+
+    changed = path if is_stream(Path(path)) else os.path.join(os.path.dirname(os.path.realpath(path)), ".")
     with located(file=path):
-        if os.path.isdir(path) or not folder.is_dir() or not os.access(folder, os.W_OK):
+        if os.path.isdir(path) or not os.access(changed, os.W_OK):
             raise InputError("cannot write a file there")
         if any(
             name and os.path.exists(path) and os.path.exists(name) and os.path.samefile(path, name)

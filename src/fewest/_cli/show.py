@@ -22,7 +22,7 @@ from .output import is_colourful, say, say_json
 @shared.json_option
 def command(name: str, start: str | None, goal: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Show a puzzle's board and moves, and what was derived from them."""
-    with shared.opened(name) as puzzle:
+    with shared.budgeted(given), shared.opened(name) as puzzle:
         variant = shared.variant(puzzle, given)
         try:
             question = puzzle._pose(shared.position(puzzle, start), shared.goal(puzzle, goal), variant)
@@ -30,9 +30,8 @@ def command(name: str, start: str | None, goal: tuple[str, ...], as_json: bool, 
             if not puzzle._has_levels or start is not None or goal:
                 raise
             question = None
-    facts: dict[str, Any] = {"name": puzzle.name} | (
-        describe(question) if question else {"board": "taken from START; give one to see more"}
-    )
+        found = describe(question) if question else {"board": "taken from START; give one to see more"}
+    facts: dict[str, Any] = {"name": puzzle.name} | found
     facts |= {"notes": list(puzzle._notes)} if puzzle._notes else {}
     if as_json:
         say_json(facts)

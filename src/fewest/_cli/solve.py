@@ -15,7 +15,6 @@ from .._api.results import Result
 from .._api.solve import opened
 from .._language.puzzle import Puzzle
 from .._model.errors import InputError, cannot_write, quoted
-from .._runtime.run import Run
 from .._search.options import METHODS, Options
 from .._search.strategy import Strategy
 from . import shared
@@ -63,11 +62,14 @@ def command(
         first=not given["takes_any"],
         slack=None if given["slack"] is None else _number(given["slack"], "--slack"),
     )
-    run = Run.within(given["threads"], given["memory"], given["timeout"], given["timeout_each"])
     _check_alone(given | {"START": start})
     if given["html"] is not None:
         shared.check_writable(given["html"], name, given["table"])
-    with shared.opened(name) as puzzle, Strategy(options, run) as strategy:
+    with (
+        shared.budgeted(given, as_json, length=None, lower_bound=0) as run,
+        shared.opened(name) as puzzle,
+        Strategy(options, run) as strategy,
+    ):
         variant = shared.variant(puzzle, given)
         target, table = shared.goal(puzzle, goal), opened(given["table"], puzzle)
         if given["batch"] is not None or given["levels"] is not None:
@@ -87,11 +89,11 @@ def command(
             first = last = next(results)
             for last in chain([first], results) if as_json or options.every else ():
                 progress.erase()
-                sys.stdout.write(result_text(last, as_json, with_stats))
-    if not (as_json or options.every):
-        print_in_full(first, with_stats)
-    if given["html"] is not None:
-        _write_page(given["html"], puzzle, first)
+                sys.stdout.writelines(result_text(last, as_json, with_stats))
+        if not (as_json or options.every):
+            print_in_full(first, with_stats)
+        if given["html"] is not None:
+            _write_page(given["html"], puzzle, first)
     return EXIT_CODES[last.status]
 
 
@@ -114,7 +116,7 @@ def _check_alone(given: dict[str, Any]) -> None:
 
 
 def _write_page(path: str, puzzle: Puzzle, result: Result) -> None:
-    from .._runtime.atomic import atomically
+    from .._runtime.atomic import users_file
     from .._view.page import replay_page
 
     if not result:
@@ -122,7 +124,7 @@ def _write_page(path: str, puzzle: Puzzle, result: Result) -> None:
         return
     page = replay_page(puzzle.name, result.moves, result.path, result.cost or 0)
     try:
-        with atomically(Path(path)) as file:
+        with users_file(Path(path)) as file:
             file.write(page.encode(errors="xmlcharrefreplace"))
     except OSError as error:
         raise cannot_write(path, error) from None

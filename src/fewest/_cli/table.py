@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from .._api.table import table
+from .._api.table import build_table
 from . import shared
 from .output import say_layers
 
@@ -32,9 +32,11 @@ def command(
 ) -> None:
     """Save every distance to the goal in FILE."""
     shared.check_writable(file, name)
-    with shared.opened(name) as puzzle, shared.searching(), shared.reporting_budget(as_json):
+    with shared.budgeted(options, as_json) as run, shared.opened(name) as puzzle, shared.searching():
         target, origin = shared.goal(puzzle, goal), shared.position(puzzle, start)
-        built = table(puzzle, target, start=origin, **shared.variant_keywords(puzzle, options))
+        built = build_table(
+            puzzle, origin, target, shared.variant(puzzle, options), options["max_moves"], run
+        )
         built.save(file)
     stats = built.stats if with_stats else None
     say_layers(built.layers, built.complete, built.farthest, built._table.dead_ends, stats, as_json)

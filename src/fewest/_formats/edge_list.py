@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
-from .._model.errors import InputError, quoted
+from .._model.errors import InputError, quoted, warn
 from .._model.limits import MAX_SITES, within_limit
 from .._model.notation.position import split_words
 from .._model.notation.text import plain_typography
@@ -15,6 +16,9 @@ _HEADER_WORDS = re.compile(
 )
 _INNERMOST_LIST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
+_FAILED_CELL = re.compile(r"(?:^|[,;\s\"])(#N/A|#(?:REF|VALUE|DIV/0|NUM|NULL|SPILL)!|#NAME\?)(?![^,;\s\"])")
+_LONGEST_TITLE = 4  # lines
+Rows = list[tuple[int, list[str]]]  # each line's number and words
 
 
 class Graph(NamedTuple):
@@ -28,7 +32,8 @@ class Graph(NamedTuple):
 
 def read_edge_list(text: str) -> Graph:
     """An edge is two names on a line or in brackets; one name alone is a site with no edge."""
-    rows = _without_header(_rows(plain_typography(text)))
+    rows = _without_header(_without_title(_rows(plain_typography(text))))
+    _doubt_counts(rows)
     for line, words in rows:
         if len(words) > 2:
             raise InputError(
@@ -40,14 +45,17 @@ def read_edge_list(text: str) -> Graph:
         raise InputError("the file has no edges", line=1)
     names = list(dict.fromkeys(word for _, words in rows for word in words))
     within_limit(len(names), MAX_SITES, "sites")
+    _doubt_strays(rows)
     distinct = {frozenset(words): (words[0], words[1]) for _, words in rows if len(words) == 2}
     graph = Graph(names, list(distinct.values()))
     return graph._replace(names=sorted(names, key=int)) if graph.is_numbered else graph
 
 
-def _rows(text: str) -> list[tuple[int, list[str]]]:
+def _rows(text: str) -> Rows:
     rows = []
     for number, line in enumerate(text.split("\n"), 1):
+        if failed := _FAILED_CELL.search(line):
+            raise InputError(f"{failed[1]} is a spreadsheet's error, not a site", line=number)
         line = re.sub(r"(^|\s)#.*|^sep=.$|\{\}", "", line)  # comments; Excel's hint; NetworkX's attributes
         line = re.sub(r"(?<=\d)\.0+\b", "", line)
         if len(split_words(line)) == 1 and re.search("[,;\t]", line) and "[" not in line:
@@ -59,14 +67,66 @@ def _rows(text: str) -> list[tuple[int, list[str]]]:
     return rows
 
 
-def _without_header(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+def _is_header(words: list[str]) -> bool:
+    return all(_HEADER_WORDS.fullmatch(word.lower()) for word in words)
+
+
+def _without_title(rows: Rows) -> Rows:
+    """Whatever stands above a header whose words name no site."""
+    for index, (line, words) in enumerate(rows[1 : _LONGEST_TITLE + 1], 1):
+        if (
+            len(words) == 2
+            and _is_header(words)
+            and sum(words[0] in each or words[1] in each for _, each in rows) == 1
+        ):
+            warn(
+                f"this is skipped as a title, since line {line} is a header; a # before it says so",
+                line=rows[0][0],
+            )
+            return rows[index:]
+    return rows
+
+
+def _doubt_counts(rows: Rows) -> None:
+    """Contests put the number of sites, of edges or of both on the first line."""
+    if len(rows) < 2 or not all(word.isdecimal() and _NUMBER.fullmatch(word) for word in rows[0][1]):
+        return
+    (line, words), sites = rows[0], {word for _, words in rows[1:] for word in words}
+    first, last, edges = int(words[0]), int(words[-1]), len(rows) - 1
+    if len(words) > 2 or not (
+        last in (edges, len(sites)) if len(words) == 1 else last == edges and first >= len(sites)
+    ):
+        return
+    doubt = f"{quoted(' '.join(words))} may be a count of the sites or edges; if so, put a # before it"
+    if len(words) == 2 and first == last:
+        raise InputError(doubt, line=line)
+    warn(f"{doubt}, and if not, move it down", line=line)
+
+
+def _doubt_strays(rows: Rows) -> None:
+    """A title or a note reads as sites of its own, and a missing value as a word among numbers."""
+    uses = Counter(word for _, words in rows for word in words)
+    are_numbers = 2 * sum(bool(_NUMBER.fullmatch(name)) for name in uses) > len(uses)
+    has_a_web = max(uses.values()) > 1
+    for line, words in rows:
+        is_apart = line in (rows[0][0], rows[-1][0]) and has_a_web and all(uses[word] == 1 for word in words)
+        strays = [word for word in words if not _NUMBER.fullmatch(word)]
+        if strays and (are_numbers or (is_apart and (len(words) == 2 or line == rows[0][0]))):
+            warn(
+                f"{quoted(strays[0])} is read as a site; if this line is no edge, put a # before it",
+                line=line,
+            )
+            return
+
+
+def _without_header(rows: Rows) -> Rows:
     if len(rows) < 2:
         return rows
     (line, first), later = rows[0], {word for _, words in rows[1:] for word in words}
     if later.intersection(first):
         return rows
     labels_numbers = all(map(_NUMBER.fullmatch, later)) and not any(map(_NUMBER.fullmatch, first))
-    if labels_numbers or all(_HEADER_WORDS.fullmatch(word.lower()) for word in first):
+    if labels_numbers or _is_header(first):
         return rows[1:]
     if [word.lower() for word in first] == ["u", "v"]:
         raise InputError("this could be a header or an edge; delete it, or move the edge down", line=line)

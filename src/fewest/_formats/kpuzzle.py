@@ -64,9 +64,11 @@ def _by_orbit(layout: Layout, node: Node) -> Iterator[tuple[PieceSet, Node]]:
         yield each, member
 
 
-def _numbers(fields: dict[str, Node], key: str, each: PieceSet, most: int | None) -> list[int]:
+def _numbers(
+    fields: dict[str, Node], key: str, each: PieceSet, most: int | None, least: int = 0
+) -> list[int]:
     """One number for each slot; zeros if the key is left out."""
-    return fields[key].numbers(len(each.slots), most) if key in fields else [0] * len(each.slots)
+    return fields[key].numbers(len(each.slots), least, most) if key in fields else [0] * len(each.slots)
 
 
 def _read_turn(layout: Layout, node: Node) -> Turn:
@@ -76,7 +78,8 @@ def _read_turn(layout: Layout, node: Node) -> Turn:
         sources = _numbers(fields, "permutation", each, len(each.slots) - 1)
         with fields["permutation"].located():
             check_permutation(sources)
-        parts[each] = sources, _numbers(fields, "orientationDelta", each, each.twists - 1)
+        deltas = _numbers(fields, "orientationDelta", each, each.twists - 1, least=1 - each.twists)
+        parts[each] = sources, [delta % each.twists for delta in deltas]
     return layout.turn(parts)
 
 
@@ -121,6 +124,18 @@ class _KPuzzleNotation(TwistyNotation):
                 "make the target pattern the definition's defaultPattern"
             )
         return entries
+
+    def _goal_beside(self, goal: str, start: str | None) -> str:
+        if _JSON_OBJECT.match(goal) and "defaultPattern" not in (root := read_json(goal)).value:
+            for each, pieces in (pattern := _read_pattern(self._layout, root)).items():
+                is_finer = any(len(self.symbols.of_piece(each, one.number)) % one.period for one in pieces)
+                if is_finer and root.value[each.name].get("orientationMod"):
+                    raise InputError(
+                        f"{each.name}.orientationMod counts twists that the definition ignores; "
+                        "give its defaultPattern this orientationMod too"
+                    )
+            self._doubt_ignored_twists(pattern)
+        return goal
 
     def _open_entries(self, each: PieceSet, mask: Sequence[Piece]) -> list[list[str]]:
         merged = _merged(mask, self.symbols.solved[each])

@@ -14,6 +14,7 @@ _COMMENT = re.compile(r"\s*(;|::|//)")
 _FIELD = re.compile(r"\s*([A-Za-z][\w -]{0,30}):(.*)")
 _LONG_COMMENT = re.compile(r"(?ims)^comment:[ \t]*$.*?^comment[-_ ]?end:?[ \t]*$")
 _WORD = re.compile(r"[^\W\d_]{3,}")
+_NAME = re.compile(r"[A-Z](?=(?:[ox]*[a-np-wyz]){2})[a-z]+[0-9]*")  # like Expert; o and x are cells
 _COUNTED = re.compile(r"([0-9]{1,5})(?:\(([^()]*)\)|([^0-9()]))")
 _OTHER_FLOORS = "-_"  # mail programs drop spaces, so the formats allow these
 
@@ -80,7 +81,7 @@ class PackReader:
         if not marks or (_COMMENT.match(line) and not self._symbols.issuperset(marks)):
             return False
         if not self._symbols:
-            return line == marks and ":" not in marks and len(marks) > 1
+            return line == marks and ":" not in marks and len(marks) > 1 and not _NAME.fullmatch(marks)
         if self._drawn.issuperset(marks) or (self._is_counted and self._is_counted_row(line)):
             return True
         if _FIELD.match(line) or any(not self._drawn.issuperset(word) for word in _WORD.findall(line)):

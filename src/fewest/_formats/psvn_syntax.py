@@ -12,7 +12,7 @@ from .word_lines import checked_name, is_number, number, word_lines
 
 Domain = tuple[str, ...]
 
-_ARROW = "=>"
+_ARROW, _MARKS = "=>", "*\\+"
 _KEYWORDS = (_ARROW, "goal", "label", "cost")
 
 
@@ -104,24 +104,30 @@ class Parser:
         left = self._side("the rule's left side")
         if (word := self._next(_ARROW)) != _ARROW:
             raise InputError(f"expected {_ARROW} after {len(self.domains)} values, found {quoted(word)}")
-        right = self._side("the rule's right side")
+        right = self._side("the rule's right side", is_tested=False)
         if self._accept("label"):
             label = checked_name(self._next("a label"))
         cost = number(self._next("a cost"), "a COST", 0) if self._accept("cost") else 1
         return Statement(line, left, right, self.labels.setdefault(label.casefold(), label), cost)
 
-    def _side(self, what: str) -> Side:
-        side, sites = Side({}, {}), len(self.domains)
+    def _side(self, what: str, *, is_tested: bool = True) -> Side:
+        """A marked value is not tested. A marked variable only binds, where no other place binds it."""
+        side, sites, marked = Side({}, {}), len(self.domains), dict[int, str]()
         for site, values in enumerate(self._values, 1):
             word = self._next(f"the rest of {what}")
-            key = word.casefold().removeprefix("*")  # the star only says that a test is redundant
+            is_marked = word[0] in _MARKS and self.symbols.get(word.casefold()) not in values
+            key = word.casefold()[is_marked:]
             if key in _KEYWORDS or not key:
                 raise InputError(f"{what} needs {sites} values, but has {site - 1} before {quoted(word)}")
             if self.symbols.get(key) in values:
-                side.constants[site] = self.symbols[key]
+                if not (is_marked and is_tested):
+                    side.constants[site] = self.symbols[key]
             elif is_number(key):
                 raise InputError(f"{quoted(word)} is not in the domain of variable {site}")
             elif key != "-":
+                (marked if is_marked and is_tested else side.variables)[site] = key
+        for site, key in marked.items():
+            if key not in side.variables.values():
                 side.variables[site] = key
         return side
 

@@ -9,13 +9,14 @@ from types import ModuleType
 
 from .._language.function_puzzle import from_function
 from .._language.puzzle import Puzzle
-from .._model.errors import InputError, located, unknown
-from .._model.notation.text import read_text
+from .._model.errors import InputError, OutOfBudgetError, located, unknown
+from .._model.notation.text import decode, read_bytes
 
 
 def load_python(path: str, name: str) -> Puzzle:
     """The puzzle called `name` in a Python file. A bare function is taken as `neighbors`."""
-    source, module = read_text(path), ModuleType(f"_fewest_user_{Path(path).stem}")
+    data, module = read_bytes(path), ModuleType(f"_fewest_user_{Path(path).stem}")
+    source = decode(data) if b"\0" in data else data  # Python itself reads all but UTF-16
     module.__file__ = path
     sys.modules[module.__name__] = module
     if (folder := str(Path(path).resolve().parent)) not in sys.path:
@@ -42,7 +43,7 @@ def load_python(path: str, name: str) -> Puzzle:
 def blame(error: BaseException, path: str) -> InputError | None:
     """The error restated at the last line of the user's file that it passed through, if any."""
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
-    if not lines:
+    if not lines or isinstance(error, OutOfBudgetError):
         return None
     cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     return InputError(cause, file=path, line=lines[-1])

@@ -57,11 +57,11 @@ class Node(NamedTuple):
             raise self._expected(f"a whole number{span}")
         return self.value
 
-    def numbers(self, count: int, most: int | None = None) -> list[int]:
+    def numbers(self, count: int, least: int, most: int | None) -> list[int]:
         items = self.items()
         if len(self.value) != count:
             raise self.error(f"expected {count} numbers, found {len(self.value)}")
-        return [item.number(0, most) for item in items]
+        return [item.number(least, most) for item in items]
 
     def _path_to(self, key: str) -> str:
         shown = key if key.isprintable() and 0 < len(key) <= 60 else quoted(key)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from .._model.errors import InputError, located, quoted, unknown
 from .._model.limits import MAX_NESTING, MAX_RULE_PARTS, MAX_RULES, within_limit
-from .algs import read_alg
+from .._model.notation.algs import Alg, read_alg
 from .pieces import Layout, Turn
 from .word_lines import checked_name
 
@@ -16,6 +16,8 @@ MAX_ORDER = 10_000
 MAX_SLOT_STEPS = 10_000_000  # slots times turns composed, in a definition or in one scramble
 _MAX_AMOUNT_DIGITS = 9
 _WHOLE_PUZZLE = re.compile(r"[xyz][2']?|[A-Z_]+v")
+_TWO_CAPITALS = re.compile(r".*[A-Z].*[A-Z][^v]*")
+_WIDE = re.compile(r"[A-Z]w")  # `Rw` is `r`
 
 #: Whether a definition gives moves: always, never, or unless it repeats an earlier move.
 Role = Literal["move", "alias", "move if new"]
@@ -92,7 +94,7 @@ class Turns:
 
     def move_names(self, text: str) -> list[str]:
         """The moves in a sequence, under their own names. An unknown word is left for the replay to name."""
-        alg, effort = read_alg(text, self._is_move), _Effort(len(self._still.sources))
+        alg, effort = self._read(text), _Effort(len(self._still.sources))
         names = {step: self._move_name(*step, effort) for step in dict.fromkeys(alg)}
         return [name for step in alg if (name := names[step])]
 
@@ -107,11 +109,13 @@ class Turns:
         effort.spend(2 * amount.bit_length())
         turn = self._turns[base].power(amount)
         if turn not in self._names and turn != self._still:
-            raise InputError(f"{quoted(word)} turns the whole puzzle, so it is not one of the moves")
+            raise InputError(f"{quoted(word)} turns the whole puzzle, which only a scramble may do")
         return self._names.get(turn)
 
-    def _is_move(self, word: str) -> bool:
-        return self._parse(word) is not None
+    def _read(self, text: str) -> Alg:
+        """Where a name such as `UF` exists, `UB` is more likely a slip than two moves."""
+        has_long_names = any(map(_TWO_CAPITALS.fullmatch, self._definitions))
+        return read_alg(text, lambda word: self._parse(word) is not None, may_run_together=not has_long_names)
 
     def _parse(self, word: str) -> tuple[str, int] | None:
         """The base and amount of a word. A base may itself end in digits, and the longest wins."""
@@ -124,7 +128,7 @@ class Turns:
         for cut in range(len(stem), len(stem) - digits - 1, -1):
             if stem[:cut] in self._definitions:
                 return stem[:cut], int(stem[cut:] or 1) * (1 if stem == word else -1)
-        return None
+        return self._parse(word[0].lower() + word[2:]) if _WIDE.match(word) else None
 
     def _turn(self, name: str, waiting: tuple[str, ...]) -> Turn:
         """What a name does; `waiting` are the definitions that need it."""
@@ -139,7 +143,7 @@ class Turns:
         return self._turns[name]
 
     def _product(self, text: str, waiting: tuple[str, ...], effort: _Effort) -> Turn:
-        alg, turns = read_alg(text, self._is_move), {}
+        alg, turns = self._read(text), {}
         effort.spend(len(alg))
         for word, sign in dict.fromkeys(alg):
             if (parsed := self._parse(word)) is None:

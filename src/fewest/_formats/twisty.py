@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .._language.builder import Builder
 from .._language.puzzle import Puzzle
-from .._model.errors import InputError, located, quoted
+from .._model.errors import InputError, located, quoted, warn
 from .._model.limits import MAX_SYMBOLS, within_limit
 from .._model.notation.notation import Notation, SiteText
 from .._model.notation.position import split_words
@@ -111,6 +111,18 @@ class TwistyNotation(Notation):
 
     def read_moves(self, text: str) -> list[str]:
         return self.turns.move_names(text)
+
+    def _scrambled(self, symbols: Sequence[str], moves: str) -> str:
+        """Any turn will do, even one of the whole puzzle."""
+        sources, twists, _ = self.turns.product(moves)
+        landed = zip(self.symbols.set_at, (symbols[source] for source in sources), twists, strict=True)
+        twisting = cache(self.symbols.twisting)
+        return " ".join(twisting(each, by).get(symbol, symbol) for each, symbol, by in landed)
+
+    def _doubt_ignored_twists(self, goal: Arrangement) -> None:
+        for each, pieces in goal.items():
+            if any(piece.twist >= len(self.symbols.of_piece(each, piece.number)) for piece in pieces):
+                warn(f"its twists in {quoted(each.name)} do not count, since the puzzle ignores them")
 
     def _entry(self, each: PieceSet, word: str) -> SiteText:
         prefix = self.symbols.prefix(each)

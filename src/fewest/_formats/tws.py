@@ -106,18 +106,28 @@ class _TwsNotation(TwistyNotation):
         self._layout = layout
 
     def read(self, text: str) -> str | Sequence[SiteText]:
+        position = self._position_in(text)
+        return super().read(text) if position is None else self.symbols.entries(position)
+
+    def _goal_beside(self, goal: str, start: str | None) -> str:
+        self._doubt_ignored_twists(self._position_in(goal) or {})
+        return goal
+
+    def _position_in(self, text: str) -> Arrangement | None:
+        """None if it is not a scramble file."""
         if (scrambles := split_scrambles(text)) is None:
-            return super().read(text)
+            return None
         if len(scrambles) > 1:
             message = f"the file has {len(scrambles)} scrambles; use --batch to solve each of them"
             raise InputError(message, line=scrambles[1][0])
-        lines = word_lines(text)
+        ((first_line, scramble),) = scrambles
+        lines = word_lines("\n" * (first_line - 1) + scramble)
         header = next(lines)
         with located(line=header.number):
-            entries = self.symbols.entries(self._scramble(header.words[0], body_of(header, lines)))
+            position = self._scramble(header.words[0], body_of(header, lines))
         if extra := next(lines, None):
             raise InputError(f"unexpected {quoted(extra.words[0])} after the End", line=extra.number)
-        return entries
+        return position
 
     def _scramble(self, command: str, body: Iterator[Line]) -> Arrangement:
         if command == "ScrambleAlg":

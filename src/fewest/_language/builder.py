@@ -9,7 +9,7 @@ from typing import Any
 from .._model.board import as_list, make_board
 from .._model.errors import InputError, located, quoted, unknown
 from .._model.goal import Pattern
-from .._model.limits import MAX_RULE_PARTS, MAX_RULES, within_limit
+from .._model.limits import check_rule_sizes
 from .._model.notation.alphabet import Alphabet
 from .._model.notation.drawing import WALL, Style
 from .._model.notation.legend import legend_of
@@ -231,8 +231,7 @@ class Builder:
 
     def _count(self, rules: int, parts: int) -> None:
         self._rules, self._parts = self._rules + rules, self._parts + parts
-        within_limit(self._rules, MAX_RULES, "rules")
-        within_limit(self._parts, MAX_RULE_PARTS, "sites tested and changed by all rules together")
+        check_rule_sizes(self._rules, self._parts)
 
     def _guard(self, when: Mapping[int, Symbols]) -> Guard:
         return tuple(

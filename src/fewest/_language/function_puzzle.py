@@ -5,9 +5,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Hashable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
-from .._model.errors import InputError, quoted
+from .._model.errors import InputError, quoted, warn
 from .._model.function_question import (
     Compiled,
     FunctionQuestion,
@@ -38,6 +39,7 @@ class FunctionPuzzle(Puzzle):
         start = self._start if start is None else hashable(start)
         start, *others = start.positions if isinstance(start, AnyOf) else [start]
         goal = self._goal if goal is None else goal
+        _check_not_several(goal, start)
         has_own_goal = goal == self._goal
         counts_moves = variant.metric == COUNT_MOVES
         # The user's bound speaks of costs, and of the puzzle's own goal.
@@ -73,10 +75,23 @@ class FunctionPuzzle(Puzzle):
         return state
 
 
+def _check_not_several(goal: Any, start: Any) -> None:
+    """A collection of things like the start, which is itself no such collection."""
+    if not isinstance(goal, set | frozenset | list | tuple | range) or not goal or start is None:
+        return
+    if isinstance(start, tuple) and type(goal) is type(start) and type(start) in map(type, start):
+        return
+    if type(start) is not frozenset and all(type(each) is type(start) for each in islice(goal, 16)):
+        several = f"the goal {quoted(goal)} is read as one state; for several goals, give fewest.any_of(...)"
+        if not isinstance(goal, tuple | range):
+            raise InputError(several)
+        warn(several)
+
+
 def _one_goal(goal: Any) -> Any:
     """Where some of several goals are predicates, they all become one."""
     if not isinstance(goal, AnyOf) or not any(map(callable, goal.positions)):
-        return goal if callable(goal) else hashable(goal)
+        return goal if callable(goal) else hashable(goal, "a goal")
     first, *others = goal.positions
     is_first = first if callable(first) else lambda state: state == first
     is_other = _one_goal(AnyOf((*others,))) if any(map(callable, others)) else lambda state: state in others
@@ -115,4 +130,4 @@ def from_function(
         neighbors, backward, weighted, "auto" if compiled == "auto" else bool(compiled), key
     )
     name = getattr(neighbors, "__name__", "function")
-    return FunctionPuzzle(name, functions, hashable(start), hashable(goal), lower_bound)
+    return FunctionPuzzle(name, functions, hashable(start), hashable(goal, "a goal"), lower_bound)

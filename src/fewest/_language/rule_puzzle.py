@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,6 +11,7 @@ from .._model.errors import InputError, located
 from .._model.goal import Goal
 from .._model.notation.drawing import USUAL_STYLE, Style
 from .._model.notation.ground import BARE
+from .._model.notation.notation import Notation
 from .._model.notation.position import Position, as_text
 from .._model.pickling import Remembered
 from .._model.question import AnyOf, Question
@@ -47,6 +48,7 @@ class RulePuzzle(Puzzle):
             if goal is None:
                 stated = self._goal
             else:
+                goal = self._goal_beside(goal, start)
                 stated = (
                     self._goal_from_text(goal) if isinstance(goal, str) else Stated.goal(goal, self._spelling)
                 )
@@ -62,6 +64,17 @@ class RulePuzzle(Puzzle):
             own_goal=partial(self._own_goal, level),
             goal_words=partial(level.words, stated or Stated()),
         )
+
+    def _goal_beside(self, goal: Any, start: Any) -> Any:
+        notation = self._spelling.notation
+        if type(notation)._goal_beside is Notation._goal_beside or isinstance(goal, Mapping):
+            return goal
+        if not isinstance(goal, str | Position):
+            return AnyOf(
+                tuple(self._goal_beside(_text_or_table(each), start) for each in self._spelling.several(goal))
+            )
+        with located(part="goal"):
+            return notation._goal_beside(as_text(goal), None if start is None else as_text(start))
 
     def _own_goal(self, level: Level) -> Goal | None:
         return self._goal and level.goal(self._goal)
@@ -92,6 +105,10 @@ class RulePuzzle(Puzzle):
             marks=tuple(ground.mark_of[known[site]] if site in known else BARE for site in sites),
             thin_walls=thin_walls,
         )
+
+
+def _text_or_table(goal: Any) -> Any:
+    return goal if isinstance(goal, Mapping) else as_text(goal)
 
 
 @dataclass(eq=False, repr=False)

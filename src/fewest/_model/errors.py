@@ -6,12 +6,15 @@ import errno
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 _FLAG = re.compile(
     r"(?<![^ ])--(metric|method|moves|without|avoid|goal|max-moves|work-dir|cluster|dead-ends|timeout-each"
     r"|levels|batch|any|all|slack)(?![\w'-])(?: (moves|table|heuristic)$)?"
 )
 _KEYWORDS = {"any": "first=False", "all": "solutions", "batch": "solve_many", "levels": "solve_many(levels=)"}
+#: The file, line and part that are being read, for warnings.
+PLACE: ContextVar[tuple[str | None, int | None, str | None]] = ContextVar("place", default=(None, None, None))
 
 
 class FewestError(Exception):
@@ -45,6 +48,19 @@ def _as_keyword(flag: re.Match[str]) -> str:
     return f'{name}="{value}"' if value else f"{name}="
 
 
+class InputWarning(UserWarning):
+    """Input that may be meant in another way than it was read. Its argument is what a refusal would be."""
+
+
+def warn(cause: str, *, line: int | None = None) -> None:
+    import warnings
+
+    file, outer_line, part = PLACE.get()
+    doubt = InputError(cause, file=file, line=line or outer_line)
+    doubt.part = part
+    warnings.warn(InputWarning(doubt), stacklevel=2)
+
+
 class OutOfBudgetError(FewestError):
     """Memory or time ran out, or the user interrupted."""
 
@@ -73,12 +89,16 @@ def why_stopped(error: OutOfBudgetError | MemoryError) -> str:
 @contextmanager
 def located(*, file: str | None = None, line: int | None = None, part: str | None = None) -> Iterator[None]:
     """Give the input errors raised inside a place, unless they have one."""
+    outer_file, outer_line, _ = PLACE.get()
+    entered = PLACE.set((file, line, part) if file else (outer_file, line or outer_line, part))
     try:
         yield
     except InputError as error:
         if error.file is None:
             error.file, error.line, error.part = file, error.line or line, error.part or part
         raise
+    finally:
+        PLACE.reset(entered)
 
 
 def quoted(text: object) -> str:

@@ -24,7 +24,8 @@ def hashable(state: Any, what: str = "a state") -> Any:
     try:
         hash(state)
     except TypeError:
-        raise InputError(f"{what} must be hashable, like a tuple; {quoted(state)} is not") from None
+        several = "; for several, give fewest.any_of(...)" * (what == "a goal")
+        raise InputError(f"{what} must be hashable, like a tuple; {quoted(state)} is not{several}") from None
     return state
 
 

@@ -23,6 +23,11 @@ def within_limit(count: int, limit: int, things: str) -> None:
         raise InputError(f"too many {things}: the limit is {limit:,}")
 
 
+def check_rule_sizes(rules: int, parts: int) -> None:
+    within_limit(rules, MAX_RULES, "rules")
+    within_limit(parts, MAX_RULE_PARTS, "sites tested and changed by all rules together")
+
+
 def whole_number(value: object, what: str, least: int = 1) -> int:
     if type(value) is int and value >= least:
         return value

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from .costs import Cost, checked_cost
 from .errors import InputError, quoted
@@ -46,6 +46,14 @@ class Step:
 
     def __repr__(self) -> str:
         return f"Step({self.state!r}, name={self.name!r}, cost={self.cost})"
+
+
+class Steps(Protocol):
+    """A path, which can be gone through more than once."""
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[Step]: ...
 
 
 @dataclass(frozen=True)
@@ -133,11 +141,14 @@ class Question(ABC):
         followed = ((self.follow(shown, step), step.cost) for step in steps)
         return [Step(position, name, cost) for (name, position), cost in followed]
 
-    def narrate(self, start: Any, steps: Iterable[Step]) -> tuple[list[str], list[Any]]:
-        """The names of the steps from a start, and the positions along them."""
-        moves, path = [], [self.show(start)]
+    def names(self, start: Any, steps: Steps) -> list[str]:
+        return [name for name, _ in self._followed(self.show(start), steps)]
+
+    def positions(self, start: Any, steps: Steps) -> Iterator[Any]:
+        yield (shown := self.show(start))
+        yield from (position for _, position in self._followed(shown, steps))
+
+    def _followed(self, shown: Any, steps: Steps) -> Iterator[tuple[str, Any]]:
         for step in steps:
-            move, position = self.follow(path[-1], step)
-            moves.append(move)
-            path.append(position)
-        return moves, path
+            name, shown = self.follow(shown, step)
+            yield name, shown

@@ -8,11 +8,12 @@ from typing import Any
 
 from .game import AnyRules
 from .goal import Goal
-from .notation.move_names import Letter, placed_name, spelled_out
+from .notation.move_names import Letter, grouped_moves, placed_name, spelled_out
+from .notation.notation import Notation
 from .notation.position import Position
 from .notation.spelling import Spelling
 from .notation.text import plain_typography
-from .question import Question, Step
+from .question import Question, Step, Steps
 from .rules import Rule, Rules, State
 
 
@@ -23,6 +24,22 @@ class RuleStep(Step):
 
     def __init__(self, rule: Rule, before: State, after: State, cost: int) -> None:
         self.rule, self.before, self.state, self.name, self.cost = rule, before, after, rule.name, cost
+
+
+class RulePath:
+    """Steps that are made afresh each time, since a long path's states would not fit in memory together."""
+
+    def __init__(self, start: State, rules: list[Rule]) -> None:
+        self._start, self.rules = start, rules
+
+    def __len__(self) -> int:
+        return len(self.rules)
+
+    def __iter__(self) -> Iterator[RuleStep]:
+        state = self._start
+        for rule in self.rules:
+            yield (step := RuleStep(rule, state, rule.apply(state), rule.cost))
+            state = step.state
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -74,11 +91,17 @@ class RuleQuestion(Question):
         return self.spelling.show(state)
 
     def follow(self, shown: Position, step: Step) -> tuple[str, Position]:
-        assert isinstance(step, RuleStep)
-        name = step.rule.name if step.rule.naming is None else self._name(step)
-        return self.spelling.follow(shown, name, step.state)
+        return self.spelling.follow(shown, self._name(step), step.state)
 
-    def _name(self, step: RuleStep) -> str:
+    def names(self, start: State, steps: Steps) -> list[str]:
+        if type(self.spelling.notation).follow is not Notation.follow:
+            return Question.names(self, start, steps)
+        if isinstance(steps, RulePath) and not any(rule.naming for rule in steps.rules):
+            return [rule.name for rule in steps.rules]
+        return list(map(self._name, steps))
+
+    def _name(self, step: Step) -> str:
+        assert isinstance(step, RuleStep)
         rule = step.rule
         if rule.naming is not None and rule.naming.is_letter:
             namesakes = {other.state for other in self.steps(step.before) if other.name == rule.name}
@@ -88,14 +111,26 @@ class RuleQuestion(Question):
 
     def read_moves(self, text: str) -> list[str]:
         # A name may hold punctuation that elsewhere separates moves.
-        rules = self.rules.move_rules
+        rules, notation = self.rules.move_rules, self.spelling.notation
         names = {rule.name for rule in rules}
         words = text.split()
         if not all(word in names for word in words):
-            words = self.spelling.notation.read_moves(plain_typography(text))
-        if not (letters := {rule.name for rule in rules if rule.naming and rule.naming.is_letter}):
-            return words
-        return [move for word in words for move in ([word] if word in names else spelled_out(word, letters))]
+            text, is_usual = plain_typography(text), type(notation).read_moves is Notation.read_moves
+            words = (grouped_moves(text, rules) if is_usual else None) or notation.read_moves(text)
+        if letters := {rule.name for rule in rules if rule.naming and rule.naming.is_letter}:
+            return [
+                move for word in words for move in ([word] if word in names else spelled_out(word, letters))
+            ]
+        if all(len(name) == 1 for name in names):
+            return [move for word in words for move in (word if names.issuperset(word) else [word])]
+        return words
+
+    def scrambled(self, moves: str) -> str | None:
+        """What they make of the goal, if the notation knows more turns than the rules do."""
+        assert self.goal_state is not None
+        return self.spelling.notation._scrambled(
+            self.spelling.names(self.goal_state), plain_typography(moves)
+        )
 
     def starting_at(self, state: State | None) -> RuleQuestion:
         return replace(self, start=state)

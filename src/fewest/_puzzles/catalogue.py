@@ -35,7 +35,13 @@ _ENTRIES = (
     Entry("lights-out:RxC", "a press toggles a light and its neighbours", _SIZE, "boards.lights_out"),
     Entry("peg:english|triangle", "peg solitaire", "(english|triangle)", "boards.peg", numeric=False),
     Entry("cube:2|corners|3", "Rubik's cube, in face turns", "(2|corners|3)", "cube.cube", numeric=False),
-    Entry("rush-hour", "free the red car; START is the board", "", "rush_hour.rush_hour"),
+    Entry(
+        "rush-hour[:red=A]",
+        "free the red car; START is the board",
+        r"(?:red=(\w))?",
+        "rush_hour.rush_hour",
+        numeric=False,
+    ),
     Entry("klotski", "slide blocks of any shape; START is the board", "", "klotski.klotski"),
     Entry("sokoban", "push every box onto a target; START is the level", "", "sokoban.sokoban"),
     Entry(

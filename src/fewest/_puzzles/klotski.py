@@ -44,7 +44,7 @@ def _shape(letter: str, cells: list[Cell]) -> Shape:
 
 
 def _level(text: str, metric: str | None) -> Puzzle:
-    board = _read(text)
+    (board := _read(text)).check_has_room()
     notation = _Blocks(board)
     parts = [part for shape in notation.shapes for part in notation.parts(shape)]
     builder = Builder("Klotski", symbols=[EMPTY, *parts], grid=(board.rows, board.columns))

@@ -27,6 +27,10 @@ class Lettered(NamedTuple):
                 blocks.setdefault(letter, []).append(divmod(index, self.columns))
         return blocks
 
+    def check_has_room(self) -> None:
+        if EMPTY not in self.cells and ANY not in self.cells:
+            raise InputError(f"no cell is empty, so nothing can move; write an empty cell as `{EMPTY}`")
+
     def background(self) -> list[str]:
         """The board without its blocks, in the user's own spelling."""
         empty = self.typed[self.cells.index(EMPTY)] if EMPTY in self.cells else EMPTY

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import permutations
+from functools import partial
+from itertools import pairwise, permutations
 from math import isqrt
 from typing import NamedTuple
 
 from .._language.builder import Builder
 from .._language.puzzle import Puzzle
-from .._model.errors import InputError, quoted, unknown
+from .._model.errors import InputError, quoted, unknown, warn
 from .._model.notation.drawing import WALL
 from .._model.notation.notation import Notation
 from .._model.notation.position import ANY
 from .lettered import EMPTY, Cell, Lettered, check_same_size, read_lettered
 
-_RED = "A"
+_USUAL_RED = "A"
 
 
 class _Car(NamedTuple):
@@ -28,23 +29,37 @@ class _Car(NamedTuple):
         return [stop for stop, covered in self.stops.items() if not covered & cells]
 
 
-def rush_hour() -> Puzzle:
-    return Builder.family("Rush Hour", _level, metrics=("slide", "step"))
+def rush_hour(red: str | None = None) -> Puzzle:
+    return Builder.family("Rush Hour", partial(_level, red), metrics=("slide", "step"))
 
 
-def _read(text: str) -> Lettered:
+def _read(text: str, red: str) -> Lettered:
     def square(cells: int) -> int:
         return isqrt(cells) if isqrt(cells) ** 2 == cells else cells + 1
 
-    return read_lettered(text, {"o": EMPTY, "x": WALL}, square)
+    return read_lettered(text, {"o": EMPTY, "x": WALL, red: red}, square)
 
 
-def _level(text: str, metric: str | None) -> Puzzle:
-    board = _read(text)
-    cars = [_car(board, letter, cells) for letter, cells in sorted(board.blocks().items())]
-    red = next((car for car in cars if car.letter == _RED), None)
+def _rival(board: Lettered, red: str) -> str | None:
+    """A letter that may well be meant as the red car: `X`, or else one that lies in the usual row instead."""
+    middle = (board.rows - 1) // 2
+    row = board.typed[middle * board.columns :][: board.columns]
+    along = [letter for letter, after in pairwise(row) if letter == after and letter not in "o.#?"]
+    if red in row and "X" not in along:
+        return None
+    return next((letter for letter in [*"XRxr", *along] if letter in along), None)
+
+
+def _level(chosen: str | None, text: str, metric: str | None) -> Puzzle:
+    letter = chosen or _USUAL_RED
+    (board := _read(text, letter)).check_has_room()
+    cars = [_car(board, each, cells) for each, cells in sorted(board.blocks().items())]
+    red, rival = next((car for car in cars if car.letter == letter), None), _rival(board, letter)
     if red is None or not red.horizontal:
-        raise InputError(f"the board needs the red car, {_RED}, lying along a row")
+        hint = f"; if that is {rival}, use rush-hour:red={rival}" if rival else ""
+        raise InputError(f"the board needs the red car, {letter}, lying along a row{hint}")
+    if rival and not chosen:
+        warn(f"the red car is taken to be {letter}; say which with rush-hour:red={rival} or red={letter}")
     builder = Builder("Rush Hour", symbols=range(max(board.rows, board.columns)), sites=len(cars))
     walls = {index for index, cell in enumerate(board.cells) if cell == WALL}
     for site, car in enumerate(cars, 1):
@@ -62,9 +77,9 @@ def _level(text: str, metric: str | None) -> Puzzle:
                 name = f"{car.letter}{distance:+}"
                 builder.move(name, when={**when, site: here}, put={site: there}, group=car.letter)
     exit_cells = red.stops[max(red.stops, key=int)]
-    goal = [_RED if index in exit_cells else ANY for index in range(len(board.cells))]
+    goal = [red.letter if index in exit_cells else ANY for index in range(len(board.cells))]
     rows = ["".join(goal[first : first + board.columns]) for first in range(0, len(goal), board.columns)]
-    return builder.build(goal="/".join(rows), notation=_Traffic(board, cars))
+    return builder.build(goal="/".join(rows), notation=_Traffic(board, cars, letter))
 
 
 def _car(board: Lettered, letter: str, cells: list[Cell]) -> _Car:
@@ -82,12 +97,12 @@ def _car(board: Lettered, letter: str, cells: list[Cell]) -> _Car:
 class _Traffic(Notation):
     drawing = "blocks"
 
-    def __init__(self, board: Lettered, cars: list[_Car]) -> None:
+    def __init__(self, board: Lettered, cars: list[_Car], red: str) -> None:
         self.columns = board.columns
-        self._board, self._cars = board, cars
+        self._board, self._cars, self._red = board, cars, red
 
     def read(self, text: str) -> list[list[str]]:
-        board = _read(text)
+        board = _read(text, self._red)
         check_same_size(board, self._board)
         for letter in board.blocks().keys() - {car.letter for car in self._cars}:
             raise unknown("car", letter, [car.letter for car in self._cars])

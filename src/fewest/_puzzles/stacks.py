@@ -7,11 +7,13 @@ from itertools import permutations
 from .._language.builder import Builder
 from .._language.puzzle import Puzzle
 from .._model.errors import InputError
+from .._model.limits import check_rule_sizes
 
 
 def pancake(size: int) -> Puzzle:
     stack = range(1, size + 1)
     builder = Builder(f"{size} pancakes", symbols=stack, sites=size)
+    check_rule_sizes(size, size * (size + 1) // 2 - 1)
     for top in stack[1:]:
         builder.move(f"flip{top}", take=_reversal(top))
     return builder.build(goal=stack)
@@ -22,6 +24,7 @@ def burnt_pancake(size: int) -> Puzzle:
     builder = Builder(
         f"{size} burnt pancakes", symbols=(side * n for side in (1, -1) for n in stack), sites=size
     )
+    check_rule_sizes(size, size * (size + 1) // 2)
     turn_over = {str(side * n): str(-side * n) for side in (1, -1) for n in stack}
     for top in stack:
         builder.move(f"flip{top}", take=_reversal(top), change=dict.fromkeys(stack[:top], turn_over))
@@ -47,6 +50,7 @@ def topspin(size: int, width: int = 4) -> Puzzle:
         raise InputError(f"k must lie from 2 to the size of the ring, {size}")
     ring = range(1, size + 1)
     builder = Builder(f"Top Spin with {size} pieces", symbols=ring, edges=[(n, n % size + 1) for n in ring])
+    check_rule_sizes(size, size * width)
     for first in range(size):
         sites = [ring[(first + offset) % size] for offset in range(width)]
         builder.move(f"spin{first + 1}", take=dict(zip(sites, reversed(sites), strict=True)))
@@ -56,6 +60,7 @@ def topspin(size: int, width: int = 4) -> Puzzle:
 def hanoi(discs: int, pegs: int = 3) -> Puzzle:
     """A site for each disc, smallest first, holds its peg. The move `1-3` is from peg 1 to peg 3."""
     builder = Builder(f"Hanoi with {discs} discs on {pegs} pegs", symbols=range(1, pegs + 1), sites=discs)
+    check_rule_sizes(pegs * (pegs - 1) * discs, pegs * (pegs - 1) * discs * (discs + 3) // 2)
     names = [str(peg) for peg in range(1, pegs + 1)]
     for source, target in permutations(names, 2):
         elsewhere = set(names) - {source, target}

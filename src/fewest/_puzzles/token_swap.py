@@ -9,6 +9,7 @@ from .._language.builder import Builder
 from .._language.puzzle import Puzzle
 from .._model.errors import located
 from .._model.notation.alphabet import natural_order
+from .._model.notation.notation import Notation
 from .._model.notation.position import ANY, split_words
 from .._model.notation.text import read_text
 from .._model.pickling import Remembered
@@ -29,7 +30,8 @@ def token_swap(path: str) -> Puzzle:
         for (a, b), (site, other) in zip(graph.edges, edges, strict=True):
             builder.move(f"swap@{a}-{b}", take={site: other, other: site}, group="swap")
         goal = sites if set(tokens) == set(sites) else tokens
-        return builder.build(goal=" ".join(goal) if len(goal) == len(sites) else None)
+        (notation := Notation())._site_names = sites
+        return builder.build(goal=" ".join(goal) if len(goal) == len(sites) else None, notation=notation)
 
     remembered = Remembered(with_tokens, 64)
 

@@ -17,6 +17,7 @@ Gauge = Callable[[], int]
 POLL_SECONDS = 0.02
 INTERRUPTED = threading.Event()  # the command line sets this on Ctrl-C
 _INTERPRETER_BYTES = 64 << 20
+_MOST_FORESEEN = 32 << 20  # bytes
 _TRUSTED_BYTES, _TRUSTED_SECONDS = 100 << 20, 0.5
 
 
@@ -41,6 +42,9 @@ class Budget:
         """Now and then, `on_poll` is called with a way to read the bytes in use."""
         self._given_memory = None if memory is None else parse_size(memory)
         self._deadline = self._last_deadline = time.monotonic() + _seconds(timeout, "the timeout")
+        self.is_given = (memory, timeout, timeout_each) != (None, None, None)
+        self.is_answering = False  # only then does the watchdog hold it to the time for each question
+        self.last_asked, self.last_refused, self._last_used = time.monotonic(), -math.inf, math.inf
         self._seconds_each = _seconds(timeout_each, "--timeout-each")
         self._on_poll, self._next_poll = on_poll, time.monotonic() + POLL_SECONDS
         # Measuring takes longer than a small search, so with no limit given, it is put off for a moment.
@@ -54,18 +58,44 @@ class Budget:
 
     def check(self) -> None:
         """Raise if the search must stop. Cheap enough to call often."""
-        if INTERRUPTED.is_set():
-            raise OutOfBudgetError("interrupted")
-        if (now := time.monotonic()) > self._deadline:
-            raise OutOfBudgetError("time ran out")
+        self.last_asked = now = time.monotonic()
+        if reason := self._why_late(now, self._deadline):
+            self.last_refused = now
+            raise OutOfBudgetError(reason)
         if now > self._next_poll:
             self._next_poll = now + POLL_SECONDS
             self.reserve(0)
             self._on_poll(self._used)
 
+    def check_between_questions(self) -> None:
+        """Raise if no further one can be begun."""
+        if reason := self.why_over():
+            self.last_refused = time.monotonic()
+            raise OutOfBudgetError(reason)
+
+    def why_over(self) -> str | None:
+        """Why no further question can be begun, if that is so."""
+        return self._why_late(time.monotonic(), self._last_deadline)
+
+    def overrun(self) -> str | None:
+        """For the watchdog: why work must stop now. Memory is taken to grow as it has since the last call."""
+        now = time.monotonic()
+        if reason := self._why_late(now, self._deadline if self.is_answering else self._last_deadline):
+            return reason
+        if self._on_trust and now < self._trusted_until:
+            return None
+        before, self._last_used = self._last_used, self._used()
+        foreseen = min(max(0, 2 * (self._last_used - before)), _MOST_FORESEEN)
+        return str(self.out_of_memory()) if self._last_used + foreseen > self._memory else None
+
+    def _why_late(self, now: float, deadline: float) -> str | None:
+        return "interrupted" if INTERRUPTED.is_set() else "time ran out" if now > deadline else None
+
     def reserve(self, size: float) -> None:
         """Call before allocating."""
+        self.last_asked = time.monotonic()
         if not self.has_room(size):
+            self.last_refused = self.last_asked
             raise self.out_of_memory()
 
     def has_room(self, size: float) -> bool:

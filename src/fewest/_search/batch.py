@@ -74,6 +74,15 @@ class Batch:
         census = task.analysis.structure.conserved_census
         return self._grouped(group, lambda each: (each.goal, each.goal.patterns and census(each.start)))
 
+    def subject(self, task: RuleTask, group: Group) -> Hashable:
+        """Equal for groups that one table serves."""
+        first = self._questions[group[0]]
+        return (
+            task.analysis,
+            first.goal,
+            first.goal.patterns and task.analysis.structure.conserved_census(first.start),
+        )
+
     def task_of(self, group: Group) -> Task:
         """The first question's, with rules that hold every start."""
         return task_of(self._questions[group[0]], self._starts(group))

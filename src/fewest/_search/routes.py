@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .._model.costs import Cost
-from .._model.question import Question, Step
+from .._model.question import Question, Step, Steps
 
 
 class Route(NamedTuple):
     start: Any
-    steps: list[Step]
+    steps: Steps
     cost: Cost
 
 

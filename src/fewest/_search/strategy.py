@@ -32,6 +32,7 @@ from .._model.rules import Rules, State
 from .._runtime.budget import OutOfMemoryError
 from .._runtime.progress import Stats
 from .._runtime.run import Run
+from .._runtime.watchdog import OverrunError
 from .._spaces.graphs.plain import PlainGraph
 from .._spaces.layers.layers import Layers, MemoryLayers
 from .._spaces.plain import PlainSpace
@@ -146,6 +147,7 @@ class Strategy:
         self._method, self._limit, self._progress = options.method, options.max_moves, run.progress
         self._resources = ExitStack()
         self._last: tuple[BestBounds, Words] | None = None  # IDA*'s, for the next question like it
+        self._mapped: tuple[object, Layers] | None = None  # a whole space, for the next part of a batch
         self._repeats = 1.0  # about how many such questions its tables will serve
         self._lacks_room_for_kernels = False
         self._has_walked = False  # a level outgrew plain Python, and others like it will
@@ -162,6 +164,8 @@ class Strategy:
         self.options.check(question)
         self._progress.restart(Stats("proof"))
         try:
+            self.run.budget.is_answering = True
+            self.run.budget.check_between_questions()
             if (found := self._as_one_of_a_loop(question)) is not None:
                 return found
             if isinstance(question, FunctionQuestion):
@@ -172,7 +176,10 @@ class Strategy:
             if isinstance(ended, Handover):  # no method has room
                 raise self.run.budget.out_of_memory()
         except (OutOfBudgetError, MemoryError) as error:
+            self._last = None if isinstance(error, OverrunError) else self._last
             return NoSolution("out_of_budget", why_stopped(error), self._progress.lower_bound)
+        finally:
+            self.run.budget.is_answering = False
         return ended
 
     def _as_one_of_a_loop(self, question: Question) -> Outcome | None:
@@ -553,6 +560,10 @@ class Strategy:
 
     def _by_shared_table(self, batch: Batch, task: RuleTask, sharing: Group) -> None:
         """Search back from their goal as far as the starts repay, or over a whole bitmap if that is small."""
+        subject = sharing and batch.subject(task, sharing)
+        if subject and self._mapped is not None and self._mapped[0] == subject:
+            batch.read_off(self._mapped[1], sharing)
+            return
         most_goals = max(LARGE_GOALS, min(TABLE_GOALS, GOALS_PER_QUESTION * len(sharing)))
         if (layers := batch.layers_from_goal(task, sharing, most_goals)) is None:
             return
@@ -560,7 +571,9 @@ class Strategy:
         unseen = batch.grow_towards_starts(layers, sharing, per_question)
         ranks = self._rank_count(task, layers) if unseen else None
         if ranks is not None and ranks < RANKS_PER_QUESTION * unseen and self.run.budget.has_room(2 * ranks):
-            batch.read_off(self.map_out(task, layers, self._limit, "depths"), sharing)
+            self._mapped = None  # to make room
+            self._mapped = subject, self.map_out(task, layers, self._limit, "depths")
+            batch.read_off(self._mapped[1], sharing)
         else:
             batch.read_off(layers, sharing)
 

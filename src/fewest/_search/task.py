@@ -109,10 +109,10 @@ class BoardTask(Task):
         spelling = self.question.spelling
         if (verdict := super().disproof()) is not None:
             return verdict
-        reason = why_unreachable(self.outline, self.start, self.goal, spelling.board.site_name)
+        reason = why_unreachable(self.outline, self.start, self.goal, spelling.site_name)
         if reason is None:
             return None
-        if not spelling.shows_sites:
+        if not spelling.shows_symbols:
             reason = "no moves can bring the pieces to where the goal has them"
         return unreachable(reason)
 

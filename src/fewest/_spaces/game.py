@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
@@ -17,8 +18,9 @@ from .._kernels.arrays import Array
 from .._kernels.cells import Board
 from .._kernels.settling import UNSETTLED
 from .._model.errors import InputError
+from .._model.game import Game
 from .._model.goal import Goal
-from .._model.question import COST_UNIT, Step, weight
+from .._model.question import COST_UNIT, Step, Steps, weight
 from .._model.rule_question import RuleStep
 from .._model.rules import State
 from .cells import CellSpace
@@ -36,6 +38,25 @@ class UnsettledError(InputError):
 
 def _machines(analysis: GameAnalysis) -> Callable[[Cells], kernels.GameMachine]:
     return lru_cache(maxsize=4)(partial(compile_game, analysis.rules))
+
+
+@dataclass
+class _Played:
+    """Steps that are made afresh each time, as those of a `RulePath` are."""
+
+    game: Game
+    start: State
+    moves: list[tuple[int, int]]  # each action, and the length of its run
+
+    def __len__(self) -> int:
+        return len(self.moves)
+
+    def __iter__(self) -> Iterator[Step]:
+        state = self.start
+        for action, run in self.moves:
+            rule, after = self.game.play(action, run, state)
+            yield RuleStep(rule, state, after, rule.cost)
+            state = after
 
 
 class GameSpace(CellSpace):
@@ -74,13 +95,8 @@ class GameSpace(CellSpace):
         states = self.analysis.goal_states(self.goal, start, most)
         return None if states is None else self.pack_possible(states)
 
-    def steps(self, start: State, labels: Sequence[int]) -> list[Step]:
-        steps, state = list[Step](), start
-        for label in labels:
-            rule, after = self.analysis.rules.play(*divmod(label, 1 << self._run_bits), state)
-            steps.append(RuleStep(rule, state, after, rule.cost))
-            state = after
-        return steps
+    def steps(self, start: State, labels: Sequence[int]) -> Steps:
+        return _Played(self.analysis.rules, start, [divmod(label, 1 << self._run_bits) for label in labels])
 
     @cached_property
     def _run_bits(self) -> int:

@@ -15,8 +15,8 @@ from .._kernels import symmetry
 from .._kernels.arrays import Array, sorted_distinct
 from .._kernels.moves import Effects, Machine
 from .._model.goal import Goal
-from .._model.question import COST_UNIT, Step
-from .._model.rule_question import RuleStep
+from .._model.question import COST_UNIT
+from .._model.rule_question import RulePath
 from .._model.rules import State
 from .packed import Expander, PackedMoves, PackedSpace
 from .state_table import batch_length
@@ -72,12 +72,8 @@ class RuleSpace(PackedSpace):
     def unpack(self, states: Array) -> list[State]:
         return self.packing.unpack(states)
 
-    def steps(self, start: State, labels: Sequence[int]) -> list[Step]:
-        steps, state = list[Step](), start
-        for rule in map(self.analysis.rules.rules.__getitem__, labels):
-            steps.append(RuleStep(rule, state, rule.apply(state), rule.cost))
-            state = steps[-1].state
-        return steps
+    def steps(self, start: State, labels: Sequence[int]) -> RulePath:
+        return RulePath(start, list(map(self.analysis.rules.rules.__getitem__, labels)))
 
     def canonical(self, states: Array) -> Array:
         return canonical(self.symmetries, states)

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
-from .._model.question import Step
+from .._model.question import Steps
 from .._runtime.budget import Budget
 from .._runtime.run import Run
 
@@ -128,7 +128,7 @@ class Space(ABC):
         """Those of the states that have a move to a target, perhaps repeated."""
 
     @abstractmethod
-    def steps(self, start: Any, labels: Sequence[Label]) -> list[Step]:
+    def steps(self, start: Any, labels: Sequence[Label]) -> Steps:
         """Replay a path to a goal."""
 
     @abstractmethod

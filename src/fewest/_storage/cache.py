@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .._kernels.arrays import Array
 from .._model.limits import parse_size
+from .._runtime.atomic import DRAFT_SUFFIX, clear_away
 from .._runtime.folders import cache_folder
 from .._runtime.threads import Threads
 from .arrays import map_arrays, write_arrays
@@ -46,6 +47,7 @@ def store(key: str, arrays: dict[str, Array]) -> None:
     room = cap - sum(array.nbytes + _INDEX_BYTES for array in arrays.values())
     if room > 0 and (path := _path(key)):
         with suppress(OSError):
+            clear_away(path.parent.glob(f"*{DRAFT_SUFFIX}"))
             _evict(path.parent, room)
             with writing(path, _KIND) as writer:
                 writer.about["key"] = key

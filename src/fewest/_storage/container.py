@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from .._model.errors import InputError
-from .._runtime.atomic import atomically
+from .._runtime.atomic import atomically, is_stream, users_file
 
 VERSION = 1
 _MAGIC = b"FEWEST"
@@ -54,13 +54,14 @@ class Writer:
 
 
 @contextmanager
-def writing(path: Path, kind: str, *, durable: bool = False) -> Iterator[Writer]:
-    with atomically(path) as file:
+def writing(path: Path, kind: str, *, is_users: bool = False) -> Iterator[Writer]:
+    """A file that a user names is also made to outlast a crash."""
+    with (users_file if is_users else atomically)(path) as file:
         file.write(_HEAD.pack(_MAGIC, VERSION))
         yield (writer := Writer(file))
         index = json.dumps({"kind": kind, "about": writer.about, "blobs": writer.blobs}).encode()
         file.write(index + _TAIL.pack(len(index), zlib.crc32(index)))
-        if durable:
+        if is_users and not is_stream(path):
             file.flush()
             os.fsync(file.fileno())
 

@@ -29,7 +29,7 @@ def write_table(path: Path, distances: ArrayDistances, subject: dict[str, Any]) 
         about["domains"] = list(map(sorted, distances.packing.domains))
         arrays = {"states": distances.states.states}
     try:
-        with writing(path, _KIND, durable=True) as writer:
+        with writing(path, _KIND, is_users=True) as writer:
             writer.about |= about
             write_arrays(writer, arrays | {"distances": distances.stored}, compress=True)
     except OSError as error:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import compress
+from itertools import compress, islice
 
 from ..errors import InputError, quoted, unknown
 from ..limits import MAX_SYMBOLS, within_limit
@@ -26,7 +26,7 @@ class Alphabet:
         """The floor, and the symbols that `ground` names, are added to those listed."""
         marks = {} if ground is None else _checked_ground(ground)
         self.floor = FLOOR if floor is None else checked_symbol(floor)
-        self.listed = tuple(map(checked_symbol, symbols))
+        self.listed = tuple(map(checked_symbol, islice(symbols, MAX_SYMBOLS + 1)))
         implied = dict.fromkeys(_symbols_on_ground(self.floor, marks) if marks or floor is not None else ())
         self.listed += tuple(name for name in implied if name not in self.listed)
         within_limit(len(self.listed), MAX_SYMBOLS, "symbols")

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 
 from ..board import Board
+from ..errors import InputError, quoted, warn
 from ..limits import MAX_SCRAMBLE_MOVES, within_limit
 from ..places import OUTSIDE
 from ..rules import Rule, State
+from .algs import read_alg
 
 _REPEATED = re.compile(r"([0-9]{0,9})(.)")
+_GROUPING = re.compile(r"[\])][0-9']|\[[^\[\]]*:\s|(?<!\S)//")
+_TWO_IN_BRACKETS = re.compile(r"""\[[^\[\],"]+,[^\[\],"]+\]""")
 
 
 class Letter(str):
@@ -34,6 +38,30 @@ def spelled_out(word: str, letters: Collection[str]) -> list[str]:
         return [word]
     within_limit(sum(count for count, _ in parts), MAX_SCRAMBLE_MOVES, "moves in one word")
     return [letter for count, letter in parts for _ in range(count)]
+
+
+def grouped_moves(text: str, rules: Sequence[Rule]) -> list[str] | None:
+    """A sequence with groups or comments, for any rules. None if its brackets only separate."""
+    by_name = {rule.name: rule for rule in rules}
+    is_twisty = any(name + "'" in by_name for name in by_name)
+    if not _GROUPING.search(text) and not (is_twisty and _TWO_IN_BRACKETS.search(text)):
+        if _TWO_IN_BRACKETS.search(text) and not any(rule.guard for rule in rules):
+            warn(
+                "`[A, B]` is read as A and then B, since no move has a prime; write a commutator out in full"
+            )
+        return None
+    alg = read_alg(text, by_name.__contains__)
+    return [word if sign > 0 or word not in by_name else _undoing(word, by_name) for word, sign in alg]
+
+
+def _undoing(name: str, by_name: Mapping[str, Rule]) -> str:
+    if (primed := name[:-1] if name.endswith("'") else name + "'") in by_name:
+        return primed
+    rule = by_name[name]
+    swaps = {(site, source) for site, source, mapping in rule.carries if mapping is None}
+    if rule.guard or rule.writes or not all((source, site) in swaps for site, source, _ in rule.carries):
+        raise InputError(f"the sequence undoes {quoted(name)}, but there is no move {quoted(primed)}")
+    return name
 
 
 def label(sites: Sequence[int], board: Board) -> str:

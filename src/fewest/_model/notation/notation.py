@@ -16,6 +16,7 @@ class Notation:
     drawing: str | None = None
     #: Set this where `write` gives the cells of a grid that are not the puzzle's sites.
     columns: int | None = None
+    _site_names: Sequence[str] = ()  # for messages, where a site's number would mean nothing
 
     def read(self, text: str) -> str | Sequence[SiteText]:
         """Translate a position into the usual notation, or into an entry for each site.
@@ -35,3 +36,11 @@ class Notation:
     def read_moves(self, text: str) -> list[str]:
         """The names in a sequence of moves."""
         return split_words(text, keep="'/")
+
+    def _goal_beside(self, goal: str, start: str | None) -> str:
+        """A goal's text, where its meaning depends on its being the goal, or on the start."""
+        return goal
+
+    def _scrambled(self, symbols: Sequence[str], moves: str) -> str | None:
+        """The text of what moves make of these symbols. None leaves that to a replay of the rules."""
+        return None

@@ -31,10 +31,13 @@ class Spelling:
     marks: tuple[int, ...] = ()  # by site, once a level has settled them; empty if the puzzle has none
 
     def show(self, state: State) -> Position:
-        return self.position(self.notation.write(self._names(state)))
+        return self.position(self.notation.write(self.names(state)))
+
+    def site_name(self, site: int) -> str:
+        return self.notation._site_names[site] if self.notation._site_names else self.board.site_name(site)
 
     def follow(self, shown: Position, move: str, state: State) -> tuple[str, Position]:
-        move, symbols = self.notation.follow(shown, move, self._names(state))
+        move, symbols = self.notation.follow(shown, move, self.names(state))
         return move, self.position(symbols)
 
     def position(self, shown: Sequence[str]) -> Position:
@@ -47,6 +50,11 @@ class Spelling:
         return not self.notation.columns
 
     @property
+    def shows_symbols(self) -> bool:
+        """False where blocks are lettered as they are played, and the symbols are only their parts."""
+        return self.shows_sites and self.notation.drawing != "blocks"
+
+    @property
     def writes_symbols(self) -> bool:
         """Whether a position is written as just its symbols, and a move as just its rule's name."""
         notation = type(self.notation)
@@ -54,7 +62,7 @@ class Spelling:
         is_bare = not self.alphabet.ground.has_marks and not self.style.has_thin_walls
         return is_usual and is_bare and self.shows_sites and self.notation.drawing is None
 
-    def _names(self, state: State) -> list[str]:
+    def names(self, state: State) -> list[str]:
         names, spellings = self.alphabet.names, self.alphabet.ground.spellings
         if self.marks:
             return [names[spellings[mark][piece]] for mark, piece in zip(self.marks, state, strict=True)]
@@ -144,7 +152,7 @@ class Spelling:
         for site in self._restricted_sites:
             if (symbol := state[site]) not in self.domains[site]:
                 name = self.alphabet.names[symbol]
-                raise InputError(f"site {self.board.site_name(site)} cannot hold {quoted(name)}")
+                raise InputError(f"site {self.site_name(site)} cannot hold {quoted(name)}")
         return state
 
     def _drawing(self, text: str) -> Drawing | None:

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
+import io
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from json import detect_encoding
 
 from ..errors import InputError, located
 from ..limits import MAX_FILE_BYTES
 
-# UTF-32's marks come first because one of them begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+NOT_TEXT = "this is not UTF-8 or UTF-16 text; save it as UTF-8"
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u2018\u2019\u2032\u02b9\u02bc\u00b4", "'")
     | dict.fromkeys("\u201c\u201d", '"')
@@ -26,20 +23,11 @@ _TYPOGRAPHY = str.maketrans(
 def decode(data: bytes) -> str:
     """The text of a file, with no byte-order mark and plain line ends."""
     try:
-        text = data.decode(_encoding_of(data))
+        text = data.decode(detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError("this is not UTF-8 or UTF-16 text; save it as UTF-8", line=line) from None
+        raise InputError(NOT_TEXT, line=line) from None
     return plain_lines(text)
-
-
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"
 
 
 def plain_lines(text: str) -> str:
@@ -54,11 +42,27 @@ def plain_typography(text: str) -> str:
 
 def read_text(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> str:
     with located(file=os.fspath(path)):
+        return decode(read_bytes(path, limit))
+
+
+def read_bytes(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> bytes:
+    with opened_within(path, limit) as file, located(file=os.fspath(path)):
+        _check_size(len(data := file.read(limit + 1)), limit)  # a pipe has no size until it is read
+        return data
+
+
+@contextmanager
+def opened_within(path: str | os.PathLike[str], limit: int) -> Iterator[io.BufferedReader]:
+    with located(file=os.fspath(path)):
         try:
-            with open(path, "rb") as file:
-                data = file.read(limit + 1)
+            _check_size(os.stat(path).st_size, limit)
+            file = open(path, "rb")  # noqa: SIM115 (errors from its use are not this file's)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot read it: {getattr(error, 'strerror', error)}") from None
-        if len(data) > limit:
-            raise InputError(f"the file is too large: the limit is {limit >> 20} MiB")
-        return decode(data)
+    with file:
+        yield file
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"the file is too large: the limit is {limit >> 20} MiB")

@@ -5,25 +5,34 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from .._model.errors import InputError, quoted
-from .._model.limits import MAX_NESTING, MAX_SCRAMBLE_MOVES, within_limit
-from .word_lines import number
+from ..errors import InputError, quoted
+from ..limits import MAX_NESTING, MAX_SCRAMBLE_MOVES, within_limit
 
 #: Each move's word, with 1, or -1 where a group inverts it.
 Alg = list[tuple[str, int]]
 
-_COMMENT = re.compile(r"(?<!\S)//.*")
-_TOKEN = re.compile(r"[\])][0-9]*'?|[\[(,:]|[^\[\](),:]+")
+_COMMENT = re.compile(r"(?<![^\s\w')\]])//.*|/\*(?s:.*?)\*/|(?<!\S)#(?!\S).*")
+_LIST = re.compile(r"""\s*\[((?:[^\[\](),:]*,){2,}[^\[\](),:]*|\s*"[^\[\]]*)\]\s*""")
+_TOKEN = re.compile(r"""[\])][0-9]*'?|[\[(,:]|[^\[\](),:;{}"]+""")
+_SHORT_TURN = re.compile(r"[A-Za-z]w?[0-9]*'?")
+_PAUSE = "."
 
 
-def read_alg(text: str, is_move: Callable[[str], bool]) -> Alg:
+def read_alg(text: str, is_move: Callable[[str], bool], *, may_run_together: bool = False) -> Alg:
     """Write a sequence out in full. A word that `is_move` is never split, whatever punctuation it holds."""
+    text = _COMMENT.sub(" ", text)
+    if listed := _LIST.fullmatch(text):  # as programs print moves; no commutator has quotes or two commas
+        text = listed[1]
     tokens: list[tuple[str, bool]] = []
-    for word in _COMMENT.sub("", text).split():
-        if is_move(word):
-            tokens.append((word, True))
-        else:
-            tokens += [(part, part[0] not in "()[],:") for part in _TOKEN.findall(word)]
+    for word in text.split():
+        for part in [word] if is_move(word) else _TOKEN.findall(word):
+            if is_move(part):
+                tokens.append((part, True))
+            elif may_run_together and not _SHORT_TURN.sub("", part):
+                turns = _SHORT_TURN.findall(part)
+                tokens += [(turn, True) for turn in (turns if all(map(is_move, turns)) else [part])]
+            elif part != _PAUSE:
+                tokens.append((part, part[0] not in "()[],:"))
     return _Parser(tokens).whole()
 
 
@@ -76,6 +85,7 @@ def _closed(alg: Alg, stop: str, bracket: str) -> Alg:
     if not stop.startswith(bracket):
         found = quoted(stop) if stop else "the end"
         raise InputError(f"expected {quoted(bracket)} among the moves, found {found}")
-    times = number(stop[1:].removesuffix("'") or "1", "the count after a bracket", 1)
-    _check_length(len(alg) * times)
+    if not (times := int(stop[1:].removesuffix("'")[:18] or 1)):
+        raise InputError("the count after a bracket must be 1 or more")
+    _check_length(max(1, len(alg)) * times)
     return (_inverse(alg) if stop.endswith("'") else alg) * times
