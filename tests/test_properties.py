@@ -2,6 +2,7 @@
 
 import os
 import random
+from collections import Counter
 from itertools import islice
 
 import numpy as np
@@ -9,6 +10,8 @@ import pytest
 from random_puzzles import assert_agrees, random_case
 
 import fewest
+from fewest._kernels.toolchain.loader import Kernel
+from fewest._spaces.layers import narrow
 
 BLANK_ONLY_ORBIT = 112
 SEEDS = [*range(int(os.environ.get("FEWEST_TEST_SEEDS", 45))), BLANK_ONLY_ORBIT]
@@ -180,3 +183,30 @@ def test_on_disk(seed, tmp_path, monkeypatch):
     result = fewest.solve(case.puzzle, count=True, work_dir=tmp_path / "solve")
     assert_agrees(case, result)
     assert "disk" in result.stats.using or result.stats.method == "proof"
+
+
+def test_many_narrow_layers_in_one_call(tuned, thresholds, monkeypatch):
+    """With so little room and width that the kernel and the usual way take turns."""
+    monkeypatch.setattr(narrow, "_LEAST_DEPTH", 0)
+    ran, run = Counter(), narrow.NarrowLayers._ran
+    monkeypatch.setattr(narrow.NarrowLayers, "_ran", lambda *given: ran.update([it := run(*given)]) or it)
+    for seed in SEEDS:
+        monkeypatch.setattr(narrow, "_WORDS_AT_ONCE", [0, 64, 4096][seed % 3])
+        thresholds(PLAIN_WORK=[0, 30][seed % 2], PLAIN_WORK_ONCE_LOADED=[0, 30][seed % 2])
+        case = random_case(seed, False)
+        assert_agrees(case, fewest.solve(case.puzzle, case.start, count=True))
+        for start in sorted(case.distances, key=case.distances.get)[-3:]:
+            if start in case.graph:
+                assert fewest.solve(case.puzzle, start).moves == next(case.solutions(start))
+                short = fewest.solve(case.puzzle, start, max_moves=max(0, case.distances[start] - 1))
+                assert bool(short) == (case.distances[start] == 0)
+    assert ran[True] > len(SEEDS) and ran[False]
+
+
+def test_a_long_solution_takes_few_calls(monkeypatch):
+    calls, call = [], Kernel.__call__
+    monkeypatch.setattr(Kernel, "__call__", lambda *given: calls.append(1) or call(*given))
+    towers = fewest.load("hanoi:12")
+    found = fewest.solve(towers)
+    assert found.length == 4095 and fewest.check(towers, moves=found.moves) and 0 < len(calls) < 1000
+    assert fewest.explore(towers).layers == [2 ** distance.bit_count() for distance in range(4096)]

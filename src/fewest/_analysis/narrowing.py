@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from .._model.goal import Clause, Pattern
 from .._model.rules import Domains, Guard, Rule, Rules, State, rules_within
+from .pieces import components
 
 
 def domains_of(states: Iterable[State]) -> Domains:
@@ -15,17 +16,31 @@ def domains_of(states: Iterable[State]) -> Domains:
 
 def closure(rules: Sequence[Rule], seeds: Domains) -> Domains:
     """Domains that hold every state reachable from the seeds: let each site keep all it ever held."""
-    domains = [set(seed) for seed in seeds]
-    readers: list[list[Rule]] = [[] for _ in domains]
+    # Sites that an unguarded rule only shuffles come to hold the same symbols, so they share one set.
+    shuffles, others = list[Rule](), list[Rule]()
     for rule in rules:
+        (shuffles if _only_shuffles(rule) else others).append(rule)
+    groups = components(range(len(seeds)), (carry[:2] for rule in shuffles for carry in rule.carries))
+    group_of = {site: group for group, sites in enumerate(groups) for site in sites}
+    shared = [set[int]().union(*(seeds[site] for site in sites)) for sites in groups]
+    domains, readers = [shared[group_of[site]] for site in range(len(seeds))], [list[Rule]() for _ in groups]
+    for rule in others:
         for site in {*(site for site, _ in rule.guard), *(carry.source for carry in rule.carries)}:
-            readers[site].append(rule)
-    pending = {id(rule): rule for rule in rules}
+            readers[group_of[site]].append(rule)
+    pending = {id(rule): rule for rule in others}
     while pending:
         batch, pending = pending.values(), {}
-        for site in {site for rule in batch for site in _widen(domains, rule)}:
-            pending.update((id(rule), rule) for rule in readers[site])
-    return tuple(map(frozenset, domains))
+        for group in {group_of[site] for rule in batch for site in _widen(domains, rule)}:
+            pending.update((id(rule), rule) for rule in readers[group])
+    distinct: dict[frozenset[int], frozenset[int]] = {}
+    final = [distinct.setdefault(each, each) for each in map(frozenset, shared)]
+    return tuple(final[group_of[site]] for site in range(len(seeds)))
+
+
+def _only_shuffles(rule: Rule) -> bool:
+    if rule.guard or rule.writes or any(carry.mapping for carry in rule.carries):
+        return False
+    return {carry.site for carry in rule.carries} == {carry.source for carry in rule.carries}
 
 
 def _widen(domains: list[set[int]], rule: Rule) -> list[int]:

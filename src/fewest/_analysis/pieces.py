@@ -121,7 +121,7 @@ def structure_of(rules: Rules) -> Structure:
     orbits: list[Orbit] = []
     pieces: list[Piece] = []
     for sites, orbit_maps in zip(groups, maps, strict=True):
-        symbols = sorted(frozenset().union(*(rules.domains[site] for site in sites)))
+        symbols = sorted(frozenset().union(*{rules.domains[site] for site in sites}))
         classes, twists = _twist_classes(symbols, sorted(orbit_maps))
         piece_of = {symbol: len(pieces) + index for index, each in enumerate(classes) for symbol in each}
         pieces += [Piece(len(orbits), tuple(each)) for each in classes]

@@ -71,7 +71,7 @@ class _Prover:
         return reasons[0] if reasons else "no allowed position with the start's pieces fits the goal"
 
     def _out_of_reach(self, wanted: Sequence[frozenset[int]]) -> str | None:
-        anywhere = frozenset().union(*self.rules.domains)
+        anywhere = frozenset().union(*set(self.rules.domains))
         for symbols in filter(anywhere.isdisjoint, wanted):
             return f"the start has no {self.rules.symbols[min(symbols)]}, and from it no move makes one"
         for site, (symbols, domain) in enumerate(zip(wanted, self.rules.domains, strict=True)):

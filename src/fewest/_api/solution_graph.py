@@ -9,6 +9,7 @@ from .._language.puzzle import Puzzle
 from .._model.errors import OutOfBudgetError, why_stopped
 from .._model.question import Step
 from .._runtime.run import Run
+from .._runtime.watchdog import watched
 from .._search.options import Options
 from .._search.outcome import NoSolution
 from .._search.strategy import Strategy
@@ -36,12 +37,15 @@ def solution_graph(
 
     It is empty if there is no solution. Raises FewestError if the budget runs out.
     """
-    questions = pose_each(puzzle, start, goal, variant_of(puzzle, metric, moves, avoid, without), scramble)
+    variant, options = (
+        variant_of(puzzle, metric, moves, avoid, without),
+        Options(method, max_moves, every=True),
+    )
+    run = Run.within(threads, memory, timeout)
     graph: dict[Any, list[Step]] = {}
     try:
-        with Strategy(
-            Options(method, max_moves, every=True), Run.within(threads, memory, timeout)
-        ) as strategy:
+        with watched(run.budget, only_if_given=True), Strategy(options, run) as strategy:
+            questions = pose_each(puzzle, start, goal, variant, scramble)
             for attempt in best_of(list(map(Attempt, questions, strategy.solve_any(questions, None)))):
                 question, outcome = attempt
                 if not isinstance(outcome, NoSolution):

@@ -65,7 +65,7 @@ class Rule(NamedTuple):
     def applies(self, state: State) -> bool:
         return holds(self.guard, state)
 
-    def changes(self, state: State) -> dict[int, int]:
+    def changes(self, state: Sequence[int]) -> dict[int, int]:
         """The new symbol of each site that it would change."""
         written = [*self.writes, *((carry.site, carry.image(state[carry.source])) for carry in self.carries)]
         return {site: symbol for site, symbol in written if symbol != state[site]}
@@ -94,10 +94,10 @@ class Rule(NamedTuple):
 
     def within(self, domains: Sequence[SymbolSet]) -> Rule | None:
         """The simplest form of this rule for states inside `domains`; None if it cannot apply there."""
-        allowed = {site: symbols & domains[site] for site, symbols in self.guard}
+        allowed = {site: each if each is domains[site] else each & domains[site] for site, each in self.guard}
         for carry in self.carries:
             sources, room = allowed.get(carry.source, domains[carry.source]), domains[carry.site]
-            if not carry.images(sources) <= room:
+            if (images := carry.images(sources)) is not room and not images <= room:
                 sources = frozenset(symbol for symbol in sources if carry.image(symbol) in room)
             allowed[carry.source] = sources
         if not all(allowed.values()) or any(symbol not in domains[site] for site, symbol in self.writes):

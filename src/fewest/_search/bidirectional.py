@@ -31,7 +31,7 @@ class Bidirectional(Exhaustive):
         self.forward, self.backward, self._space = forward, backward, forward.space
         self._starts, self._run = starts, run
         self._limit, self._takes_any = options.max_moves, options.takes_any
-        self._has_begun = False
+        self._has_begun, self._wants_ties = False, options.wants_ties
         self.method = "breadth_first" if backward is None else "bidirectional"
 
     @classmethod
@@ -70,10 +70,12 @@ class Bidirectional(Exhaustive):
         return self._next_side.sizes[-1] if self._has_begun else 0
 
     def step(self) -> Outcome | Handover | None:
-        """Add a layer, and look for a meeting. The first step only looks."""
+        """Add a layer or more, and look for a meeting. The first step only looks."""
         if self._has_begun:
             side = self._next_side
-            side.grow()
+            most = None if self._limit is None else self._limit - self._length
+            other = self.backward if side is self.forward else self.forward
+            side.grow_far(most, other, stops_at_goal=other is None)
             if side.met_costs:
                 return Handover.MET_COSTS
         self._has_begun = True
@@ -111,11 +113,8 @@ class Bidirectional(Exhaustive):
         return (where(piece, large.holds(piece, large.depth)) for piece in small.pieces(small.depth))
 
     def _solutions(self, met: DistinctStates) -> Solutions:
-        length = self._length
+        length, backward, behind = self._length, self.backward, self._length - self.forward.depth
         corridor = [met]  # the forward side's states on shortest paths, from the meeting back to the start
-        for depth in reversed(range(self.forward.depth)):
-            corridor.append(self._gathered(self._leading_to(corridor[-1], depth)))
-        backward, behind = self.backward, length - self.forward.depth
 
         def finishes(states: Batch, left: Numbers) -> Mask:
             rest = int(left[0]) if len(left) else 0  # every move costs 1, so all have the same left
@@ -124,9 +123,14 @@ class Bidirectional(Exhaustive):
             return corridor[rest - behind].holds(states)
 
         starts = list(dict.fromkeys(self._starts))
+        first = None
+        if len(starts) == 1 and not self._wants_ties:
+            first = self.forward.long_path(self._space.pack(starts), met.states, backward)
+        for depth in reversed(range(self.forward.depth)) if first is None else ():
+            corridor.append(self._gathered(self._leading_to(corridor[-1], depth)))
         if len(starts) > 1:
             starts = list(compress(starts, corridor[-1].holds(self._space.pack(starts))))
-        return Solutions(Paths(self._space, finishes, self._run.budget), starts, length)
+        return Solutions(Paths(self._space, finishes, self._run.budget), starts, length, first)
 
     def _leading_to(self, targets: DistinctStates, depth: int) -> Iterator[Batch]:
         """The states of a forward layer that have a move to one of the targets."""

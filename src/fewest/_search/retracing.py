@@ -29,7 +29,7 @@ class Retracing(Bidirectional):
         goals = space.backward_seeds(None, 0)
         backward = None if goals is None else space.layers(goals, run, backward=True)
         super().__init__(question.starts, space.layers(list(question.starts), run), backward, options, run)
-        self.space, self._wants_ties, self._is_goal = space, options.wants_ties, question.goal_test
+        self.space, self._is_goal = space, question.goal_test
         self._only_backward = options.method == "table"
 
     def states(self) -> list[Any]:

@@ -76,6 +76,7 @@ SMALL_GOALS, LARGE_GOALS, TABLE_GOALS = 500, 20_000, 200_000
 LARGE = 200_000  # positions, from which it pays to look for symmetry or a better method
 LARGE_FOR_SEVERAL = 100 * LARGE  # the same, for several starts at once. Past it each has its own search
 MOST_MAPPED = 100_000  # positions, in plain Python, for solutions with slack
+LONG = 256  # moves. So deep a search with so few positions is no tree, and is quickest without symmetry
 TREE_LIKE = 0.85  # see `tree_likeness`
 SIDELINE_DELAY = 0.5  # seconds of IDA* before an exhaustive search joins it
 SIDELINE_RATE = 300_000  # its states for each second after that: a few percent of the time
@@ -250,6 +251,8 @@ class Strategy:
             return found
         if (by_pieces := self._by_pieces(task, search)) is not None:
             return by_pieces
+        if search.method != "astar" and search.proved > LONG:
+            return search.advance()
         if self._may_deepen(task) and tree_likeness(task.packed_space(), task.start, self.run) > TREE_LIKE:
             return self._by_idastar(task, search)  # few paths meet, so remembering states saves little
 

@@ -18,6 +18,10 @@ from .._model.goal import Goal
 from .._model.question import COST_UNIT
 from .._model.rule_question import RulePath
 from .._model.rules import State
+from .._runtime.run import Run
+from .layers.hashed import HashedLayers
+from .layers.layers import KeptLayers, MemoryLayers
+from .layers.narrow import NarrowLayers
 from .packed import Expander, PackedMoves, PackedSpace
 from .state_table import batch_length
 
@@ -71,6 +75,21 @@ class RuleSpace(PackedSpace):
 
     def unpack(self, states: Array) -> list[State]:
         return self.packing.unpack(states)
+
+    def layers(self, seeds: Array, run: Run, *, backward: bool = False) -> HashedLayers:
+        kind = NarrowLayers if self.symmetries is None else HashedLayers
+        return kind(self, self.predecessors if backward else self.successors, seeds, backward, run)
+
+    def layers_continuing(self, earlier: KeptLayers, run: Run) -> MemoryLayers:
+        if self.symmetries is not None or earlier.store != "plain" or not earlier.depth:
+            return super().layers_continuing(earlier, run)
+        states = self.pack(
+            state for depth in range(earlier.depth + 1) for piece in earlier.pieces(depth) for state in piece
+        )
+        layers = self.layers(states[: earlier.sizes[0]], run, backward=earlier.is_backward)
+        assert isinstance(layers, NarrowLayers)
+        layers.adopt_all(states[earlier.sizes[0] :], earlier.sizes[1:])
+        return layers
 
     def steps(self, start: State, labels: Sequence[int]) -> RulePath:
         return RulePath(start, list(map(self.analysis.rules.rules.__getitem__, labels)))

@@ -25,8 +25,8 @@ from .._kernels.arrays import Array
 from .._kernels.jit import fixed
 from .._model.game import Game
 from .._model.goal import Goal
-from .._model.question import COST_UNIT, Step, weight
-from .._model.rule_question import RuleStep
+from .._model.question import COST_UNIT, weight
+from .._model.rule_question import RulePath
 from .._model.rules import Domains, Rule, Rules, State, rules_within
 from .cells import CellSpace, cells_for
 from .game import GameSpace
@@ -107,13 +107,14 @@ class WalkSpace(CellSpace):
         regions.canonicalize(self._images, states, scratch, out)
         return out
 
-    def steps(self, start: State, labels: Sequence[int]) -> list[Step]:
-        steps, state = list[Step](), start
+    def steps(self, start: State, labels: Sequence[int]) -> RulePath:
+        rules, state = list[Rule](), list(start)
         for label in labels:
             for rule in map(self._rules.rules.__getitem__, *self._spelled_out(state, [label])):
-                steps.append(RuleStep(rule, state, rule.apply(state), rule.cost))
-                state = steps[-1].state
-        return steps
+                rules.append(rule)
+                for site, symbol in rule.changes(state).items():
+                    state[site] = symbol
+        return RulePath(start, rules)
 
     def move_by_move(self, finishes: Finishes) -> tuple[Space, Finishes]:
         """A state anywhere on a walk finishes if it is a goal, or if one of its moves here does."""
@@ -169,18 +170,28 @@ class WalkSpace(CellSpace):
             keys += [(parent, each) for each in self._spelled_out(self.unpack(parents[[parent]])[0], labels)]
         return np.array(sorted(range(len(keys)), key=keys.__getitem__))
 
-    def _spelled_out(self, state: State, labels: list[int]) -> list[list[int]]:
+    def _spelled_out(self, state: Sequence[int], labels: list[int]) -> list[list[int]]:
         """The rules of each move. Breadth first in move order finds the first of the shortest walks."""
         sites = self._forward.exit_sites[labels].tolist()
-        walks, wanted = {state.index(self._mover): list[int]()}, set(sites)
-        for site in (queue := list(walks)):
+        origin, wanted = state.index(self._mover), set(sites)
+        arrivals = {origin: (origin, -1)}  # from which site, and by which rule
+        for site in (queue := [origin]):
             wanted.discard(site)
             for rule, onward in self._walks.steps.get(site, ()) if wanted else ():
-                if onward not in walks and state[onward] == self.cells.background:
-                    walks[onward] = [*walks[site], rule]
+                if onward not in arrivals and state[onward] == self.cells.background:
+                    arrivals[onward] = site, rule
                     queue.append(onward)
+
+        def walk_to(site: int) -> list[int]:
+            walk = []
+            while site != origin:
+                site, rule = arrivals[site]
+                walk.append(rule)
+            return walk[::-1]
+
         return [
-            walks[site] + self._numbers[label : label + 1] for site, label in zip(sites, labels, strict=True)
+            walk_to(site) + self._numbers[label : label + 1]
+            for site, label in zip(sites, labels, strict=True)
         ]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..._model.question import costs_in_the_way
 from ..._runtime.run import Run
-from ..space import Batch, Mask, Numbers, Space
+from ..space import Batch, Label, Mask, Numbers, Space
 
 UNSEEN = -1
 BYTES_PER_STATE = 200  # in a dict of unpacked states
@@ -26,6 +26,10 @@ class Layers(ABC):
     @abstractmethod
     def grow(self) -> None:
         """Add the next layer, which is empty once all is seen."""
+
+    def grow_far(self, most: int | None, other: Layers | None = None, *, stops_at_goal: bool = False) -> None:
+        """Add from one to so many layers. It stops at one that is empty, or meets the other or a goal."""
+        self.grow()
 
     @abstractmethod
     def frontier(self) -> Iterator[Batch]:
@@ -55,7 +59,7 @@ class Layers(ABC):
         while not self.is_complete and self.depth != limit:
             if not may_go_on():
                 return False
-            self.grow()
+            self.grow_far(None if limit is None else limit - self.depth)
             if self.met_costs:
                 raise costs_in_the_way("this")
             if len(self.sizes) > len(progress.layers):
@@ -84,6 +88,10 @@ class KeptLayers(Layers):
 
     @abstractmethod
     def holds(self, states: Batch, depth: int) -> Mask: ...
+
+    def long_path(self, start: Batch, met: Batch, backward: KeptLayers | None) -> list[Label] | None:
+        """The first path through the states where the sides met, if there is a quicker way than `Paths`."""
+        return None
 
     def frontier(self) -> Iterator[Batch]:
         return self.pieces(self.depth if self.sizes[-1] else max(0, self.depth - 1))

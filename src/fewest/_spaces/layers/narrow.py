@@ -1,0 +1,97 @@
+"""Hashed layers of plain rules, which go through many narrow layers in one call."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..._kernels import narrow as kernels
+from ..._kernels.arrays import Array
+from ..._kernels.moves import Machine
+from ..._model.goal import Goal
+from .hashed import HashedLayers
+from .layers import KeptLayers, Layers
+
+if TYPE_CHECKING:
+    from ..rules import RuleSpace
+
+_LEAST_DEPTH = 128  # short of it, the calls that are saved would not repay loading the kernel
+_WIDEST, _WORDS_AT_ONCE = 4096, 1 << 17
+_NO_CELLS = np.zeros(0, np.uint64)
+
+
+class NarrowLayers(HashedLayers):
+    """For a space without symmetry."""
+
+    space: RuleSpace
+
+    def adopt_all(self, states: Array, sizes: list[int]) -> None:
+        self._table.assign(states, np.repeat(np.arange(len(sizes)) + len(self.sizes), sizes))
+        self._append_all(states, np.cumsum(sizes).tolist(), 0)
+
+    def grow_far(self, most: int | None, other: Layers | None = None, *, stops_at_goal: bool = False) -> None:
+        widest = _WIDEST if other is None else min(_WIDEST, max(_WIDEST // 16, 2 * other.sizes[-1]))
+        if self.depth < _LEAST_DEPTH or not self._ran(most, other, kernels.ANY_DEPTH, stops_at_goal, widest):
+            self.grow()
+
+    def long_path(self, start: Array, met: Array, backward: KeptLayers | None) -> list[int] | None:
+        if self.depth + (backward.depth if backward else 0) < _LEAST_DEPTH or not self.space.goes_backward:
+            return None
+
+        def nearer(states: Array) -> Iterator[Array]:
+            depth = self.depth - corridor.depth - 1
+            return (each[self.depths(each) == depth] for each in self.space.predecessors(states))
+
+        corridor: NarrowLayers = NarrowLayers(self.space, nearer, met, True, self._run.aside())
+        while left := self.depth - corridor.depth:
+            if not corridor._ran(left, self, left, False, _WIDEST):
+                corridor.grow()
+        state, path = start[0].copy(), list[int]()
+        for layers in filter(None, (corridor, backward)):
+            assert isinstance(layers, NarrowLayers)
+            rules = np.empty(layers.depth, np.uint32)
+            kernels.descend_layers(layers._side(self.space.program.machine, 0), state, state.copy(), rules)
+            path += rules.tolist()
+        return path
+
+    def _ran(
+        self, most: int | None, other: Layers | None, depth: int, stops_at_goal: bool, widest: int
+    ) -> bool:
+        """False if not even one layer was narrow enough."""
+        self._run.budget.check()
+        program, size = (
+            self.space.program.backward if self.is_backward else self.space.program,
+            self.sizes[-1],
+        )
+        room = 16 + _WORDS_AT_ONCE // self.space.words
+        if size > min(_WIDEST, room // 4):
+            return False
+        assert program is not None and (other is None or isinstance(other, NarrowLayers))
+        goal = self.space.program.goal_test(self.space.goal if stops_at_goal else Goal())
+        patterns = np.empty(len(goal.required), np.uint32)
+        fence = kernels.Fence(_NO_CELLS if other is None else other._cells(0), depth, goal, patterns, widest)
+        states, ends = (
+            np.empty((room, self.space.words), np.uint64),
+            np.empty(min(room, most or room), np.int64),
+        )
+        np.concatenate(self._layers[-1], out=states[:size])
+        if not (count := kernels.grow_layers(self._side(program.machine, room), fence, states, size, ends)):
+            return False
+        self._table.size += int(ends[count - 1]) - size
+        self._append_all(states[: ends[count - 1]].copy(), ends[:count].tolist(), size)
+        self._run.progress.expanded += sum(self.sizes[-count - 1 : -1])
+        return True
+
+    def _append_all(self, states: Array, ends: list[int], first: int) -> None:
+        for end in ends:
+            self._layers.append([states[first:end]] if end > first else [])
+            self._note(end - first)
+            first = end
+
+    def _side(self, machine: Machine, more: int) -> kernels.Side:
+        return kernels.Side(machine, self._cells(more), self.depth, np.empty(machine.rule_count, np.uint32))
+
+    def _cells(self, more: int) -> Array:
+        return self._table.lend_cells(self._table.size, more)[0]
