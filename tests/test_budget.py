@@ -158,9 +158,9 @@ def test_a_long_paths_positions_are_made_only_when_asked_for(cli):
     puzzle = maze(60)
     fewest.solve(puzzle)
     tracemalloc.start()
-    found, peak = fewest.solve(puzzle), tracemalloc.get_traced_memory()[1]
+    found, held = fewest.solve(puzzle), tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert peak < found.length * 60 * 61 * 8 / 4  # a quarter of what its states would take
+    assert held < found.length * 60 * 61 * 8 / 10  # a tenth of what its states would take
     assert (
         len(found.path) == found.length + 1
         and fewest.check(puzzle, moves=found.moves[:5]).path == found.path[:6]

@@ -184,12 +184,14 @@ def test_damaged_puzzle_files(path):
         ("burnt-pancake:3", "-1 3 2"),
     ],
 )
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_damaged_positions(name, start):
     puzzle = fewest.load(name)
     answers_or_refuses(lambda text: fewest.solve(puzzle, text, start, max_moves=1), start, 100)
     answers_or_refuses(lambda text: fewest.solve(puzzle, start, text, max_moves=1), start, 100)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_damaged_edge_lists(tmp_path):
     def attempt(text):
         (tmp_path / "edges").write_text(text)

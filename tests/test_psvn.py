@@ -13,7 +13,7 @@ DOMAIN town 3   # a comment
 1 TOWN
 home => port LABEL Ferry COST 10
 HOME => MILL label walk cost 3
-*mill => port LABEL WALK COST 4
+mill => *port LABEL WALK COST 4
 GOAL port
 """
 PANCAKES = {

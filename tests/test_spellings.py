@@ -50,6 +50,7 @@ def dial(deltas, mod=None):
         (["rush-hour:red=X", "red-car-x.txt"], 2),
         (["rush-hour:red=A", "red-car-x.txt"], 0),
         (["rush-hour:red=x", "....aa/....../xx..b./....b./....../......"], 2),
+        (["rush-hour", "02 ooooooooooooAAoBoooooBoooooooooooooo 14"], 2),
         (["lights-out:2x2", "1110", "--goal", "0000", "--goal", "1111"], 1),
         (["pancake:3", "321", "--goal", "213", "--goal", "123"], 1),
         (["star.psvn", "1 1"], 1),
@@ -125,6 +126,15 @@ def test_doubtful_edge_lists(text, words):
 def test_refused_edge_lists(text, words):
     with pytest.raises(fewest.FewestError, match=words):
         fewest.load(f"token-swap:{saved('edges.txt', text)}")
+
+
+@pytest.mark.parametrize("margins", ["{}  \n", "    {}\n"])
+def test_spaces_around_a_drawing(cli, margins):
+    pack = saved("pack.txt", "".join(map(margins.format, ["....", "AA..", "....", "...."])))
+    assert cli("solve", "rush-hour", "--levels", pack).out == "1: solved in 1 move: A+2\n"
+    rules = 'floor = "."\nsymbols = ["o"]\n[board]\ngrid = "auto"\n[moves]\nstep = "o . -> . o"'
+    with pytest.warns(UserWarning, match="spaces around row 1"):
+        fewest.loads(rules).neighbors("".join(map(margins.format, ["o.", ".."])))
 
 
 def test_options_among_scrambles_spoil_no_neighbour(cli):

@@ -155,7 +155,7 @@ def test_a_scramble_file_splits_with_line_numbers():
         ("Scramble a\nEnd\nScramble b\nEnd", "line 3.*solve_many"),
         ("Scramble a\nP\n1 1 3 4\nEnd", "not those of the solved position"),
         ("Scramble a\nP\n1 2 3 4", "has no End"),
-        ("Scramble a\nEnd\nSlack 2", "line 3.*'Slack'"),
+        ("Scramble a\nEnd\nSlick 2", "line 3.*'Slick'"),
         ("CPOS abc", "'CPOS' is not supported"),
         ("ScrambleAlg a\nQ\nEnd", "unknown move 'Q'"),
     ],

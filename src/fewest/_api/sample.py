@@ -75,6 +75,8 @@ def draw(
     seed: int | None,
     run: Run,
 ) -> Sample:
+    import numpy as np
+
     from .._storage.distances import DEAD_END
 
     generator = random.Random(seed)
@@ -107,7 +109,8 @@ def draw(
         size = layers[layer] if layer < len(layers) else 0
     run.budget.reserve(min(count, size) * _bytes_to_hold(built.question))
     picks = generator.sample(range(size), min(count, size))
-    states = dict(zip(sorted(picks), built.distances.at(layer, sorted(picks)) if picks else (), strict=True))
+    in_order = np.sort(picks).tolist()
+    states = dict(zip(in_order, built.distances.at(layer, in_order) if picks else (), strict=True))
     positions = (built.question.show(states.pop(pick)) for pick in picks)
     return Sample(positions, None if layer == DEAD_END else layer, True, built.coverage == "start")
 

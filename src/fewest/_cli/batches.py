@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from .._search.tables import DistanceTable
 
 _LINES_AT_ONCE = 4096  # printed
-_MOST_LINES, _BYTES_PER_LINE = 25_000, 4_000  # read and solved together
+_MOST_LINES, _BYTES_PER_LINE = 20_000, 8_000  # read and solved together
 _TALLEST_DRAWING = 128
 
 

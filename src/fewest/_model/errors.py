@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import errno
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import takewhile
 
 _FLAG = re.compile(
     r"(?<![^ ])--(metric|method|moves|without|avoid|goal|max-moves|work-dir|cluster|dead-ends|timeout-each"
@@ -53,12 +55,15 @@ class InputWarning(UserWarning):
 
 
 def warn(cause: str, *, line: int | None = None) -> None:
+    import traceback
     import warnings
 
     file, outer_line, part = PLACE.get()
     doubt = InputError(cause, file=file, line=line or outer_line)
     doubt.part = part
-    warnings.warn(InputWarning(doubt), stacklevel=2)
+    callers = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe()))
+    own_frames = sum(1 for _ in takewhile(lambda module: module.startswith("fewest."), callers))
+    warnings.warn(InputWarning(doubt), stacklevel=own_frames + 1)
 
 
 class OutOfBudgetError(FewestError):

@@ -120,16 +120,13 @@ class Facelets(Notation):
     # Moves
 
     def read_moves(self, text: str) -> list[str]:
-        return face_turns(text, self._layers)[0]
+        return face_turns(text, self._layers, keeps_unknown=True)[0]
 
     def _scrambled(self, symbols: Sequence[str], moves: str) -> str:
         """As it is held after the last move."""
-        (names, grip), colours = face_turns(moves, self._layers), "".join(self.write(symbols))
+        names, grip = face_turns(moves, self._layers, keeps_unknown=False)
+        colours = "".join(self.write(symbols))
         for name in names:
-            if name[0] not in FACES or name[1:] not in POWERS:
-                raise InputError(
-                    f"{quoted(name)} is not a turn of this cube; those are like R, U2, F', r, M and x"
-                )
             colours = self._turned(colours, name[0], POWERS.index(name[1:]) + 1)
         if self._kind != "corners" or grip == FACES:
             return self._held(colours, grip)

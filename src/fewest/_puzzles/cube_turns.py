@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from .._model.errors import InputError, quoted
 from .._model.notation.algs import read_alg
 
 FACES = "URFDLB"
@@ -23,14 +24,19 @@ _WORD = re.compile(
 )
 
 
-def face_turns(text: str, layers: int) -> tuple[list[str], str]:
-    """The turns, named as the cube was held at first, and the last grip. An unknown word is left as it is.
+def face_turns(text: str, layers: int, *, keeps_unknown: bool) -> tuple[list[str], str]:
+    """The turns, named as the cube was held at first, and the last grip.
 
     The middle layer stays still. With two layers there is none, so the corner at DBL does.
     """
     names, grip = [], FACES
-    for word, sign in read_alg(text, lambda each: bool(_WORD.fullmatch(each)), may_run_together=True):
+    alg = read_alg(text, lambda each: bool(_WORD.fullmatch(each)), may_run_together=True)
+    for number, (word, sign) in enumerate(alg, 1):
         if not (match := _WORD.fullmatch(word)) or (turned := _layers_of(match, layers)) is None:
+            if not keeps_unknown:
+                raise InputError(
+                    f"move {number}, {quoted(word)}, is no turn of this cube, like R, U2, F', r or x"
+                )
             names.append(word)
             continue
         face, depths = turned

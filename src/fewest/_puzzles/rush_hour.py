@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise, permutations
@@ -17,6 +18,7 @@ from .._model.notation.position import ANY
 from .lettered import EMPTY, Cell, Lettered, check_same_size, read_lettered
 
 _USUAL_RED = "A"
+_LISTED = re.compile(r"\s*[0-9]+ (\S{36}) [0-9]+\s*")  # Fogleman's database: moves, board, positions
 
 
 class _Car(NamedTuple):
@@ -37,7 +39,8 @@ def _read(text: str, red: str) -> Lettered:
     def square(cells: int) -> int:
         return isqrt(cells) if isqrt(cells) ** 2 == cells else cells + 1
 
-    return read_lettered(text, {"o": EMPTY, "x": WALL, red: red}, square)
+    listed = _LISTED.fullmatch(text)
+    return read_lettered(listed[1] if listed else text, {"o": EMPTY, "x": WALL, red: red}, square)
 
 
 def _rival(board: Lettered, red: str) -> str | None:

@@ -100,6 +100,7 @@ ASTAR_GROUPS = 1  # of look-ups: A* ranks each state afresh, where IDA* carries 
 MOST_RANKED_RULES, MOST_RANKED_SITES = 4096, 256  # for tables of bounds too
 LEAST_RANKS, LEAST_WIDTH = 1 << 16, 64  # narrower rows waste their words
 RANKS_PER_HASHED_STATE = 128  # what a bitmap covers in the time that hashing takes for one state
+BYTES_PER_HASHED_STATE = 80
 FAR_OFF_RANKS = 1024 * LARGE  # a bitmap so large is due so late that symmetry pays meanwhile
 
 # Batches.
@@ -651,12 +652,17 @@ class Strategy:
         if keep == "sizes" and (ranks is None or ranks > FAR_OFF_RANKS):
             if layers.grow_to(limit, lambda: layers.next_total <= LARGE):
                 return layers
-            if (symmetric := task.packed_space(fixing=(Goal((task.start,)),))).symmetries:
+            if (
+                layers.depth <= LONG
+                and (symmetric := task.packed_space(fixing=(Goal((task.start,)),))).symmetries
+            ):
                 layers, images = symmetric.layers_continuing(layers, self.run), symmetric.group_order
         if ranks is None or layers.grow_to(
             limit, lambda: layers.next_total <= ranks * images / RANKS_PER_HASHED_STATE
         ):
             return layers
+        if layers.depth > LONG and self.run.budget.has_room(BYTES_PER_HASHED_STATE * ranks):
+            return layers  # a bitmap is swept whole for each layer
         from .._spaces.layers.bitmap import BitmapLayers
 
         with suppress(OutOfMemoryError):

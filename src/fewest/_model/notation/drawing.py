@@ -11,15 +11,17 @@ With thin walls, cells stand at odd rows and odd columns, and the characters bet
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ..board import Board, ThinWalls
-from ..errors import InputError, quoted
+from ..errors import InputError, quoted, warn
 from ..limits import MAX_SITES, within_limit
 
 WALL = "#"
 _UPRIGHT, _LEVEL, _CORNER = "|-+"
+_OPEN_MARGIN = re.compile(r"^ +[^ #]|[^ #] +$")
 
 
 class Drawing(NamedTuple):
@@ -91,6 +93,20 @@ class Style(NamedTuple):
         lines = lines[filled[0] : filled[-1] + 1] if filled else []
         if "" in lines:
             raise InputError("this holds several levels, or text beside one; give a pack with --levels")
+        return self._without_margins(lines)
+
+    def _without_margins(self, lines: list[str]) -> list[str]:
+        """Where the floor is spelled out, spaces around the rows are hardly more floor."""
+        bare = [line.strip() for line in lines]
+        spellings = {self.floor} if self.is_drawn else {self.floor, "o"}
+        if bare == lines or " " in (cells := "".join(bare)) or spellings.isdisjoint(cells):
+            return lines
+        if not self.is_drawn:
+            return bare
+        for number, line in enumerate(lines, 1):
+            if _OPEN_MARGIN.search(line):
+                warn(f"the spaces around row {number} are read as floor; delete them, or write {self.floor}")
+                break
         return lines
 
 
