@@ -132,7 +132,7 @@ def test_refused_edge_lists(text, words):
 def test_spaces_around_a_drawing(cli, margins):
     pack = saved("pack.txt", "".join(map(margins.format, ["....", "AA..", "....", "...."])))
     assert cli("solve", "rush-hour", "--levels", pack).out == "1: solved in 1 move: A+2\n"
-    rules = 'floor = "."\nsymbols = ["o"]\n[board]\ngrid = "auto"\n[moves]\nstep = "o . -> . o"'
+    rules = 'symbols = ["o"]\n[board]\nfloor = "."\ngrid = "auto"\n[moves]\nstep = "o . -> . o"'
     with pytest.warns(UserWarning, match="spaces around row 1"):
         fewest.loads(rules).neighbors("".join(map(margins.format, ["o.", ".."])))
 
