@@ -83,10 +83,8 @@ def _scrambled(puzzle: Puzzle, goal: Any, scramble: Moves) -> tuple[Any, Any]:
     else:
         raise InputError("a scramble starts from the goal, which must be one position")
     with located(part="scramble"):
-        if (
-            isinstance(question, RuleQuestion)
-            and (start := question.scrambled(moves_text(scramble))) is not None
-        ):
+        start = question.scrambled(moves_text(scramble)) if isinstance(question, RuleQuestion) else None
+        if start is not None:
             return start, goal if target is None else question.show(question.goal_state)
         verdict, _ = replay(question.starting_at(question.goal_state), scramble)
         if verdict.status == "illegal":

@@ -66,7 +66,10 @@ class Result:
     def _positions(self) -> Iterable[Any]:
         """The path, without keeping it."""
         held = vars(self)
-        return held["path"] if "path" in held else held["_narrate"](held["_start"], held["_solution"])  # type: ignore[no-any-return]
+        if "path" in held:
+            return self.path
+        narrate: _Narrate = held["_narrate"]
+        return narrate(held["_start"], held["_solution"])
 
     if not TYPE_CHECKING:  # which would then allow any attribute
 

@@ -37,11 +37,8 @@ def solution_graph(
 
     It is empty if there is no solution. Raises FewestError if the budget runs out.
     """
-    variant, options = (
-        variant_of(puzzle, metric, moves, avoid, without),
-        Options(method, max_moves, every=True),
-    )
-    run = Run.within(threads, memory, timeout)
+    variant = variant_of(puzzle, metric, moves, avoid, without)
+    options, run = Options(method, max_moves, every=True), Run.within(threads, memory, timeout)
     graph: dict[Any, list[Step]] = {}
     try:
         with watched(run.budget, only_if_given=True), Strategy(options, run) as strategy:

@@ -85,10 +85,8 @@ def solve_many(
     """A result for each start, or each level of a pack, in order. They share their tables and one budget."""
     if isinstance(starts, str):
         raise InputError("solve_many takes a list of starts; solve takes one")
-    variant, options = (
-        variant_of(puzzle, metric, moves, avoid, without),
-        Options(method, max_moves, count=count, first=first),
-    )
+    variant = variant_of(puzzle, metric, moves, avoid, without)
+    options = Options(method, max_moves, count=count, first=first)
     run, entries = Run.within(threads, memory, timeout, timeout_each), list(starts)
     if levels is not None and entries:
         raise InputError("give starts or levels, not both")
@@ -101,15 +99,13 @@ def solve_many(
             for number, start in enumerate(entries, 1):
                 with located(file=f"start {number}"):
                     lines.append(posed(as_start(puzzle, start)))
-            outcomes = strategy.solve_all(
-                [each for each in lines if isinstance(each, Question)], opened(table, puzzle)
-            )
+            questions = [line for line in lines if isinstance(line, Question)]
+            outcomes = strategy.solve_all(questions, opened(table, puzzle))
             for line, title in zip(lines, titles, strict=True):
-                results += (
-                    [line]
-                    if isinstance(line, Result)
-                    else worded([Attempt(line, next(outcomes))], strategy, title)
-                )
+                if isinstance(line, Result):
+                    results.append(line)
+                else:
+                    results += worded([Attempt(line, next(outcomes))], strategy, title)
     except OverrunError as error:
         results += [unanswered(str(error), title) for title in titles[len(results) :]]
     return results

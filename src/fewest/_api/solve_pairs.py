@@ -42,10 +42,8 @@ def solve_pairs(
 ) -> list[Result]:
     """A result for each `(start, goal)`, in order. They share their tables and one budget."""
     variant, (starts, goals) = variant_of(puzzle, metric, moves, avoid, without), _ends(pairs)
-    options, run = (
-        Options(method, max_moves, count=count, first=first),
-        Run.within(threads, memory, timeout, timeout_each),
-    )
+    options = Options(method, max_moves, count=count, first=first)
+    run = Run.within(threads, memory, timeout, timeout_each)
     results: list[Any] = [None] * len(starts)
     try:
         with watched(run.budget, only_if_given=True), Strategy(options, run) as strategy:

@@ -93,11 +93,8 @@ class Batch:
 
     def _lines_at_once(self) -> int:
         budget = self.strategy.run.budget
-        return (
-            _MOST_LINES
-            if budget.has_room(_MOST_LINES * _BYTES_PER_LINE)
-            else budget.room() // _BYTES_PER_LINE
-        )
+        is_roomy = budget.has_room(_MOST_LINES * _BYTES_PER_LINE)  # quicker to ask than the room itself
+        return _MOST_LINES if is_roomy else budget.room() // _BYTES_PER_LINE
 
     def _lines(self, path: str, cases: list[Case]) -> list[Line]:
         known: dict[int, Result] = {}

@@ -54,7 +54,7 @@ def read_edge_list(text: str) -> Graph:
 def _rows(text: str) -> Rows:
     rows = []
     for number, line in enumerate(text.split("\n"), 1):
-        if failed := _FAILED_CELL.search(line):
+        if failed := _FAILED_CELL.search(line.partition("# ")[0]):
             raise InputError(f"{failed[1]} is a spreadsheet's error, not a site", line=number)
         line = re.sub(r"(^|\s)#.*|^sep=.$|\{\}", "", line)  # comments; Excel's hint; NetworkX's attributes
         line = re.sub(r"(?<=\d)\.0+\b", "", line)
@@ -74,15 +74,10 @@ def _is_header(words: list[str]) -> bool:
 def _without_title(rows: Rows) -> Rows:
     """Whatever stands above a header whose words name no site."""
     for index, (line, words) in enumerate(rows[1 : _LONGEST_TITLE + 1], 1):
-        if (
-            len(words) == 2
-            and _is_header(words)
-            and sum(words[0] in each or words[1] in each for _, each in rows) == 1
-        ):
-            warn(
-                f"this is skipped as a title, since line {line} is a header; a # before it says so",
-                line=rows[0][0],
-            )
+        is_header = len(words) == 2 and _is_header(words)
+        if is_header and sum(not set(words).isdisjoint(each) for _, each in rows) == 1:
+            doubt = f"this is skipped as a title, since line {line} is a header; a # before it says so"
+            warn(doubt, line=rows[0][0])
             return rows[index:]
     return rows
 
@@ -93,9 +88,9 @@ def _doubt_counts(rows: Rows) -> None:
         return
     (line, words), sites = rows[0], {word for _, words in rows[1:] for word in words}
     first, last, edges = int(words[0]), int(words[-1]), len(rows) - 1
-    if len(words) > 2 or not (
-        last in (edges, len(sites)) if len(words) == 1 else last == edges and first >= len(sites)
-    ):
+    counts_one = len(words) == 1 and first in (edges, len(sites))
+    counts_both = len(words) == 2 and first >= len(sites) and last == edges
+    if not (counts_one or counts_both):
         return
     doubt = f"{quoted(' '.join(words))} may be a count of the sites or edges; if so, put a # before it"
     if len(words) == 2 and first == last:
@@ -112,10 +107,8 @@ def _doubt_strays(rows: Rows) -> None:
         is_apart = line in (rows[0][0], rows[-1][0]) and has_a_web and all(uses[word] == 1 for word in words)
         strays = [word for word in words if not _NUMBER.fullmatch(word)]
         if strays and (are_numbers or (is_apart and (len(words) == 2 or line == rows[0][0]))):
-            warn(
-                f"{quoted(strays[0])} is read as a site; if this line is no edge, put a # before it",
-                line=line,
-            )
+            doubt = f"{quoted(strays[0])} is read as a site; if this line is no edge, put a # before it"
+            warn(doubt, line=line)
             return
 
 

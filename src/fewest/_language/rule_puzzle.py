@@ -70,9 +70,8 @@ class RulePuzzle(Puzzle):
         if type(notation)._goal_beside is Notation._goal_beside or isinstance(goal, Mapping):
             return goal
         if not isinstance(goal, str | Position):
-            return AnyOf(
-                tuple(self._goal_beside(_text_or_table(each), start) for each in self._spelling.several(goal))
-            )
+            several = map(_text_or_table, self._spelling.several(goal))
+            return AnyOf(tuple(self._goal_beside(each, start) for each in several))
         with located(part="goal"):
             return notation._goal_beside(as_text(goal), None if start is None else as_text(start))
 

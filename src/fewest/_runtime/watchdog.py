@@ -19,7 +19,8 @@ from .budget import POLL_SECONDS, Budget
 _PATIENCE = 0.05  # seconds without a question to the budget
 _TIME_TO_REPORT = 1.0  # seconds after the budget has said no
 # An error in the middle of these could leave them broken for the rest of the process.
-_DELICATE = {"importlib", "_frozen_importlib", "threading", "subprocess", "numba", "llvmlite", "distributed"}
+_DELICATE = {"importlib", "_frozen_importlib", "contextlib", "threading", "subprocess"}
+_DELICATE |= {"numba", "llvmlite", "distributed"}
 _ENTRANCES = ("fewest._api.", "fewest._cli.")
 
 

@@ -126,7 +126,8 @@ class Bidirectional(Exhaustive):
         first = None
         if len(starts) == 1 and not self._wants_ties:
             first = self.forward.long_path(self._space.pack(starts), met.states, backward)
-        for depth in reversed(range(self.forward.depth)) if first is None else ():
+        # A lone start is known to lie on the corridor.
+        for depth in reversed(range(len(starts) == 1, self.forward.depth)) if first is None else ():
             corridor.append(self._gathered(self._leading_to(corridor[-1], depth)))
         if len(starts) > 1:
             starts = list(compress(starts, corridor[-1].holds(self._space.pack(starts))))

@@ -37,6 +37,7 @@ class NarrowLayers(HashedLayers):
             self.grow()
 
     def long_path(self, start: Array, met: Array, backward: KeptLayers | None) -> list[int] | None:
+        """A search back from the meeting, inside these layers, gives each state's distance to it."""
         if self.depth + (backward.depth if backward else 0) < _LEAST_DEPTH or not self.space.goes_backward:
             return None
 
@@ -61,21 +62,16 @@ class NarrowLayers(HashedLayers):
     ) -> bool:
         """False if not even one layer was narrow enough."""
         self._run.budget.check()
-        program, size = (
-            self.space.program.backward if self.is_backward else self.space.program,
-            self.sizes[-1],
-        )
-        room = 16 + _WORDS_AT_ONCE // self.space.words
+        program = self.space.program.backward if self.is_backward else self.space.program
+        size, room = self.sizes[-1], 16 + _WORDS_AT_ONCE // self.space.words
         if size > min(_WIDEST, room // 4):
             return False
         assert program is not None and (other is None or isinstance(other, NarrowLayers))
         goal = self.space.program.goal_test(self.space.goal if stops_at_goal else Goal())
         patterns = np.empty(len(goal.required), np.uint32)
         fence = kernels.Fence(_NO_CELLS if other is None else other._cells(0), depth, goal, patterns, widest)
-        states, ends = (
-            np.empty((room, self.space.words), np.uint64),
-            np.empty(min(room, most or room), np.int64),
-        )
+        states = np.empty((room, self.space.words), np.uint64)
+        ends = np.empty(min(room, most or room), np.int64)
         np.concatenate(self._layers[-1], out=states[:size])
         if not (count := kernels.grow_layers(self._side(program.machine, room), fence, states, size, ends)):
             return False
