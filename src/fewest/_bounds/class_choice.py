@@ -122,7 +122,9 @@ class Planner:
                     for blocks in dict.fromkeys(_blocks(unit, each, mixers) for each in merges)
                 ]
             )
-        return units
+        # The drafts depend on this order, so it must not be the puzzle file's. Small orbits come first.
+        sizes = Counter(self._facets.orbit_of.tolist())
+        return sorted(units, key=lambda options: [(sizes[orbit], *rest) for orbit, *rest in options[0].kinds])
 
     def _option(self, unit: list[int], blocks: tuple[int, ...]) -> _Option:
         facets, merged = self._facets, np.zeros(len(self._group.colours), np.int64)

@@ -433,7 +433,9 @@ class Strategy:
                 return False
             seconds = bound.entries * bound.effort * SECONDS_TO_BUILD / self.run.threads.count
             if bound.stands_alone:
-                is_leap = bound.entries > LEAP * max((each.entries for each in before.bounds), default=0)
+                is_leap = bound.entries > max(
+                    [CLASS_SIZES[0], *(LEAP * each.entries for each in before.bounds)]
+                )
                 seconds = SECONDS_TO_CHOOSE_CLASSES + seconds * (LEAP_COST if is_leap else 1)
             return seconds <= worth or bound.is_cached
 
