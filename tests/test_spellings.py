@@ -137,6 +137,13 @@ def test_spaces_around_a_drawing(cli, margins):
         fewest.loads(rules).neighbors("".join(map(margins.format, ["o.", ".."])))
 
 
+def test_free_psvn_moves():
+    shortcut = saved("shortcut.psvn", Path("free.psvn").read_text() + "0 => 2 LABEL leap COST 2\n")
+    for file in "free.psvn", shortcut:
+        found = fewest.solve(fewest.load(file), "0")
+        assert (found.cost, found.moves) == (1, ["walk", "push"])
+
+
 def test_options_among_scrambles_spoil_no_neighbour(cli):
     text = Path("with-options.scr").read_text().replace("QTM", "MaxDepth 4\nMoveLimits\nR 1\nEnd")
     for file in "with-options.scr", saved("other.scr", "Slack 1\n" + text):
