@@ -220,6 +220,13 @@ def test_a_pipe_is_written_through(cli, tmp_path, command, mark):
     assert received[0].startswith(mark)
 
 
+def test_a_device_is_written_through(cli):
+    near, far = os.openpty()
+    with open(near, "rb", buffering=0) as terminal, open(far, "wb"):
+        assert cli("table", "pancake:3", device := os.ttyname(far)).code == 0
+        assert Path(device).is_char_device() and terminal.read(6) == b"FEWEST"
+
+
 @WRITERS
 def test_a_killed_writers_draft_is_cleared_away(cli, tmp_path, command, mark):
     for name in "out.0123456789ab.draft", "out.my.draft":

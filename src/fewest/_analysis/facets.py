@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 
 from .._kernels.arrays import Array
-from .._model.rules import Carry, Rule, State
+from .._model.rules import Carry, State
 from .analysis import Analysis
 from .pieces import Structure
 
@@ -95,7 +95,7 @@ class Facets:
 def facets_of(analysis: Analysis) -> Facets | None:
     """None unless every move is always allowed, costs 1, and only moves and twists pieces."""
     rules, structure = analysis.rules, analysis.structure
-    if rules.avoid or rules.has_costs or not all(map(_only_permutes, rules.rules)):
+    if rules.avoid or rules.has_costs or not all(rule.only_permutes for rule in rules.rules):
         return None
     sites = {carry.site for rule in rules.rules for carry in rule.carries}
     orbits = [orbit for orbit in structure.orbits if orbit.sites[0] in sites]
@@ -118,11 +118,6 @@ def facets_of(analysis: Analysis) -> Facets | None:
     number = {facet: index for index, facet in enumerate(sorted(reached))}
     moves = [[number[moved(facet, step)] for facet in number] for step in steps]
     return Facets(structure, list(number), np.array(moves))
-
-
-def _only_permutes(rule: Rule) -> bool:
-    sources = sorted(carry.source for carry in rule.carries)
-    return not rule.guard and not rule.writes and sources == sorted(rule.changed_sites)
 
 
 def _twisted(structure: Structure, site: int, symbol: int, twist: int) -> int:

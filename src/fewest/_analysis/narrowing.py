@@ -19,7 +19,8 @@ def closure(rules: Sequence[Rule], seeds: Domains) -> Domains:
     # Sites that an unguarded rule only shuffles come to hold the same symbols, so they share one set.
     shuffles, others = list[Rule](), list[Rule]()
     for rule in rules:
-        (shuffles if _only_shuffles(rule) else others).append(rule)
+        is_shuffle = rule.only_permutes and not any(carry.mapping for carry in rule.carries)
+        (shuffles if is_shuffle else others).append(rule)
     groups = components(range(len(seeds)), (carry[:2] for rule in shuffles for carry in rule.carries))
     group_of = {site: group for group, sites in enumerate(groups) for site in sites}
     shared = [set[int]().union(*(seeds[site] for site in sites)) for sites in groups]
@@ -35,12 +36,6 @@ def closure(rules: Sequence[Rule], seeds: Domains) -> Domains:
     distinct: dict[frozenset[int], frozenset[int]] = {}
     final = [distinct.setdefault(each, each) for each in map(frozenset, shared)]
     return tuple(final[group_of[site]] for site in range(len(seeds)))
-
-
-def _only_shuffles(rule: Rule) -> bool:
-    if rule.guard or rule.writes or any(carry.mapping for carry in rule.carries):
-        return False
-    return {carry.site for carry in rule.carries} == {carry.source for carry in rule.carries}
 
 
 def _widen(domains: list[set[int]], rule: Rule) -> list[int]:

@@ -37,9 +37,8 @@ def compact_split(
 
 def _swap_while_better(members: Array, distances: Array, may_swap: Array) -> None:
     while True:
-        joining = (
-            distances @ members @ members.T
-        )  # [piece, other] -> its distance to all in the other's table
+        # [piece, other] -> its distance to all in the other's table
+        joining = distances @ members @ members.T
         gains = joining.diagonal()[:, None] - joining + distances * (1 - members @ members.T)
         gains = (gains + gains.T) * may_swap
         if gains.max() <= 0:

@@ -17,9 +17,9 @@ from .._api.results import Result
 from .._formats.batch import Case, read_batch
 from .._language.puzzle import Puzzle, Variant
 from .._model.board import Board
-from .._model.errors import PLACE, InputError, OutOfBudgetError, located, warn
+from .._model.errors import InputError, OutOfBudgetError, located, warn
 from .._model.notation.drawing import WALL
-from .._model.notation.text import NOT_TEXT, decode
+from .._model.notation.text import NOT_TEXT
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._search.strategy import Strategy
@@ -81,8 +81,8 @@ class Batch:
         return code
 
     def solve_levels(self, path: str) -> int:
-        with shared.input_file(path) as file, located(file=_name_of(path)):
-            starts = starts_in(self.puzzle, decode(file.read()))
+        with located(file=_name_of(path)):
+            starts = starts_in(self.puzzle, shared.read_input(path))
         with shared.searching() as progress:
             lines = [self._level(path, start) for start in starts]
             return self._print(self._answers(lines, [start.title for start in starts]), progress, SUCCESS)
@@ -107,18 +107,16 @@ class Batch:
         ]
 
     def _line(self, path: str, case: Case) -> Line:
-        reading = PLACE.set((_name_of(path), case.line, None))
-        try:
-            if "\ufffd" in case.start or "\ufffd" in (case.goal or ""):
-                raise InputError(NOT_TEXT)
-            goal = self.goal if case.goal is None else self.puzzle._typed(case.goal)
-            return self._posed(self.puzzle._typed(case.start), goal)
-        except InputError as error:
-            return Invalid.of(error, path, case.line)
-        except OutOfBudgetError as error:
-            return unanswered(str(error))
-        finally:
-            PLACE.reset(reading)
+        with located(file=_name_of(path), line=case.line):  # for warnings
+            try:
+                if "\ufffd" in case.start or "\ufffd" in (case.goal or ""):
+                    raise InputError(NOT_TEXT)
+                goal = self.goal if case.goal is None else self.puzzle._typed(case.goal)
+                return self._posed(self.puzzle._typed(case.start), goal)
+            except InputError as error:
+                return Invalid.of(error, path, case.line)
+            except OutOfBudgetError as error:
+                return unanswered(str(error))
 
     def _level(self, path: str, start: Start) -> Line:
         try:

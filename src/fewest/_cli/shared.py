@@ -19,7 +19,7 @@ from .._api.levels import drawn_in, is_level_file
 from .._api.load import PYTHON_PUZZLE, load
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, OutOfBudgetError, located
-from .._model.notation.text import opened_within
+from .._model.notation.text import decode, opened_within, read_text
 from .._model.question import AnyOf
 from .._runtime.budget import INTERRUPTED
 from .._runtime.progress import WATCHER
@@ -130,7 +130,7 @@ def searching() -> Iterator[Progress]:
 @contextmanager
 def budgeted(given: dict[str, Any], as_json: bool = False, **unknowns: Any) -> Iterator[Run]:
     """For all of a command's work. In JSON, a budget that ends it is reported with the `unknowns`."""
-    run = Run.within(*(given.pop(name, None) for name in ("threads", "memory", "timeout", "timeout_each")))
+    run = Run.within(*(given.get(name) for name in ("threads", "memory", "timeout", "timeout_each")))
     try:
         with watched(run.budget):
             yield run
@@ -161,8 +161,13 @@ def variant(puzzle: Puzzle, given: dict[str, Any]) -> Variant:
     return variant_of(puzzle, given["metric"], given["moves"], avoid, " ".join(given["without"]))
 
 
+def read_input(path: str) -> str:
+    """A file's text, or that of standard input for `-`."""
+    return decode(sys.stdin.buffer.read()) if path == "-" else read_text(path, _MOST_BATCH_BYTES)
+
+
 def input_file(path: str) -> AbstractContextManager[Any]:
-    """Standard input for `-`."""
+    """The same, to be read a part at a time."""
     return nullcontext(sys.stdin.buffer) if path == "-" else opened_within(path, _MOST_BATCH_BYTES)
 
 

@@ -34,9 +34,8 @@ class Fence(NamedTuple):
 
 @inline
 def _depth_cell(cells: U64, state: Words) -> int:
-    return find(cells, home_of(state, shift_of(cells, len(state)), len(state)), state, len(state)) + u64(
-        len(state)
-    )
+    words = len(state)
+    return find(cells, home_of(state, shift_of(cells, words), words), state, words) + u64(words)
 
 
 @inline
@@ -60,9 +59,8 @@ def _list_candidates(side: Side, states: States, first: int, stop: int) -> int:
                 return count
             child = states[count]
             apply_rule(side.machine.effects, u64(rule), states[parent], child, len(child))
-            count += _depth_in(side.cells, child) < 0 and not any_passes(
-                side.machine.avoid, child, len(child)
-            )
+            is_new = _depth_in(side.cells, child) < 0
+            count += is_new and not any_passes(side.machine.avoid, child, len(child))
     return count
 
 

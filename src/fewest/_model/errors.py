@@ -15,8 +15,10 @@ _FLAG = re.compile(
     r"|levels|batch|any|all|slack)(?![\w'-])(?: (moves|table|heuristic)$)?"
 )
 _KEYWORDS = {"any": "first=False", "all": "solutions", "batch": "solve_many", "levels": "solve_many(levels=)"}
-#: The file, line and part that are being read, for warnings.
-PLACE: ContextVar[tuple[str | None, int | None, str | None]] = ContextVar("place", default=(None, None, None))
+# The file, line and part that are being read, for warnings.
+_PLACE: ContextVar[tuple[str | None, int | None, str | None]] = ContextVar(
+    "place", default=(None, None, None)
+)
 
 
 class FewestError(Exception):
@@ -58,7 +60,7 @@ def warn(cause: str, *, line: int | None = None) -> None:
     import traceback
     import warnings
 
-    file, outer_line, part = PLACE.get()
+    file, outer_line, part = _PLACE.get()
     doubt = InputError(cause, file=file, line=line or outer_line)
     doubt.part = part
     callers = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe()))
@@ -94,8 +96,8 @@ def why_stopped(error: OutOfBudgetError | MemoryError) -> str:
 @contextmanager
 def located(*, file: str | None = None, line: int | None = None, part: str | None = None) -> Iterator[None]:
     """Give the input errors raised inside a place, unless they have one."""
-    outer_file, outer_line, _ = PLACE.get()
-    entered = PLACE.set((file, line, part) if file else (outer_file, line or outer_line, part))
+    outer_file, outer_line, _ = _PLACE.get()
+    entered = _PLACE.set((file, line, part) if file else (outer_file, line or outer_line, part))
     try:
         yield
     except InputError as error:
@@ -103,7 +105,7 @@ def located(*, file: str | None = None, line: int | None = None, part: str | Non
             error.file, error.line, error.part = file, error.line or line, error.part or part
         raise
     finally:
-        PLACE.reset(entered)
+        _PLACE.reset(entered)
 
 
 def quoted(text: object) -> str:

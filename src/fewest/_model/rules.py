@@ -88,6 +88,15 @@ class Rule(NamedTuple):
         return {*tested, *self.changed_sites, *(carry.source for carry in self.carries)}
 
     @property
+    def only_permutes(self) -> bool:
+        """It is always allowed, and its sites only exchange what they hold, twisted or not."""
+        return (
+            not self.guard
+            and not self.writes
+            and {carry.source for carry in self.carries} == {*self.changed_sites}
+        )
+
+    @property
     def behaviour(self) -> tuple[Guard, tuple[tuple[int, int], ...], tuple[Carry, ...]]:
         """What the rule does, whatever it is called and costs."""
         return self.guard, self.writes, self.carries

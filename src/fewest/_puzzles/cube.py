@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from .._language.builder import Builder
 from .._language.puzzle import Puzzle
 from .cube_notation import Facelets
-from .cube_turns import AROUND, FACES, POWERS
+from .cube_turns import FACES, POWERS, turning
 
 _CORNERS = ("URF", "UFL", "ULB", "UBR", "DFR", "DLF", "DBL", "DRB")
 _EDGES = ("UR", "UF", "UL", "UB", "DR", "DF", "DL", "DB", "FR", "FL", "BL", "BR")
@@ -32,7 +32,7 @@ def _twisted(colours: str, by: int) -> str:
 
 
 def _add_turn(builder: Builder, slots: Sequence[str], symbols: list[str], face: str, turns: int) -> None:
-    turn = str.maketrans(AROUND[face], _twisted(AROUND[face], turns))
+    turn = turning(face, turns)
     take, change = {}, {}
     for source, slot in enumerate(slots, 1):
         if face in slot:

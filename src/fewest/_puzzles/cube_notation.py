@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from .._model.errors import InputError, quoted, warn
 from .._model.notation.notation import Notation
 from .._model.notation.position import ANY, split_words
-from .cube_turns import AROUND, FACES, OPPOSITE, POWERS, every_grip, face_turns
+from .cube_turns import AROUND, FACES, OPPOSITE, POWERS, every_grip, face_turns, turning
 
 _STILL_CORNER = "DBL"
 
@@ -137,8 +137,7 @@ class Facelets(Notation):
         return self._held(colours, grip).translate(str.maketrans(grip, FACES))
 
     def _turned(self, colours: str, face: str, quarters: int) -> str:
-        ring, after = AROUND[face], list(colours)
-        onward = str.maketrans(ring, (ring + ring)[quarters:][:4])
+        onward, after = turning(face, quarters), list(colours)
         for slot, facelets in zip(self._slots, self._facelets, strict=True):
             for side, facelet in zip(slot, facelets, strict=True) if face in slot else ():
                 after[self._facelet(slot.translate(onward), side.translate(onward))] = colours[facelet]

@@ -6,7 +6,6 @@ A *grip* lists the faces of the cube, as they were named at first, that now poin
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from .._model.errors import InputError, quoted
@@ -62,10 +61,14 @@ def _layers_of(word: re.Match[str], layers: int) -> tuple[str, range] | None:
     return (word["layer"][0].upper(), range(0 if is_wide else depth - 1, depth)) if depth <= layers else None
 
 
+def turning(face: str, quarters: int) -> dict[int, int]:
+    """For `str.translate`: where a turn of the face takes each of its neighbours."""
+    ring, by = AROUND[face], quarters % 4
+    return str.maketrans(ring, ring[by:] + ring[:by])
+
+
 def _rotated(grip: str, face: str, quarters: int) -> str:
-    ring = AROUND[face]
-    came_from = str.maketrans(ring, (ring + ring)[-quarters % 4 :][:4])
-    return "".join(grip[FACES.index(source)] for source in FACES.translate(came_from))
+    return "".join(grip[FACES.index(source)] for source in FACES.translate(turning(face, -quarters)))
 
 
 @cache
@@ -73,9 +76,5 @@ def every_grip() -> list[str]:
     """All 24, the usual one first."""
     grips = [FACES]
     for grip in grips:
-        grips += [other for other in _neighbours(grip) if other not in grips]
+        grips += [other for face in "RU" if (other := _rotated(grip, face, 1)) not in grips]
     return grips
-
-
-def _neighbours(grip: str) -> Iterator[str]:
-    return (_rotated(grip, face, 1) for face in "RU")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
@@ -50,6 +51,11 @@ def _has_clauses(question: Question) -> bool:
     return isinstance(question, RuleQuestion) and question.goal is not None and question.goal.has_clauses
 
 
+def _subject(task: RuleTask, question: Any) -> Hashable:
+    """An open goal is written out for one set of pieces, so those must be the same too."""
+    return question.goal, question.goal.patterns and task.analysis.structure.conserved_census(question.start)
+
+
 class Batch:
     def __init__(self, questions: Sequence[Question], limit: int | None, run: Run) -> None:
         self._questions: Sequence[Any] = questions
@@ -70,18 +76,11 @@ class Batch:
         )
 
     def by_goal(self, task: RuleTask, group: Group) -> Iterable[Group]:
-        """An open goal is written out for one set of pieces, so those must be the same too."""
-        census = task.analysis.structure.conserved_census
-        return self._grouped(group, lambda each: (each.goal, each.goal.patterns and census(each.start)))
+        return self._grouped(group, partial(_subject, task))
 
     def subject(self, task: RuleTask, group: Group) -> Hashable:
         """Equal for groups that one table serves."""
-        first = self._questions[group[0]]
-        return (
-            task.analysis,
-            first.goal,
-            first.goal.patterns and task.analysis.structure.conserved_census(first.start),
-        )
+        return task.analysis, _subject(task, self._questions[group[0]])
 
     def task_of(self, group: Group) -> Task:
         """The first question's, with rules that hold every start."""
