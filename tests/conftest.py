@@ -53,7 +53,7 @@ def thresholds(monkeypatch):
 
     def change(**values):
         for name, value in values.items():
-            monkeypatch.setattr(f"fewest._search.strategy.{name}", value)
+            monkeypatch.setattr(f"fewest._search.thresholds.{name}", value)
 
     return change
 

@@ -94,13 +94,13 @@ class Misplaced(Bound):
 
 
 @pytest.mark.parametrize(("cost", "method", "ran"), [(1, "heuristic", "idastar"), (2, "auto", "astar")])
-def test_a_new_kind_is_one_class_and_one_line(cost, method, ran, tuned, thresholds):
+def test_a_new_kind_is_one_class_and_one_line(cost, method, ran, tuned, monkeypatch):
     builder = fewest.Builder("lamps", symbols="01", sites=12)
     builder.rule("switch", "$lamp -> $lamp+", cost=cost)
     puzzle = builder.build(start="111111000000", goal="0" * 12)
-    thresholds(bound_kinds=lambda: [])
+    monkeypatch.setattr("fewest._search.bound_strategy.bound_kinds", lambda: [])
     without = fewest.solve(puzzle, method=method)
-    thresholds(bound_kinds=lambda: [Misplaced])
+    monkeypatch.setattr("fewest._search.bound_strategy.bound_kinds", lambda: [Misplaced])
     result = fewest.solve(puzzle, method=method)
     assert result == without and result.stats.expanded < without.stats.expanded
     assert (result.stats.method, result.stats.start_bound) == (ran, 6) and "misplaced" in result.stats.using

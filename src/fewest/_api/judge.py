@@ -15,7 +15,8 @@ from .._model.rules import Rules, State
 from .._runtime.run import Run
 from .._search.options import Options
 from .._search.outcome import NoSolution
-from .._search.strategy import FEW_CASES, Strategy
+from .._search.strategy import Strategy
+from .._search.thresholds import FEW_CASES
 from .load import load
 from .table import build_table
 

@@ -1,6 +1,6 @@
 """The one interface for lower bounds.
 
-A new kind is one subclass in a file of its own, named once in `strategy.py`. A* needs only its `estimates`.
+A new kind is one subclass in a file of its own, named once in `bound_kinds`. A* needs only its `estimates`.
 IDA* and batches of pairs run inside kernels, so they read it in one of the forms of `_kernels/bounds.py`.
 """
 

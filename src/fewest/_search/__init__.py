@@ -1,1 +1,1 @@
-"""`strategy.py` chooses the method. The other files are the algorithms, and choose nothing."""
+"""The strategies choose, by `thresholds.py`. The other files are the algorithms, and choose nothing."""

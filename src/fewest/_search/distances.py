@@ -11,8 +11,10 @@ from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._runtime.run import Run
 from .._spaces.layers.layers import Layers, MemoryLayers
-from .strategy import TABLE_GOALS, Keep, Strategy
+from .map_strategy import Keep
+from .strategy import Strategy
 from .task import RuleTask, Task, plain_analysis, task_of
+from .thresholds import TABLE_GOALS
 
 if TYPE_CHECKING:
     from .tables import Coverage, DistanceTable

@@ -8,8 +8,8 @@ from .._bounds.best import BestBounds
 from .._kernels.bounds import DEAD_END
 from .._model.rule_question import RuleQuestion
 from .._runtime.run import Run
+from .bound_strategy import bound_kinds, may_have_tables
 from .pieces import PieceTask
-from .strategy import bound_kinds, may_have_tables
 from .task import BoardTask, RuleTask, task_of
 
 _MOST_ENTRIES, _MOST_EFFORT = 20_000, 5_000_000  # of a table, and of a bound
