@@ -14,7 +14,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+BROWSERS = {  # by Debian's package
+    "chromium": ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
+    "firefox-esr": ("firefox-esr", "firefox"),
+}
 
 
 def fail(message: str) -> None:
@@ -44,30 +47,30 @@ def set_up(extras: str) -> None:
     stamp.write_text(wanted)
 
 
-def start_installing_browser() -> "subprocess.Popen[bytes] | None":
+def start_installing_browsers() -> "subprocess.Popen[bytes] | None":
     """Only where apt can do it without asking for a password."""
-    if any(map(shutil.which, BROWSERS)) or not shutil.which("apt-get"):
+    missing = [package for package, names in BROWSERS.items() if not any(map(shutil.which, names))]
+    if not missing or not shutil.which("apt-get"):
         return None
     if os.geteuid() and not shutil.which("sudo"):
         return None
-    print("Installing Chromium for the browser test ...", flush=True)
-    script = (
-        "apt-get update; DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends chromium"
-    )
+    print(f"Installing {' and '.join(missing)} for the browser test ...", flush=True)
+    install = "DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends"
+    script = "; ".join(["apt-get update", *(f"{install} {package}" for package in missing)])
     command = ["sudo", "-n"] * bool(os.geteuid()) + ["sh", "-c", script]
     return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
 
 
 def test(arguments: list[str]) -> int:
-    browser = start_installing_browser()
+    browsers = start_installing_browsers()
     set_up("[all,dev]")
     subprocess.call([PYTHON, "-m", "fewest._kernels.toolchain.building"])  # in case a kernel was edited
     codes = [
         subprocess.call([PYTHON, "-m", *check], cwd=ROOT)
         for check in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"])
     ]
-    if browser is not None and browser.wait():
-        print("Chromium could not be installed.", flush=True)
+    if browsers is not None:
+        browsers.wait()  # the test says which it has to skip
     codes.append(
         subprocess.call(
             [PYTHON, "-m", "pytest", "-q", "-n", "auto", "--maxprocesses=4", *arguments], cwd=ROOT

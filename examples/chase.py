@@ -47,4 +47,11 @@ def turns(chase: Chase) -> Iterator[fewest.Step]:
             yield fewest.Step(Chase(you, hunter), name)
 
 
-puzzle = fewest.from_function(turns, start=Chase((1, 3), (3, 1)), goal=lambda chase: chase.you == EXIT)
+def show(chase: Chase) -> list[str]:
+    letters = {EXIT: "E", chase.hunter: "H", chase.you: "Y"}
+    return ["".join(letters.get((r, c), cell) for c, cell in enumerate(row)) for r, row in enumerate(MAZE)]
+
+
+puzzle = fewest.from_function(
+    turns, start=Chase((1, 3), (3, 1)), goal=lambda chase: chase.you == EXIT, show=show
+)

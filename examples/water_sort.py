@@ -23,11 +23,17 @@ def is_sorted(tubes: Tubes) -> bool:
     return all(tube == tube[:1] * HEIGHT for tube in tubes)
 
 
+def show(tubes: Tubes) -> list[str]:
+    levels = zip(*(f"{tube[::-1]:>{HEIGHT}}#{number}" for number, tube in enumerate(tubes, 1)), strict=True)
+    return [f"#{'#'.join(level)}#" for level in levels]
+
+
 # The order of the tubes makes no difference, so the search keeps one state for all of their orders.
 puzzle = fewest.from_function(
     pours,
     start=("rgby", "pyrg", "bpgr", "ybpb", "gryp", "", ""),
     goal=is_sorted,
     key=lambda tubes: tuple(sorted(tubes)),
+    show=show,
     compiled="auto",
 )

@@ -1,13 +1,17 @@
-"""A small driver for headless Chromium, over the DevTools protocol on a pair of pipes."""
+"""Small drivers for headless Chromium, over the DevTools protocol, and Firefox, over WebDriver BiDi."""
 
 import json
 import os
+import re
 import select
 import shutil
 import subprocess
 import sys
+import time
+from contextlib import ExitStack
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+from websockets.sync.client import connect
+
 FLAGS = (
     "--headless",
     "--disable-gpu",
@@ -18,7 +22,15 @@ FLAGS = (
     "--disable-sync",
     "--remote-debugging-pipe",
 )
-KEY_CODES = {" ": 32, "End": 35, "Home": 36, "ArrowLeft": 37, "ArrowRight": 39, "ArrowDown": 40}
+KEYS = {  # each one's code for Chromium, and for WebDriver
+    " ": (32, " "),
+    "Escape": (27, "\ue00c"),
+    "End": (35, "\ue010"),
+    "Home": (36, "\ue011"),
+    "ArrowLeft": (37, "\ue012"),
+    "ArrowRight": (39, "\ue014"),
+    "ArrowDown": (40, "\ue015"),
+}
 PATIENCE_SECONDS = 60
 
 # Chromium wants its pipes on descriptors 3 and 4, where subprocess cannot put them.
@@ -29,12 +41,53 @@ os.execv(sys.argv[1], sys.argv[1:])
 """
 
 
-def find_chromium():
-    return next(filter(None, map(shutil.which, NAMES)), None)
-
-
 class Browser:
     """One tab. `events` holds what it has reported since the page was opened."""
+
+    @classmethod
+    def find(cls):
+        return next(filter(None, map(shutil.which, cls.NAMES)), None)
+
+    def __enter__(self):
+        with ExitStack() as self._stack:
+            self._stack.enter_context(self._process)
+            self._stack.callback(self._process.terminate)
+            self._connect()
+            self._stack = self._stack.pop_all()
+        return self
+
+    def __exit__(self, *_):
+        self._stack.close()
+
+    def call(self, method, **params):
+        self._calls += 1
+        self._send({"id": self._calls, "method": method, "params": params})
+        while (message := self._receive()).get("id") != self._calls:
+            self.events.append(message)
+        assert "error" not in message, message
+        return message["result"]
+
+    def complaints(self):
+        """Script errors, dialogs, and whatever the page's security policy blocked."""
+        return [event for event in self.events if event.get("method") in self.COMPLAINTS]
+
+    def read(self, selector, member="textContent"):
+        return self.evaluate(f"document.querySelector({json.dumps(selector)}).{member}")
+
+    def box(self, selector):
+        return self.read(selector, "getBoundingClientRect().toJSON()")
+
+    def click(self, selector):
+        box = self.box(selector)
+        self._click_at(round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2))
+
+    def wait_until(self, condition):
+        self.evaluate(f"new Promise((done) => setInterval(() => ({condition}) && done(true), 5))")
+
+
+class Chromium(Browser):
+    NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+    COMPLAINTS = ("Runtime.exceptionThrown", "Log.entryAdded", "Page.javascriptDialogOpening")
 
     def __init__(self, program, folder):
         flags = [*FLAGS, f"--user-data-dir={folder / 'profile'}"]
@@ -48,30 +101,15 @@ class Browser:
             )
         self._unread, self._calls, self._session, self.events = b"", 0, {}, []
 
-    def __enter__(self):
-        try:
-            target = self.call("Target.createTarget", url="about:blank")
-            self._session = self.call("Target.attachToTarget", **target, flatten=True)
-            for domain in ("Page", "Runtime", "Log"):
-                self.call(f"{domain}.enable")
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
+    def _connect(self):
+        target = self.call("Target.createTarget", url="about:blank")
+        self._session = self.call("Target.attachToTarget", **target, flatten=True)
+        for domain in ("Page", "Runtime", "Log"):
+            self.call(f"{domain}.enable")
 
-    def __exit__(self, *_):
-        with self._process:
-            self._process.terminate()
-
-    def call(self, method, **params):
-        self._calls += 1
-        request = {"id": self._calls, "method": method, "params": params, **self._session}
-        self._process.stdin.write(json.dumps(request).encode() + b"\0")
+    def _send(self, request):
+        self._process.stdin.write(json.dumps(request | self._session).encode() + b"\0")
         self._process.stdin.flush()
-        while (message := self._receive()).get("id") != self._calls:
-            self.events.append(message)
-        assert "error" not in message, message
-        return message["result"]
 
     def _receive(self):
         while b"\0" not in self._unread:
@@ -91,30 +129,96 @@ class Browser:
             mobile=False,
         )
         self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
+        self._load("Page.navigate", url=file.as_uri())
+
+    def reload(self):
+        self._load("Page.reload")
+
+    def _load(self, method, **params):
         self.events.clear()
-        self.call("Page.navigate", url=file.as_uri())
+        self.call(method, **params)
         while not any(event.get("method") == "Page.loadEventFired" for event in self.events):
             self.events.append(self._receive())
-
-    def complaints(self):
-        """Script errors, dialogs, and whatever the page's security policy blocked."""
-        kinds = ("Runtime.exceptionThrown", "Log.entryAdded", "Page.javascriptDialogOpening")
-        return [event for event in self.events if event.get("method") in kinds]
 
     def evaluate(self, expression):
         answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
-    def read(self, selector, member="textContent"):
-        return self.evaluate(f"document.querySelector({json.dumps(selector)}).{member}")
-
     def press(self, key):
         for kind in ("keyDown", "keyUp"):
-            self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=KEY_CODES[key])
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=KEYS[key][0])
 
-    def click(self, selector):
-        box = self.read(selector, "getBoundingClientRect().toJSON()")
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    def _click_at(self, x, y):
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+
+class Firefox(Browser):
+    NAMES = ("firefox-esr", "firefox")
+    COMPLAINTS = ("log.entryAdded", "browsingContext.userPromptOpened")
+
+    def __init__(self, program, folder):
+        self._log = folder / "firefox.log"
+        (folder / "profile").mkdir()
+        command = [program, "--headless", "--no-remote", "--profile", folder / "profile"]
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                [*command, "--remote-debugging-port=0"],
+                stdout=log,
+                stderr=log,
+                env=os.environ | {"HOME": str(folder)},
+            )
+        self._calls, self.events = 0, []
+
+    def _connect(self):
+        self._socket = self._stack.enter_context(
+            connect(f"{self._address()}/session", max_size=None, proxy=None)
+        )
+        self.call("session.new", capabilities={})
+        self.call("session.subscribe", events=self.COMPLAINTS)
+        self._tab = {"context": self.call("browsingContext.create", type="tab")["context"]}
+
+    def _address(self):
+        """It picks a free port on the loopback interface, and says which."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (
+            found := re.search(r"listening on (ws://\S+)\n", log := self._log.read_text(errors="replace"))
+        ):
+            assert time.monotonic() < deadline and self._process.poll() is None, (
+                f"Firefox did not start:\n{log}"
+            )
+            time.sleep(0.05)
+        return found[1]
+
+    def _send(self, request):
+        self._socket.send(json.dumps(request))
+
+    def _receive(self):
+        return json.loads(self._socket.recv(PATIENCE_SECONDS))
+
+    def open(self, file, width=1000, height=800):
+        self.call("browsingContext.setViewport", **self._tab, viewport={"width": width, "height": height})
+        self.events.clear()
+        self.call("browsingContext.navigate", **self._tab, url=file.as_uri(), wait="complete")
+
+    def reload(self):
+        self.call("browsingContext.reload", **self._tab, wait="complete")
+
+    def evaluate(self, expression):
+        as_json = f"Promise.resolve({expression}).then((value) => JSON.stringify(value ?? null))"
+        answer = self.call("script.evaluate", expression=as_json, target=self._tab, awaitPromise=True)
+        assert answer["type"] == "success", answer
+        return json.loads(answer["result"]["value"])
+
+    def press(self, key):
+        self._act("key", [{"type": kind, "value": KEYS[key][1]} for kind in ("keyDown", "keyUp")])
+
+    def _click_at(self, x, y):
+        presses = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        self._act("pointer", [{"type": "pointerMove", "x": x, "y": y}, *presses])
+
+    def _act(self, device, actions):
+        self.call(
+            "input.performActions", **self._tab, actions=[{"type": device, "id": device, "actions": actions}]
+        )

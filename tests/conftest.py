@@ -2,6 +2,7 @@ import io
 import json
 import math
 import os
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -15,6 +16,15 @@ RELEASED_PUZZLES = ROOT / "tests" / "fixtures" / "puzzles"
 
 # Nothing goes into the user's own cache.
 os.environ["FEWEST_CACHE"] = str(ROOT / ".pytest_cache" / "fewest")
+
+
+def on(symbols, drawing=None, **board):
+    """A position on such a board, with no puzzle behind it."""
+    from fewest._model.board import make_board
+    from fewest._model.notation.legend import Legend
+    from fewest._model.notation.position import position_on
+
+    return position_on(make_board(**board), symbols, drawing, Legend(sorted(set(symbols))))
 
 
 class Run(NamedTuple):
@@ -45,6 +55,17 @@ def cli(capsysbinary, monkeypatch):
         return Run(code, out.decode(), err.decode())
 
     return invoke
+
+
+@pytest.fixture
+def screen(capsys, monkeypatch):
+    """Reads what was printed on a colour terminal 30 columns wide, without the colours."""
+    for name, value in {"FORCE_COLOR": "1", "COLUMNS": "30", "TERM": "xterm-256color"}.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    return lambda: [
+        line.rstrip() for line in re.sub(r"\x1b\[[\d;]*m", "", capsys.readouterr().out).splitlines()
+    ]
 
 
 @pytest.fixture

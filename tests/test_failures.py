@@ -102,7 +102,7 @@ def test_a_users_file_that_exits(cli, source, tmp_path):
 
 
 def test_random_tries_that_find_nothing_prove_nothing(cli, monkeypatch):
-    monkeypatch.setattr("fewest._api.sample._TRIES", 32)
+    monkeypatch.setattr("fewest._search.sampling._TRIES", 32)
     assert cli("sample", "pancake:5", "--distance", "unreachable").code == 1
     assert cli("sample", "pancake:20", "--distance", "unreachable").code == 3
 

@@ -286,4 +286,4 @@ def test_pictures_show_ground_thin_walls_and_looks():
         + '[look]\na = { colour = "#123456", label = "<" }\nx = "#abc"'
     )
     picture = fewest.loads(text)._repr_svg_()
-    assert all(part in picture for part in ('fill="#123456"', "&lt;", 'stroke="#aabbcc"', 'stroke-width="5"'))
+    assert all(part in picture for part in ('fill="#123456"', "&lt;", 'stroke="#aabbcc"', "thin wall"))

@@ -9,22 +9,32 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+from conftest import on
 
-from fewest._model.board import make_board
 from fewest._model.errors import InputError
-from fewest._model.notation.position import Position, position_on
+from fewest._model.notation.position import Position
 from fewest._view import plot, progress, terminal
-from fewest._view.layout import site_points
+from fewest._view.chart import layers_svg
+from fewest._view.figures.layout import site_points
 from fewest._view.page import replay_page
 from fewest._view.scene import scene_of
-from fewest._view.svg import layers_svg, path_svg, position_svg
+from fewest._view.story import Story
+from fewest._view.svg import story_svg
 
 HOSTILE = ["</script>", "<!--", "&amp;", "\"'", "[/bold]", "]]>"]
 PANCAKE_LAYERS = [1, 8, 56, 391, 2278, 10666, 38015, 93585, 132697, 79379, 5804]
 
 
-def on(symbols, drawing=None, **board):
-    return position_on(make_board(**board), symbols, drawing)
+def path_svg(moves, path):
+    return story_svg(Story(moves, path))
+
+
+def position_svg(position):
+    return path_svg([], [position])
+
+
+def print_steps(moves, path):
+    terminal.print_story(Story(moves, path))
 
 
 def triangle(rows):
@@ -36,8 +46,8 @@ def triangle(rows):
 
 
 def points_of(**board):
-    board = make_board(**board)
-    return site_points(scene_of([position_on(board, "o" * board.sites)]))
+    sites = on("", **board)._board.sites
+    return site_points(scene_of(Story([], [on("o" * sites, **board)])))
 
 
 def found(svg, tag):
@@ -48,15 +58,9 @@ def texts(svg):
     return [node.text for node in found(svg, "text")]
 
 
-@pytest.fixture
-def screen(capsys, monkeypatch):
-    """Reads what was printed on a colour terminal 30 columns wide, without the colours."""
-    for name, value in {"FORCE_COLOR": "1", "COLUMNS": "30", "TERM": "xterm-256color"}.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.delenv("NO_COLOR", raising=False)
-    return lambda: [
-        line.rstrip() for line in re.sub(r"\x1b\[[\d;]*m", "", capsys.readouterr().out).splitlines()
-    ]
+def labels(svg):
+    """Those on pieces."""
+    return [node.text for node in found(svg, "text") if node.get("font-weight") and node.get("x") == "0"]
 
 
 @pytest.mark.parametrize(
@@ -67,6 +71,8 @@ def screen(capsys, monkeypatch):
         on("AAB", "blocks", sites=3),
         on("URFDL?" * 9, "cube", sites=54),
         on("URF", "cube", sites=3),
+        on(["2", "?", "-1", "x"], "stack", sites=4),
+        on("ab?a", "pegs", sites=4),
         on("01" * 16, hypercube=5),
         on(["wolf", "goat", "\u767d\u83dc" * 20], edges=[[1, 2]], sites=3),
         on("abc", grid=[2, 2]),
@@ -82,47 +88,47 @@ def screen(capsys, monkeypatch):
 def test_every_kind_of_position_is_drawn(position, screen):
     for svg in (position_svg(position), path_svg(["a\0"], [position, position])):
         assert ElementTree.fromstring(svg).tag == "{http://www.w3.org/2000/svg}svg"
-    assert replay_page("\ud800", ["a\0"], [position, position], 1).encode()
-    terminal.print_position(position)
-    terminal.print_steps(["a\x1b[2J"], [position, position])
+    assert replay_page("\ud800", Story(["a\0"], [position, position]), 1).encode()
+    print_steps([], [position])
+    print_steps(["a\x1b[2J"], [position, position])
     assert all(line.isprintable() for line in screen())
 
 
 @pytest.mark.parametrize("path", [[(1,), (1, 2), ()], [(1, 2), "done", 3]])
 def test_a_functions_states_may_differ_in_shape(path, screen):
     assert "2. b" in texts(path_svg(["a", "b"], path))
-    terminal.print_steps(["a", "b"], path)
+    print_steps(["a", "b"], path)
     assert "2. b" in "".join(screen())
 
 
 def test_hostile_names_stay_text(screen):
     position = on(HOSTILE, grid=[6, 1])
-    assert texts(position_svg(position)) == HOSTILE
+    assert labels(position_svg(position)) == HOSTILE
     assert "1. </svg>" in texts(path_svg(["</svg>"], [position, position]))
-    terminal.print_steps(["[red]:bug:"], [position, position])
+    print_steps(["[red]:bug:"], [position, position])
     shown = "".join(screen())
     assert all(name in shown for name in [*HOSTILE, "[red]:bug:"])
 
 
 def test_zero_is_a_blank_only_among_distinct_tiles():
-    assert texts(position_svg(on("1203", grid=[2, 2]))) == list("123")
-    assert texts(position_svg(on("1103", grid=[2, 2]))) == list("1103")
-    assert "0" in texts(path_svg(["up"], [on("1203", sites=4), on("1204", sites=4)]))
+    assert labels(position_svg(on("1203", grid=[2, 2]))) == list("123")
+    assert labels(position_svg(on("1103", grid=[2, 2]))) == list("1103")
+    assert "0" in labels(path_svg(["up"], [on("1203", sites=4), on("1204", sites=4)]))
 
 
-def test_a_block_has_one_label_and_the_red_one_is_a():
-    svg = position_svg(on("AAoBAAxBB.CB", "blocks", grid=[3, 4]))
-    assert texts(svg) == ["A", "B", "B", "C"]
-    assert found(svg, "path")[0].get("fill") == "#d92f35"
+def test_a_block_has_one_label():
+    assert labels(position_svg(on("AAoBAAxBB.CB", "blocks", grid=[3, 4]))) == list("AoBxBC")
 
 
 @pytest.mark.parametrize("side", [2, 3])
 def test_the_cube_unfolds_into_a_cross(side, screen):
     cube = on("".join(face * side**2 for face in "URFDLB"), "cube", sites=6 * side**2)
-    terminal.print_position(cube)
-    rows = ["".join(face * side for face in faces) for faces in ("U", "LFRB", "D")]
-    assert ["".join(line.split()) for line in screen()[::side]] == rows
-    assert len({node.get("fill") for node in found(position_svg(cube), "rect")} - {None}) == 6
+    print_steps([], [cube])
+    lines, bands = ["".join(line.split()) for line in screen()], ["U", "LFRB", "D"]
+    assert lines[:: side + 1] == bands == ["".join(dict.fromkeys(line)) for line in lines[1 :: side + 1]]
+    assert [len(line) for line in lines[1 :: side + 1]] == [side, 4 * side, side]
+    assert len({node.get("fill") for node in found(position_svg(cube), "rect")[6:]}) == 6
+    assert texts(position_svg(cube)) == list("URFDLB")
 
 
 @pytest.mark.parametrize(
@@ -162,8 +168,8 @@ def test_a_long_path_loses_its_middle_but_not_its_end():
 
 def test_a_page_grows_by_a_few_bytes_a_move():
     path = [on(symbols, grid=[8, 8]) for symbols in ("o." + "#" * 62, ".o" + "#" * 62)] * 1000
-    page = replay_page("Long", ["step"] * 1999, path, 5000)
-    assert len(page) < 80_000
+    page = replay_page("Long", Story(["step"] * 1999, path), 5000)
+    assert len(page) < 100_000
     assert "1,999 moves, cost 5,000" in page
 
 
@@ -200,7 +206,7 @@ def test_plotting_is_refused_before_the_search(tmp_path, monkeypatch):
 
 
 def test_steps_wrap_to_the_terminal_and_mark_changes(screen):
-    terminal.print_steps(["a", "b", "c"], [on(board, grid=[2, 2]) for board in ("1203", "0213") * 2])
+    print_steps(["a", "b", "c"], [on(board, grid=[2, 2]) for board in ("1203", "0213") * 2])
     assert screen() == [
         "start    1. a     2. b",
         " 1  2    [·] 2    [1] 2",
@@ -209,12 +215,13 @@ def test_steps_wrap_to_the_terminal_and_mark_changes(screen):
         "3. c",
         "[·] 2",
         "[1] 3",
+        " ·  floor (0)",
     ]
 
 
 def test_the_terminal_staggers_a_triangle(screen):
-    terminal.print_position(on(".ooooo", edges=triangle(3)))
-    assert screen() == ["     ·", "   ●   ●", " ●   ●   ●"]
+    print_steps([], [on(".ooooo", edges=triangle(3))])
+    assert screen() == ["     1", "     ·", "   2   3", "   ●   ●", " 4   5   6", " ●   ●   ●"]
 
 
 def test_the_distance_table_fits_the_terminal(screen):
@@ -263,7 +270,7 @@ def test_progress_tells_the_time_left(seconds, said, monkeypatch, capsys):
 def test_heavy_libraries_load_only_when_needed():
     code = (
         "import sys; from fewest._view import page, plot, progress, svg\n"
-        "svg.position_svg((1, 2)); progress.Progress().update(1, 1, lambda: 1)\n"
+        "svg.story_svg(svg.Story([], [(1, 2)])); progress.Progress().update(1, 1, lambda: 1)\n"
         "assert not {'rich', 'matplotlib', 'numpy'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -43,7 +43,7 @@ def worded(attempts: Sequence[Attempt], strategy: Strategy, title: str | None = 
                     title=title,
                     stats=progress.stats(),
                 )
-                yield found._with_path_to_come(question.positions, route.start, route.steps)
+                yield found._to(question)._with_path_to_come(question.positions, route.start, route.steps)
             return
     except (OutOfBudgetError, MemoryError) as error:
         outcome = NoSolution("out_of_budget", why_stopped(error), progress.lower_bound)
@@ -53,12 +53,17 @@ def worded(attempts: Sequence[Attempt], strategy: Strategy, title: str | None = 
         reason=outcome.reason,
         title=title,
         stats=progress.stats(),
-    )
+    )._to(attempts[0].question)
 
 
 def unanswered(reason: str, title: str | None = None) -> Result:
     """For a question whose budget ran out before any search."""
     return Result(status="out_of_budget", lower_bound=0, reason=reason, title=title)
+
+
+def invalid(title: str | None, line: int, cause: str) -> Result:
+    """For a level that cannot be read."""
+    return Result(status="invalid", title=title, reason=f"line {line}: {cause}")
 
 
 def best_of(attempts: Sequence[Attempt]) -> Sequence[Attempt]:

@@ -86,7 +86,7 @@ def _scrambled(puzzle: Puzzle, goal: Any, scramble: Moves) -> tuple[Any, Any]:
         start = question.scrambled(moves_text(scramble)) if isinstance(question, RuleQuestion) else None
         if start is not None:
             return start, goal if target is None else question.show(question.goal_state)
-        verdict, _ = replay(question.starting_at(question.goal_state), scramble)
+        verdict = replay(question.starting_at(question.goal_state), scramble)
         if verdict.status == "illegal":
             raise InputError(verdict.reason or "")
     return verdict.path[-1], goal

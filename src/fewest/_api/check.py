@@ -25,4 +25,4 @@ def check(
 ) -> Replay:
     """Replay the moves, given as names or as text. The status is `solved`, `illegal` or `unfinished`."""
     variant = variant_of(puzzle, metric, None, avoid, without)
-    return replay(pose(puzzle, as_start(puzzle, start), goal, variant, scramble), moves)[0]
+    return replay(pose(puzzle, as_start(puzzle, start), goal, variant, scramble), moves)

@@ -25,7 +25,7 @@ def describe(question: Question) -> dict[str, Any]:
     shape = f"{board.sites // board.columns}x{board.columns} " if board.columns else ""
     costs = {rule.name: rule.cost for rule in rules.move_rules}
     facts |= {
-        "goal": question.goal_words(),
+        "goal": [wish.text for wish in question.wishes()],
         "board": f"{shape}{board.kind} of {board.sites} sites",
         "symbols": list(question.spelling.alphabet.listed),
         "moves": list(costs),
@@ -55,7 +55,7 @@ def _derived(question: RuleQuestion, state: State | None) -> list[str]:
     alive = {rule.name.partition("@")[0] for rule in rules_within(question.rules.move_rules, rules.domains)}
     named = dict.fromkeys(rule.name.partition("@")[0] for rule in question.rules.move_rules)
     idle = [move for move in named if move not in alive]
-    if idle and not question.spelling.notation.drawing:
+    if idle and not question.spelling.has_own_text:
         facts.append(f"never applies: {' '.join(idle[:_MOST_LISTED])}")
     for orbit in orbits[:_MOST_LISTED] if any(len(orbit.sites) > 1 for orbit in orbits) else ():
         twists = f", with {orbit.twists} twists" if orbit.twists > 1 else ""

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._language.puzzle import Puzzle
 from .._model.costs import Cost, checked_limit
-from .._model.errors import InputError, OutOfBudgetError, why_stopped
+from .._model.errors import InputError, memory_as_budget
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search.options import Options
@@ -32,13 +32,10 @@ def distances(
     """Each position within reach, with its cheapest cost. Raises FewestError if the budget runs out."""
     variant, most = variant_of(puzzle, metric, moves, avoid, without), checked_limit(max_cost, "max_cost")
     run = Run.within(threads, memory, timeout)
-    try:
-        with watched(run.budget, only_if_given=True), Strategy(Options(), run) as strategy:
-            questions = from_each_start(puzzle, start, None, variant)
-            if len({question.kin for question in questions}) > 1:
-                raise InputError(
-                    "the starts have different walls or ground, so their positions cannot share a mapping"
-                )
-            return by_position(questions[0], strategy.distances(questions, most))
-    except MemoryError as error:
-        raise OutOfBudgetError(why_stopped(error)) from None
+    with watched(run.budget, only_if_given=True), memory_as_budget(), Strategy(Options(), run) as strategy:
+        questions = from_each_start(puzzle, start, None, variant)
+        if len({question.kin for question in questions}) > 1:
+            raise InputError(
+                "the starts have different walls or ground, so their positions cannot share a mapping"
+            )
+        return by_position(questions[0], strategy.distances(questions, most))

@@ -7,14 +7,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from .._language.puzzle import Puzzle, Variant
-from .._model.errors import InputError
-from .._model.question import costs_in_the_way
+from .._model.errors import InputError, OutOfBudgetError
+from .._model.question import Question, costs_in_the_way
 from .._runtime.run import Run
-from .._runtime.watchdog import OverrunError, watched
+from .._runtime.watchdog import watched
 from .._search import distances
 from .._search.options import Options
 from .._search.strategy import Strategy
 from .arguments import Moves, variant_of, with_goal
+from .files import FileName, check_writable, write_text
 from .levels import as_start
 from .results import Exploration
 
@@ -33,17 +34,21 @@ def explore(
     threads: int | None = None,
     memory: int | str | None = None,
     timeout: float | None = None,
-    work_dir: str | os.PathLike[str] | None = None,
+    work_dir: FileName | None = None,
     cluster: str | None = None,
+    graph: FileName | None = None,
 ) -> Exploration:
-    """How many positions lie at each distance from the start, or from the goal if there is no start."""
+    """How many positions lie at each distance from the start, or from the goal if there is no start.
+
+    `graph` is written with the positions and their moves, as `.dot` or `.graphml`.
+    """
     variant = variant_of(puzzle, metric, moves, avoid, without)
     options = Options(max_moves=max_moves, work_dir=work_dir, cluster=cluster)
     run = Run.within(threads, memory, timeout)
     try:
         with watched(run.budget, only_if_given=True):
-            return surveyed(puzzle, start, goal, variant, options, dead_ends, run)
-    except OverrunError as error:
+            return surveyed(puzzle, start, goal, variant, options, dead_ends, graph, run)
+    except OutOfBudgetError as error:
         return unexplored(str(error))
 
 
@@ -52,7 +57,14 @@ def unexplored(reason: str) -> Exploration:
 
 
 def surveyed(
-    puzzle: Puzzle, start: Any, goal: Any, variant: Variant, options: Options, dead_ends: bool, run: Run
+    puzzle: Puzzle,
+    start: Any,
+    goal: Any,
+    variant: Variant,
+    options: Options,
+    dead_ends: bool,
+    graph: FileName | None,
+    run: Run,
 ) -> Exploration:
     question = puzzle._pose(as_start(puzzle, start), goal, variant)
     if question.start is None:
@@ -65,6 +77,8 @@ def surveyed(
         raise InputError("--dead-ends works in memory, so it does not go with --work-dir")
     if dead_ends:
         with_goal(question, puzzle)
+    if graph is not None:
+        _write_graph(graph, puzzle.name, question, options.max_moves, run)
     with Strategy(options, run) as strategy:
         survey = distances.explore(question, strategy, count_dead_ends=dead_ends)
     return Exploration(
@@ -75,3 +89,12 @@ def surveyed(
         reason=survey.why_stopped,
         stats=run.progress.stats(),
     )
+
+
+def _write_graph(path: FileName, name: str, question: Question, limit: int | None, run: Run) -> None:
+    from .._view.graph_file import graph_writer
+    from .state_graph import graph_of
+
+    lines = graph_writer(os.fspath(path))
+    check_writable(path)
+    write_text(path, lines(name, graph_of(question, limit, run)))

@@ -30,8 +30,11 @@ def moves_text(moves: str | Sequence[str]) -> str:
     return moves if isinstance(moves, str) else " ".join(map(str, moves))
 
 
-def replay(question: Question, moves: str | Sequence[str]) -> tuple[Replay, Any]:
-    """The verdict on the moves, and the last state that they legally reach."""
+def replay(question: Question, moves: str | Sequence[str]) -> Replay:
+    return _replayed(question, moves)._to(question)
+
+
+def _replayed(question: Question, moves: str | Sequence[str]) -> Replay:
     words = question.read_moves(moves_text(moves))
     within_limit(len(words), 10 * MAX_SCRAMBLE_MOVES, "moves")
     first = _Walk(question.start, question.show(question.start))
@@ -78,8 +81,7 @@ def _chain(last: _Walk) -> list[_Walk]:
     return chain[::-1]
 
 
-def _verdict(last: _Walk, status: Any, reason: str | None) -> tuple[Replay, Any]:
+def _verdict(last: _Walk, status: Any, reason: str | None) -> Replay:
     chain = _chain(last)
     moves, path = [walk.move for walk in chain[1:]], [walk.shown for walk in chain]
-    verdict = Replay(status=status, length=len(moves), cost=last.cost, moves=moves, path=path, reason=reason)
-    return verdict, last.state
+    return Replay(status=status, length=len(moves), cost=last.cost, moves=moves, path=path, reason=reason)

@@ -6,17 +6,54 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from .._model.costs import Cost
 from .._runtime.progress import NO_SEARCH, Stats
+
+if TYPE_CHECKING:
+    from .._model.question import Question
+    from .._view.story import Story
 
 Status = Literal["solved", "unreachable", "beyond_limit", "out_of_budget", "invalid"]
 _Narrate = Callable[[Any, Any], Iterable[Any]]  # from a start and its moves, to the path
 
 
+class _Answer:
+    """Moves and their path. It keeps its question for pictures, but that is no part of its value."""
+
+    if TYPE_CHECKING:
+        status: Any
+        moves: list[str]
+        path: list[Any]
+        _question: Question | None
+    _question = None
+
+    def __bool__(self) -> bool:
+        return bool(self.status == "solved")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}  # type: ignore[arg-type]
+
+    def _to(self, question: Question) -> Self:
+        vars(self)["_question"] = question
+        return self
+
+    def _story(self) -> Story:
+        from .._view.story import Story
+
+        if not self.path:
+            return Story([], [self.status.replace("_", " ")])
+        return Story(self.moves, self.path, self._question, bool(self))
+
+    def _repr_svg_(self) -> str:
+        from .._view.svg import story_svg
+
+        return story_svg(self._story())
+
+
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class Result(_Answer):
     """The answer to one question. It is true only when solved."""
 
     status: Status
@@ -29,9 +66,6 @@ class Result:
     reason: str | None = None
     title: str | None = field(default=None, repr=False)  # of a level in a pack
     stats: Stats = field(default=NO_SEARCH, compare=False, repr=False)
-
-    def __bool__(self) -> bool:
-        return self.status == "solved"
 
     @classmethod
     def _many(
@@ -78,12 +112,6 @@ class Result:
                 raise AttributeError(f"'Result' object has no attribute {name!r}")
             return vars(self).setdefault("path", list(self._positions()))
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self)}
-
-    def _repr_svg_(self) -> str:
-        return _path_picture(self.status, self.moves, self.path)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Exploration:
@@ -105,7 +133,7 @@ class Exploration:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Replay:
+class Replay(_Answer):
     """What became of a sequence of moves: the legal ones, and their path. It is true only when solved."""
 
     status: Literal["solved", "illegal", "unfinished"]
@@ -115,20 +143,8 @@ class Replay:
     path: list[Any]
     reason: str | None = None
 
-    def __bool__(self) -> bool:
-        return self.status == "solved"
-
-    def _repr_svg_(self) -> str:
-        return _path_picture(self.status, self.moves, self.path)
-
-
-def _path_picture(status: str, moves: list[str], path: list[Any]) -> str:
-    from .._view import svg
-
-    return svg.path_svg(moves, path) if path else svg.position_svg(status.replace("_", " "))
-
 
 def layers_picture(layers: list[int]) -> str | None:
-    from .._view import svg
+    from .._view.chart import layers_svg
 
-    return svg.layers_svg(layers) if layers else None
+    return layers_svg(layers) if layers else None

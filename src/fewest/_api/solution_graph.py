@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .._language.puzzle import Puzzle
-from .._model.errors import OutOfBudgetError, why_stopped
+from .._model.errors import OutOfBudgetError, memory_as_budget
 from .._model.question import Step
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
@@ -40,17 +40,14 @@ def solution_graph(
     variant = variant_of(puzzle, metric, moves, avoid, without)
     options, run = Options(method, max_moves, every=True), Run.within(threads, memory, timeout)
     graph: dict[Any, list[Step]] = {}
-    try:
-        with watched(run.budget, only_if_given=True), Strategy(options, run) as strategy:
-            questions = pose_each(puzzle, start, goal, variant, scramble)
-            for attempt in best_of(list(map(Attempt, questions, strategy.solve_any(questions, None)))):
-                question, outcome = attempt
-                if not isinstance(outcome, NoSolution):
-                    for state, steps in with_ties(attempt).graph(question).items():
-                        shown = question.show(state)
-                        graph[shown] = question.shown_steps(shown, steps)
-                elif outcome.status == "out_of_budget":
-                    raise OutOfBudgetError(outcome.reason)
-    except MemoryError as error:
-        raise OutOfBudgetError(why_stopped(error)) from None
+    with watched(run.budget, only_if_given=True), memory_as_budget(), Strategy(options, run) as strategy:
+        questions = pose_each(puzzle, start, goal, variant, scramble)
+        for attempt in best_of(list(map(Attempt, questions, strategy.solve_any(questions, None)))):
+            question, outcome = attempt
+            if not isinstance(outcome, NoSolution):
+                for state, steps in with_ties(attempt).graph(question).items():
+                    shown = question.show(state)
+                    graph[shown] = question.shown_steps(shown, steps)
+            elif outcome.status == "out_of_budget":
+                raise OutOfBudgetError(outcome.reason)
     return graph

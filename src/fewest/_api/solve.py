@@ -16,16 +16,15 @@ from .._runtime.run import Run
 from .._runtime.watchdog import OverrunError, watched
 from .._search.options import Options
 from .._search.strategy import Strategy
-from .answers import Attempt, unanswered, worded
+from .answers import Attempt, invalid, unanswered, worded
 from .arguments import Moves, pose, pose_each, variant_of
+from .files import FileName, check_writable, write_replay
 from .levels import Start, as_start, starts_in
 from .results import Result
 
 if TYPE_CHECKING:
     from .._search.tables import DistanceTable
     from .distance_table import Table
-
-Path = str | os.PathLike[str]
 
 
 def solve(
@@ -41,15 +40,21 @@ def solve(
     avoid: Iterable[Any] = (),
     without: Moves = (),
     method: str = "auto",
-    table: Table | Path | None = None,
+    table: Table | FileName | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
     timeout: float | None = None,
-    work_dir: Path | None = None,
+    work_dir: FileName | None = None,
     cluster: str | None = None,
     first: bool = True,
+    html: FileName | None = None,
 ) -> Result:
-    """The `first` shortest solution in move order, or else any. With `count`, also how many there are."""
+    """The `first` shortest solution in move order, or else any. With `count`, also how many there are.
+
+    If there is one, `html` is written: a page that replays it.
+    """
+    if html is not None:
+        check_writable(html, start, table)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     options = Options(method, max_moves, work_dir, cluster, count, first=first)
     run = Run.within(threads, memory, timeout)
@@ -59,6 +64,8 @@ def solve(
             (result,) = _from_the_best(questions, options, run, opened(table, puzzle))
     except OverrunError as error:
         return unanswered(str(error))
+    if result and html is not None:
+        write_replay(html, puzzle.name, result)
     return result
 
 
@@ -67,7 +74,7 @@ def solve_many(
     starts: Iterable[Any] = (),
     goal: Any = None,
     *,
-    levels: Path | None = None,
+    levels: FileName | None = None,
     max_moves: int | None = None,
     count: bool = False,
     metric: str | None = None,
@@ -75,14 +82,18 @@ def solve_many(
     avoid: Iterable[Any] = (),
     without: Moves = (),
     method: str = "auto",
-    table: Table | Path | None = None,
+    table: Table | FileName | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
     timeout: float | None = None,
     timeout_each: float | None = None,
     first: bool = True,
+    html: FileName | None = None,
 ) -> list[Result]:
-    """A result for each start, or each level of a pack, in order. They share their tables and one budget."""
+    """A result for each start, or each level of a pack, in order. They share their tables and one budget.
+
+    `html` is written as a report on the pack.
+    """
     if isinstance(starts, str):
         raise InputError("solve_many takes a list of starts; solve takes one")
     variant = variant_of(puzzle, metric, moves, avoid, without)
@@ -90,6 +101,10 @@ def solve_many(
     run, entries = Run.within(threads, memory, timeout, timeout_each), list(starts)
     if levels is not None and entries:
         raise InputError("give starts or levels, not both")
+    if html is not None and levels is None:
+        raise InputError("--html reports on a pack; give one with --levels")
+    if html is not None:
+        check_writable(html, levels, table)
     posed, pack = partial(pose, puzzle, goal=goal, variant=variant), _pack(puzzle, levels)
     titles: list[str | None] = [each.title for each in pack] or [None] * len(entries)
     results: list[Result] = []
@@ -108,22 +123,30 @@ def solve_many(
                     results += worded([Attempt(line, next(outcomes))], strategy, title)
     except OverrunError as error:
         results += [unanswered(str(error), title) for title in titles[len(results) :]]
+    if html is not None:
+        from .report import Report
+
+        report = Report(puzzle, goal, variant, options, run)
+        report.add(results)
+        with watched(run.budget, only_if_given=True):
+            report.examine()
+        report.write(html)
     return results
 
 
-def _pack(puzzle: Puzzle, path: Path | None) -> list[Start]:
+def _pack(puzzle: Puzzle, path: FileName | None) -> list[Start]:
     if path is None:
         return []
     with located(file=os.fspath(path)):
         return starts_in(puzzle, read_text(path))
 
 
-def _level(start: Start, posed: Callable[[Any], Question], path: Path | None) -> Question | Result:
+def _level(start: Start, posed: Callable[[Any], Question], path: FileName | None) -> Question | Result:
     """A bad level gets a result of its own, and spoils no other."""
     with located(file=str(path), line=start.line):
         if isinstance(found := start.posed(posed), Question):
             return found
-    return Result(status="invalid", title=start.title, reason=f"line {start.line}: {found.cause}")
+    return invalid(start.title, start.line, found.cause)
 
 
 def solutions(
@@ -138,7 +161,7 @@ def solutions(
     avoid: Iterable[Any] = (),
     without: Moves = (),
     method: str = "auto",
-    table: Table | Path | None = None,
+    table: Table | FileName | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
     timeout: float | None = None,
@@ -169,7 +192,7 @@ def _from_the_best(
         yield from worded(list(map(Attempt, questions, strategy.solve_any(questions, table))), strategy)
 
 
-def opened(table: Table | Path | None, puzzle: Puzzle) -> DistanceTable | None:
+def opened(table: Table | FileName | None, puzzle: Puzzle) -> DistanceTable | None:
     if isinstance(table, str | os.PathLike):
         from .distance_table import Table
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from .._language.puzzle import Puzzle, Variant
-from .._model.errors import InputError, OutOfBudgetError
+from .._model.errors import InputError, memory_as_budget
 from .._model.goal import Goal
-from .._model.question import costs_in_the_way
+from .._model.question import Question, costs_in_the_way
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search.distances import tabulate
@@ -41,7 +41,7 @@ def table(
     """
     variant = variant_of(puzzle, metric, moves, avoid, without)
     run = Run.within(threads, memory, timeout)
-    with watched(run.budget, only_if_given=True):
+    with watched(run.budget, only_if_given=True), memory_as_budget():
         return build_table(puzzle, as_start(puzzle, start), goal, variant, max_moves, run)
 
 
@@ -50,15 +50,24 @@ def build_table(
 ) -> Table:
     from .distance_table import Table
 
-    strategy = Strategy(Options(max_moves=limit), run)
+    question = table_question(puzzle, start, goal, variant)
+    from_start = start is not None or is_level(puzzle, question)
+    return Table(
+        tabulate(question, Strategy(Options(max_moves=limit), run), from_start=from_start),
+        variant,
+        run.progress.stats(),
+    )
+
+
+def table_question(puzzle: Puzzle, start: Any, goal: Any, variant: Variant) -> Question:
     question = with_goal(puzzle._pose(start, goal, variant), puzzle)
     if question.has_costs:
         raise costs_in_the_way("a table")
     if question.start is None and question.goal == Goal():
         raise InputError("the goal needs marks or walls that only a start can place; give one")
-    is_level = puzzle._has_levels and question.goal_state is None
-    try:
-        built = tabulate(question, strategy, from_start=start is not None or is_level)
-    except MemoryError:
-        raise OutOfBudgetError("memory ran out") from None
-    return Table(built, variant, run.progress.stats())
+    return question
+
+
+def is_level(puzzle: Puzzle, question: Question) -> bool:
+    """Then the goal alone does not say what pieces there are."""
+    return puzzle._has_levels and question.goal_state is None

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .._api.answers import Attempt, unanswered, worded
+from .._api.answers import Attempt, invalid, unanswered, worded
 from .._api.arguments import pose
 from .._api.levels import Start, is_level_file, starts_in
 from .._api.results import Result
@@ -29,6 +29,7 @@ from .output import BAD_INPUT, OUT_OF_BUDGET, SUCCESS, complain, json_line, text
 from .results import result_text
 
 if TYPE_CHECKING:
+    from .._api.report import Report
     from .._search.tables import DistanceTable
 
 _LINES_AT_ONCE = 4096  # printed
@@ -80,12 +81,17 @@ class Batch:
                 sys.stdout.flush()
         return code
 
-    def solve_levels(self, path: str) -> int:
+    def solve_levels(self, path: str, report: Report | None) -> int:
         with located(file=_name_of(path)):
             starts = starts_in(self.puzzle, shared.read_input(path))
         with shared.searching() as progress:
             lines = [self._level(path, start) for start in starts]
-            return self._print(self._answers(lines, [start.title for start in starts]), progress, SUCCESS)
+            runs = self._answers(lines, [start.title for start in starts])
+            code = self._print(runs if report is None else _reported(runs, report), progress, SUCCESS)
+            if report is not None and not report.examine():
+                progress.erase()
+                complain("the budget ran out before some of the report's figures; it says which")
+        return code
 
     def _parts(self, path: str) -> Generator[list[Case]]:
         with shared.input_file(path) as file, located(file=_name_of(path)):
@@ -184,6 +190,14 @@ class Batch:
             return [json_line({**title, "status": "invalid", "line": answer.line, "error": answer.cause})]
         line = f"invalid: line {answer.line}: {answer.cause}"
         return [text_line(line if answer.title is None else f"{answer.title}: {line}")]
+
+
+def _reported(runs: Iterator[Sequence[Answer]], report: Report) -> Iterator[Sequence[Answer]]:
+    for run in runs:
+        report.add(
+            each if isinstance(each, Result) else invalid(each.title, each.line, each.cause) for each in run
+        )
+        yield run
 
 
 def _doubt_rows(cases: list[Case], lines: list[Line]) -> None:

@@ -28,7 +28,7 @@ def command(
     with shared.budgeted(given), shared.opened(name) as puzzle:
         variant = shared.variant(puzzle, given)
         origin, target = shared.position(puzzle, start), shared.goal(puzzle, goal)
-        verdict, _ = replay(pose(puzzle, origin, target, variant, given["scramble"]), solution)
+        verdict = replay(pose(puzzle, origin, target, variant, given["scramble"]), solution)
     if as_json:
         fields = {
             "status": verdict.status,

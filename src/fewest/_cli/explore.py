@@ -23,6 +23,7 @@ from .output import OUT_OF_BUDGET, SUCCESS, complain, say_layers
 @shared.budget_options
 @shared.disk_options
 @click.option("--plot", metavar="FILE", help="Draw the layers as a PNG, SVG or PDF.")
+@click.option("--graph", metavar="FILE", help="Write the positions and moves as .dot or .graphml.")
 @shared.stats_option
 @shared.json_option
 def command(
@@ -43,8 +44,9 @@ def command(
     try:
         with shared.budgeted(options) as run, shared.opened(name) as puzzle, shared.searching():
             origin, target, name = shared.position(puzzle, start), shared.goal(puzzle, goal), puzzle.name
+            variant = shared.variant(puzzle, options)
             found = surveyed(
-                puzzle, origin, target, shared.variant(puzzle, options), how, options["dead_ends"], run
+                puzzle, origin, target, variant, how, options["dead_ends"], options["graph"], run
             )
     except OutOfBudgetError as error:
         found = unexplored(str(error))

@@ -80,9 +80,9 @@ def _is_worth_drawing(result: Result) -> bool:
 
 def print_in_full(result: Result, with_stats: bool) -> None:
     if result and is_colourful() and _is_worth_drawing(result):
-        from .._view.terminal import print_steps
+        from .._view.terminal import print_story
 
-        print_steps(result.moves, result.path)
+        print_story(result._story())
     say(_headline(result))
     if result.moves:
         say(in_a_row(result.moves))

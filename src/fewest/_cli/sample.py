@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from .._api.sample import draw
-from .._model.limits import whole_number
+from .._search.sampling import Sampler
 from .._view.wording import counted
 from . import shared
 from .output import NO_SOLUTION, OUT_OF_BUDGET, SUCCESS, complain, say, say_json, say_stats, stats_fields
@@ -19,6 +19,7 @@ from .output import NO_SOLUTION, OUT_OF_BUDGET, SUCCESS, complain, say, say_json
 @click.option("--distance", required=True, metavar="N|max|unreachable", help="How far from the goal.")
 @click.option("--count", type=int, default=1, metavar="K", help="How many different positions. Default: 1.")
 @click.option("--seed", type=int, metavar="S", help="The same seed draws the same positions.")
+@click.option("--same-pieces", is_flag=True, help="As many of each piece as START has, standing anywhere.")
 @shared.goal_option
 @shared.variant_options
 @shared.budget_options
@@ -27,7 +28,7 @@ from .output import NO_SOLUTION, OUT_OF_BUDGET, SUCCESS, complain, say, say_json
 def command(
     name: str, start: str | None, distance: str, count: int, seed: int | None, as_json: bool, **given: Any
 ) -> int:
-    """Draw positions at a distance from the goal; with START, only those reachable from it."""
+    """Draw positions at a distance from the goal; with START, among those that it reaches."""
     wanted = int(distance) if distance.isdecimal() else distance
     with (
         shared.budgeted(given, as_json) as run,
@@ -36,8 +37,9 @@ def command(
     ):
         variant = shared.variant(puzzle, given)
         origin, goal = shared.position(puzzle, start), shared.goal(puzzle, given["goal"])
+        sampler = Sampler(wanted, count, seed, run)
         positions, found, is_exhaustive, is_from_start = draw(
-            puzzle, origin, goal, variant, wanted, whole_number(count, "the count"), seed, run
+            sampler, puzzle, origin, goal, variant, given["same_pieces"]
         )
         stats, drawn = run.progress.stats() if given["with_stats"] else None, 0
         progress.erase()

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import re
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -18,7 +16,7 @@ from .._api.arguments import variant_of
 from .._api.levels import drawn_in, is_level_file
 from .._api.load import PYTHON_PUZZLE, load
 from .._language.puzzle import Puzzle, Variant
-from .._model.errors import InputError, OutOfBudgetError, located
+from .._model.errors import OutOfBudgetError
 from .._model.notation.text import decode, opened_within, read_text
 from .._model.question import AnyOf
 from .._runtime.budget import INTERRUPTED
@@ -169,18 +167,3 @@ def read_input(path: str) -> str:
 def input_file(path: str) -> AbstractContextManager[Any]:
     """The same, to be read a part at a time."""
     return nullcontext(sys.stdin.buffer) if path == "-" else opened_within(path, _MOST_BATCH_BYTES)
-
-
-def check_writable(path: str, *inputs: str | None) -> None:
-    """Before a long search, not after it."""
-    from .._runtime.atomic import is_stream
-
-    changed = path if is_stream(Path(path)) else os.path.join(os.path.dirname(os.path.realpath(path)), ".")
-    with located(file=path):
-        if os.path.isdir(path) or not os.access(changed, os.W_OK):
-            raise InputError("cannot write a file there")
-        if any(
-            name and os.path.exists(path) and os.path.exists(name) and os.path.samefile(path, name)
-            for name in inputs
-        ):
-            raise InputError("that would overwrite one of the inputs")

@@ -9,6 +9,7 @@ import click
 
 from .._api.describe import describe
 from .._model.errors import InputError
+from .._view.story import Story
 from .._view.wording import counted
 from . import shared
 from .output import is_colourful, say, say_json
@@ -37,10 +38,10 @@ def command(name: str, start: str | None, goal: tuple[str, ...], as_json: bool, 
         say_json(facts)
         return
     say(facts.pop("name"))
-    if question and is_colourful() and (picture := question.picture()) is not None:
-        from .._view.terminal import print_position
+    if question and is_colourful() and (story := Story.of_question(question)):
+        from .._view.terminal import print_story
 
-        print_position(picture)
+        print_story(story)
     for line in _lines(facts):
         say(line)
 

@@ -4,22 +4,31 @@ from __future__ import annotations
 
 import sys
 from itertools import chain
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from .._api.answers import Attempt, worded
 from .._api.arguments import pose
+from .._api.files import check_writable, write_replay
 from .._api.results import Result
 from .._api.solve import opened
 from .._language.puzzle import Puzzle
-from .._model.errors import InputError, cannot_write, quoted
+from .._model.errors import InputError, OutOfBudgetError, quoted
+from .._model.question import Question
 from .._search.options import METHODS, Options
 from .._search.strategy import Strategy
 from . import shared
-from .output import complain
+from .output import OUT_OF_BUDGET, SUCCESS, complain
 from .results import EXIT_CODES, print_in_full, result_text
+
+if TYPE_CHECKING:
+    from .._search.tables import DistanceTable
+
+_APART = {
+    "batch": ("levels", "START", "scramble", "html", "work_dir"),
+    "levels": ("START", "scramble", "work_dir"),
+}
 
 
 @click.command("solve", cls=shared.Command)
@@ -40,7 +49,9 @@ from .results import EXIT_CODES, print_in_full, result_text
 @shared.budget_options
 @click.option("--timeout-each", type=float, metavar="SECONDS", help="The same for each line or level.")
 @shared.disk_options
-@click.option("--html", metavar="FILE", help="Write a page that replays the solution.")
+@click.option(
+    "--html", metavar="FILE", help="Write a page that replays the solution, or reports on the pack."
+)
 @shared.stats_option
 @shared.json_option
 def command(
@@ -63,8 +74,9 @@ def command(
         slack=None if given["slack"] is None else _number(given["slack"], "--slack"),
     )
     _check_alone(given | {"START": start})
-    if given["html"] is not None:
-        shared.check_writable(given["html"], name, given["table"])
+    page, report = given["html"], None
+    if page is not None:
+        check_writable(page, name, start, given["table"], given["levels"])
     with (
         shared.budgeted(given, as_json, length=None, lower_bound=0) as run,
         shared.opened(name) as puzzle,
@@ -72,29 +84,41 @@ def command(
     ):
         variant = shared.variant(puzzle, given)
         target, table = shared.goal(puzzle, goal), opened(given["table"], puzzle)
-        if given["batch"] is not None or given["levels"] is not None:
-            from .batches import Batch
+        if given["batch"] is None and given["levels"] is None:
+            question = pose(puzzle, shared.position(puzzle, start), target, variant, given["scramble"])
+            first, code = _solve_one(question, table, strategy, as_json, with_stats)
+            return code if page is None else _write_page(page, puzzle, first) or code
 
-            batch = Batch(puzzle, target, variant, table, strategy, as_json, with_stats)
-            return (
-                batch.solve_levels(given["levels"])
-                if given["batch"] is None
-                else batch.solve_lines(given["batch"])
-            )
+        from .batches import Batch
 
-        question = pose(puzzle, shared.position(puzzle, start), target, variant, given["scramble"])
-        with shared.searching() as progress:
-            (outcome,) = strategy.solve_all([question], table)
-            results = worded([Attempt(question, outcome)], strategy)
-            first = last = next(results)
-            for last in chain([first], results) if as_json or options.every else ():
-                progress.erase()
-                sys.stdout.writelines(result_text(last, as_json, with_stats))
-        if not (as_json or options.every):
-            print_in_full(first, with_stats)
-        if given["html"] is not None:
-            _write_page(given["html"], puzzle, first)
-    return EXIT_CODES[last.status]
+        batch = Batch(puzzle, target, variant, table, strategy, as_json, with_stats)
+        if given["batch"] is not None:
+            return batch.solve_lines(given["batch"])
+        if page is not None:
+            from .._api.report import Report
+
+            report = Report(puzzle, target, variant, options, run)
+        code = batch.solve_levels(given["levels"], report)
+    if report is not None:  # even if the budget has run out
+        report.write(page)
+    return code
+
+
+def _solve_one(
+    question: Question, table: DistanceTable | None, strategy: Strategy, as_json: bool, with_stats: bool
+) -> tuple[Result, int]:
+    """Prints each result. Gives the first, and the exit code."""
+    is_by_lines = as_json or strategy.options.every
+    with shared.searching() as progress:
+        (outcome,) = strategy.solve_all([question], table)
+        results = worded([Attempt(question, outcome)], strategy)
+        first = last = next(results)
+        for last in chain([first], results) if is_by_lines else ():
+            progress.erase()
+            sys.stdout.writelines(result_text(last, as_json, with_stats))
+    if not is_by_lines:
+        print_in_full(first, with_stats)
+    return first, EXIT_CODES[last.status]
 
 
 def _number(text: str, flag: str) -> float:
@@ -105,26 +129,21 @@ def _number(text: str, flag: str) -> float:
 
 
 def _check_alone(given: dict[str, Any]) -> None:
-    names = ("batch", "levels", "START", "scramble", "html", "work_dir")
-    flags = [
-        name if name == "START" else "--" + name.replace("_", "-")
-        for name in names
-        if given[name] is not None
-    ]
-    if len(flags) > 1 and flags[0] in ("--batch", "--levels"):
-        raise InputError(f"{flags[0]} does not go with {flags[1]}")
+    for name, others in _APART.items():
+        for other in others if given[name] is not None else ():
+            if given[other] is not None:
+                flag = other if other == "START" else "--" + other.replace("_", "-")
+                raise InputError(f"--{name} does not go with {flag}")
 
 
-def _write_page(path: str, puzzle: Puzzle, result: Result) -> None:
-    from .._runtime.atomic import users_file
-    from .._view.page import replay_page
-
-    if not result:
-        complain(f"there is no solution to replay, so {path} was not written")
-        return
-    page = replay_page(puzzle.name, result.moves, result.path, result.cost or 0)
+def _write_page(path: str, puzzle: Puzzle, result: Result) -> int:
+    """The answer is printed already, so a budget that ends here adds no other."""
     try:
-        with users_file(Path(path)) as file:
-            file.write(page.encode(errors="xmlcharrefreplace"))
-    except OSError as error:
-        raise cannot_write(path, error) from None
+        if result:
+            write_replay(path, puzzle.name, result)
+        else:
+            complain(f"there is no solution to replay, so {path} was not written")
+    except OutOfBudgetError as error:
+        complain(f"{error}, so {path} was not written")
+        return OUT_OF_BUDGET
+    return SUCCESS

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from .._api.files import check_writable
 from .._api.table import build_table
 from . import shared
 from .output import say_layers
@@ -31,7 +32,7 @@ def command(
     **options: Any,
 ) -> None:
     """Save every distance to the goal in FILE."""
-    shared.check_writable(file, name)
+    check_writable(file, name)
     with shared.budgeted(options, as_json) as run, shared.opened(name) as puzzle, shared.searching():
         target, origin = shared.goal(puzzle, goal), shared.position(puzzle, start)
         built = build_table(

@@ -178,9 +178,11 @@ class Builder:
         look: Table | None = None,
     ) -> Puzzle:
         """Finish the puzzle. All but `notation` are as in a puzzle file."""
-        legend = legend_of(self._alphabet.names, self._alphabet.ground, _by_name(look, "look"))
-        domains = tuple(self._domains)
-        spelling = Spelling(self._board, self._alphabet, domains, notation or Notation(), self._style, legend)
+        notation = notation or Notation()
+        legend = legend_of(
+            self._alphabet.names, self._alphabet.ground, _by_name(look, "look"), notation._roles
+        )
+        spelling = Spelling(self._board, self._alphabet, tuple(self._domains), notation, self._style, legend)
         consequences = tuple(
             (name, self._consequence(name, each)) for name, each in _by_name(after, "after").items()
         )

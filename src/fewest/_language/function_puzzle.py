@@ -16,6 +16,7 @@ from .._model.function_question import (
     Key,
     LowerBound,
     Neighbors,
+    Show,
     hashable,
 )
 from .._model.question import COUNT_MOVES, AnyOf
@@ -113,21 +114,24 @@ def from_function(
     goal: Any = None,
     lower_bound: LowerBound | None = None,
     key: Key | None = None,
+    show: Show | None = None,
 ) -> Puzzle:
     """A puzzle whose moves `neighbors(state)` yields or returns.
 
     Each is a bare state or a `Step`; with `weighted`, a `(state, cost)` pair. Searching from both ends
     needs `reversible` or `predecessors`. `goal` is a state or a predicate; `lower_bound` never
     overestimates; `key` is equal for states that are as good as each other. `compiled` turns the functions
-    into machine code: at once, or with "auto" once a search is long enough to repay it.
+    into machine code: at once, or with "auto" once a search is long enough to repay it. `show` gives a state
+    as rows of text, for pictures.
     """
-    if not callable(neighbors) or not all(f is None or callable(f) for f in (predecessors, lower_bound, key)):
-        raise InputError("neighbors, predecessors, lower_bound and key must be functions")
+    optional = predecessors, lower_bound, key, show
+    if not callable(neighbors) or not all(each is None or callable(each) for each in optional):
+        raise InputError("neighbors, predecessors, lower_bound, key and show must be functions")
     if isinstance(compiled, str) and compiled != "auto":
         raise InputError(f'compiled is True, False or "auto", not {quoted(compiled)}')
     backward = predecessors or (neighbors if reversible else None)
     functions = Functions(
-        neighbors, backward, weighted, "auto" if compiled == "auto" else bool(compiled), key
+        neighbors, backward, weighted, "auto" if compiled == "auto" else bool(compiled), key, show
     )
     name = getattr(neighbors, "__name__", "function")
     return FunctionPuzzle(name, functions, hashable(start), hashable(goal, "a goal"), lower_bound)

@@ -13,14 +13,14 @@ from .._model.game import Action, AnyRules, Consequence, Game
 from .._model.goal import Goal, Pattern, exactly
 from .._model.notation.ground import BARE
 from .._model.notation.move_names import placed_name
-from .._model.notation.notation import Notation
-from .._model.notation.position import ANY
+from .._model.pictured import Wish
 from .._model.question import COUNT_MOVES
-from .._model.rules import Guard, Rule, Rules, State, only
+from .._model.rules import Guard, Rule, Rules, State
 from .._model.stencil import Surface
 from .definition import Definition, Stated
 from .moves import Move
 from .puzzle import Variant
+from .wishes import wishes_of
 
 
 class Terrain(NamedTuple):
@@ -55,18 +55,9 @@ class Level:
     def goal(self, stated: Stated) -> Goal:
         return self._goal(stated) if stated.conditions or self.spelling.marks else stated.positions
 
-    def words(self, stated: Stated) -> list[str]:
-        spelling, names = self._definition.spelling, self._alphabet.names
-        texts = [str(spelling.show(state)) for state in stated.positions.states]
-        for pattern in stated.positions.patterns:
-            named = {site: names[only(allowed)] for site, allowed in pattern.guard if len(allowed) == 1}
-            if spelling.notation.drawing:
-                texts.append(stated.text or "a position that leaves some sites open")
-            else:
-                texts.append(
-                    str(spelling.position([named.get(site, ANY) for site in range(self._board.sites)]))
-                )
-        return texts + [condition.words for condition in stated.conditions]
+    def wishes(self, stated: Stated) -> list[Wish]:
+        thinly_walled = replace(self._definition.spelling, board=self._board)
+        return wishes_of(stated, self._definition._replace(spelling=thinly_walled))
 
     def _placed(self, stated: Stated) -> Goal:
         """Ground never changes, so a position that has other ground than the level's is left out."""
@@ -136,8 +127,14 @@ class Level:
             if variant.keeps(move.group, action.rule.name):
                 yield action if when is None else action._replace(when=when)
 
+    def groups(self, variant: Variant) -> list[str]:
+        """The names by which its moves can be left out."""
+        if self.spelling.names_moves_as_played:
+            return []
+        return list(dict.fromkeys(move.group for move, _ in self._priced_moves(variant)))
+
     def _check_choice(self, variant: Variant, moves: Sequence[Move]) -> None:
-        if type(self.spelling.notation).follow is not Notation.follow:
+        if self.spelling.names_moves_as_played:
             option = "--without" if variant.moves is None else "--moves"
             raise InputError(
                 f"{option} does not apply to this puzzle, whose moves are named as they are played"

@@ -87,17 +87,19 @@ class Puzzle(ABC):
         """The position that a drawing stands for."""
         return self._style.read(text, (*self.symbols, WALL) if self.symbols else None).text
 
-    def _picture(self) -> Any:
-        try:
-            position = self._pose(None, None, Variant()).picture()
-        except InputError:
-            position = None
-        return self.name if position is None else position
+    def _blank(self) -> Any:
+        """What to draw where there is no start or goal."""
+        return self.name
 
     def _repr_svg_(self) -> str:
-        from .._view.svg import position_svg
+        from .._view.story import Story
+        from .._view.svg import story_svg
 
-        return position_svg(self._picture())
+        try:
+            story = Story.of_question(self._pose(None, None, Variant()))
+        except InputError:
+            story = None
+        return story_svg(story or Story([], [self._blank()]))
 
     def __getstate__(self) -> bytes:
         return by_value(vars(self))

@@ -62,7 +62,9 @@ class RulePuzzle(Puzzle):
             goal=stated and level.goal(stated),
             spelling=level.spelling,
             own_goal=partial(self._own_goal, level),
-            goal_words=partial(level.words, stated or Stated()),
+            goal_wishes=partial(level.wishes, stated or Stated()),
+            move_groups=partial(level.groups, variant),
+            typed_start=start,
         )
 
     def _goal_beside(self, goal: Any, start: Any) -> Any:
@@ -81,9 +83,8 @@ class RulePuzzle(Puzzle):
     def _drawn(self, text: str) -> str:
         return self._style.read(text, self._spelling.alphabet.names, self._spelling.board.columns).text
 
-    def _picture(self) -> Any:
-        question, spelling = self._pose(None, None, Variant()), self._spelling
-        return question.picture() or spelling.position([spelling.style.floor] * spelling.board.sites)
+    def _blank(self) -> Position:
+        return self._spelling.position([self._style.floor] * self._spelling.board.sites)
 
     def _terrain(self, position: Any, start: State | None, goal: Stated | None) -> Terrain:
         """It never changes, so the start, or failing that the goal, settles it."""

@@ -42,6 +42,14 @@ class Side(NamedTuple):
     run: int | None  # which term is repeated
     rows: int
 
+    @property
+    def text(self) -> str:
+        words = [
+            f"{term.word} {RUN}" if cell == self.run else term.word for cell, term in enumerate(self.terms)
+        ]
+        width = len(words) // self.rows
+        return " / ".join(" ".join(words[first : first + width]) for first in range(0, len(words), width))
+
     def stretched(self, repeats: int) -> tuple[Term, ...]:
         if self.run is None:
             return self.terms

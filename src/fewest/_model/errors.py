@@ -12,7 +12,7 @@ from itertools import takewhile
 
 _FLAG = re.compile(
     r"(?<![^ ])--(metric|method|moves|without|avoid|goal|max-moves|work-dir|cluster|dead-ends|timeout-each"
-    r"|levels|batch|any|all|slack)(?![\w'-])(?: (moves|table|heuristic)$)?"
+    r"|levels|batch|any|all|slack|html|graph|same-pieces)(?![\w'-])(?: (moves|table|heuristic)$)?"
 )
 _KEYWORDS = {"any": "first=False", "all": "solutions", "batch": "solve_many", "levels": "solve_many(levels=)"}
 # The file, line and part that are being read, for warnings.
@@ -91,6 +91,15 @@ def in_brief(error: BaseException) -> str:
 
 def why_stopped(error: OutOfBudgetError | MemoryError) -> str:
     return str(error) if isinstance(error, OutOfBudgetError) else "memory ran out"
+
+
+@contextmanager
+def memory_as_budget() -> Iterator[None]:
+    """For the calls that raise when their budget runs out."""
+    try:
+        yield
+    except MemoryError as error:
+        raise OutOfBudgetError(why_stopped(error)) from None
 
 
 @contextmanager

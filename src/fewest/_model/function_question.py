@@ -12,11 +12,13 @@ from functools import cached_property, partial
 from typing import Any, Literal
 
 from .errors import InputError, quoted
+from .pictured import Wish, shown_as_grid
 from .question import AnyOf, Question, Step
 
 Neighbors = Callable[[Any], Iterable[Any]]
 LowerBound = Callable[[Any], Any]
 Key = Callable[[Any], Hashable]
+Show = Callable[[Any], Any]
 Compiled = bool | Literal["auto"]
 
 
@@ -38,6 +40,7 @@ class Functions:
     weighted: bool
     compiled: Compiled
     key: Key | None
+    show: Show | None
     identity: bytes = field(default_factory=partial(os.urandom, 16))  # it survives a trip to another process
 
     def key_of(self, state: Any) -> Hashable:
@@ -132,3 +135,10 @@ class FunctionQuestion(Question):
 
     def starting_at(self, state: Any) -> FunctionQuestion:
         return replace(self, start=state, other_starts=())
+
+    def wishes(self) -> list[Wish]:
+        return [Wish(str(state), position=state) for state in self.goal_states or ()]
+
+    def painter(self) -> Callable[[Any], Any]:
+        show = self.functions.show
+        return (lambda state: state) if show is None else lambda state: shown_as_grid(show(state))

@@ -152,6 +152,14 @@ class Game:
         """A legal move, given as an action and the length of its run."""
         return next(self._played(index, repeats, state))
 
+    def unfolding(self, rule: Rule, before: State) -> list[tuple[str, State]]:
+        """Each state that a legal move passes through, with the consequence that led there, if any."""
+        if everywhere := next((action.everywhere for action in self.actions if action.rule is rule), None):
+            moved = [state for _, state in self._rounds(before, (everywhere,), rule, before)]
+        else:
+            moved = [rule.apply(before)]
+        return [*(("", state) for state in moved), *self._rounds(moved[-1], self.after, rule, before)]
+
     def _played(self, index: int, repeats: int, state: State) -> Iterator[tuple[Rule, State]]:
         rule, _, ray, everywhere = self.actions[index]
         for made in [rule] if ray is None else self._ray_rules(index, repeats):
@@ -171,6 +179,14 @@ class Game:
         return self._written[index, repeats]
 
     def _settled(self, state: State, order: tuple[Consequence, ...], move: Rule, before: State) -> State:
+        settled = state
+        for _, settled in self._rounds(state, order, move, before):  # noqa: B007
+            pass
+        return settled
+
+    def _rounds(
+        self, state: State, order: tuple[Consequence, ...], move: Rule, before: State
+    ) -> Iterator[tuple[str, State]]:
         """Apply the first that changes anything, until none does."""
         seen = set[State]()
         while True:
@@ -178,13 +194,14 @@ class Game:
                 if changes := consequence.changes(state):
                     break
             else:
-                return state
+                return
             if state in seen or len(seen) == MAX_ROUNDS:
                 how = "goes round in circles" if state in seen else f"goes on past {MAX_ROUNDS:,} rounds"
                 where = self.name_move(move, before)
                 raise InputError(f"the rules never settle after {where}: {consequence.name} {how}")
             seen.add(state)
             state = tuple(map(changes.get, range(len(state)), state))
+            yield consequence.name, state
 
     @cached_property
     def _written(self) -> dict[tuple[int, int], list[Rule]]:

@@ -16,6 +16,7 @@ MAX_RULE_PARTS = 4_000_000  # sites tested or changed, summed over all rules
 MAX_RAY_TERMS = 62  # beside a run: a word has a bit for each
 MAX_ROUNDS = 100_000  # of consequences, after one move
 MAX_SCRAMBLE_MOVES = 100_000
+MAX_GRAPH_POSITIONS, MAX_GRAPH_MOVES = 100_000, 1_000_000
 
 
 def within_limit(count: int, limit: int, things: str) -> None:

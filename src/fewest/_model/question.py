@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from .costs import Cost, checked_cost
 from .errors import InputError, quoted
+from .pictured import Stage, Wish
 
 COUNT_MOVES = "moves"  # the metric that makes every cost 1
 #: Where some move is free, a search weighs each move as its cost times this, plus 1. That orders paths by
@@ -131,10 +132,16 @@ class Question(ABC):
     @abstractmethod
     def starting_at(self, state: Any) -> Question: ...
 
-    def picture(self) -> Any:
-        """The position that stands for the question: its start, or else its goal, or else None."""
-        state = self.goal_state if self.start is None else self.start
-        return None if state is None else self.show(state)
+    @abstractmethod
+    def wishes(self) -> list[Wish]: ...
+
+    @abstractmethod
+    def painter(self) -> Callable[[Any], Any]:
+        """From a position to what pictures draw for it."""
+
+    def stages(self, before: Any, move: str, after: Any) -> list[Stage]:
+        """What a move shows between two positions, the second included."""
+        return [Stage(after)]
 
     def shown_steps(self, shown: Any, steps: Iterable[Step]) -> list[Step]:
         """Steps from one position as a user gets them: named, and leading to positions."""

@@ -10,9 +10,10 @@ from .game import AnyRules
 from .goal import Goal
 from .notation.move_names import Letter, grouped_moves, placed_name, spelled_out
 from .notation.notation import Notation
-from .notation.position import Position
+from .notation.position import Position, as_text
 from .notation.spelling import Spelling
 from .notation.text import plain_typography
+from .pictured import Stage, Wish
 from .question import Question, Step, Steps
 from .rules import Rule, Rules, State
 
@@ -49,7 +50,9 @@ class RuleQuestion(Question):
     goal: Goal | None
     spelling: Spelling
     own_goal: Callable[[], Goal | None]  # the puzzle's, whichever was asked for
-    goal_words: Callable[[], list[str]]  # each of the goal's alternatives, as it was stated
+    goal_wishes: Callable[[], list[Wish]]
+    move_groups: Callable[[], list[str]]  # as `--without` names them
+    typed_start: Any
 
     @property
     def kin(self) -> AnyRules:
@@ -94,7 +97,7 @@ class RuleQuestion(Question):
         return self.spelling.follow(shown, self._name(step), step.state)
 
     def names(self, start: State, steps: Steps) -> list[str]:
-        if type(self.spelling.notation).follow is not Notation.follow:
+        if self.spelling.names_moves_as_played:
             return Question.names(self, start, steps)
         if isinstance(steps, RulePath) and not any(rule.naming for rule in steps.rules):
             return [rule.name for rule in steps.rules]
@@ -134,3 +137,22 @@ class RuleQuestion(Question):
 
     def starting_at(self, state: State | None) -> RuleQuestion:
         return replace(self, start=state)
+
+    def wishes(self) -> list[Wish]:
+        return self.goal_wishes()
+
+    def painter(self) -> Callable[[Position], Position]:
+        typed = self.typed_start
+        colours = {} if typed is None else self.spelling.notation._colours_as_typed(as_text(typed))
+        if not colours:
+            return lambda shown: shown
+        return lambda shown: self.spelling.position([colours.get(cell, cell) for cell in shown])
+
+    def stages(self, before: Position, move: str, after: Position) -> list[Stage]:
+        if isinstance(self.rules, Rules) or not self.rules.consequences:
+            passing = map(self.spelling.position, self.spelling.notation._passing(before, move))
+            return [*map(Stage, passing), Stage(after)]
+        state, end = self.read(before), self.read(after)
+        ways = [step for step in self.steps(state) if step.state == end]
+        step = next((way for way in ways if self._name(way) == move), ways[0])
+        return [Stage(self.show(each), name) for name, each in self.rules.unfolding(step.rule, state)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from types import MappingProxyType
 
 from .._language.builder import Builder
 from .._language.puzzle import Puzzle
@@ -65,6 +66,8 @@ def tiles(rows: int, columns: int) -> Puzzle:
 
 
 class _Blank(Notation):
+    _roles = MappingProxyType({"0": "floor"})
+
     def read(self, text: str) -> str:
         return re.sub("[._xX]", "0", text)
 

@@ -6,7 +6,7 @@ the centres, or on the 2x2x2 the corner at DBL.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from .._model.errors import InputError, quoted, warn
 from .._model.notation.notation import Notation
@@ -54,6 +54,16 @@ class Facelets(Notation):
             for colour, facelet in zip(symbol, facelets, strict=True):
                 colours[facelet] = colour
         return colours
+
+    def _sketch(self, allowed: Sequence[Collection[str]]) -> list[str]:
+        shared = (
+            [min(seen) if len(set(seen)) == 1 else ANY for seen in zip(*each, strict=True)]
+            for each in allowed
+        )
+        return self.write(list(map("".join, shared)))
+
+    def _colours_as_typed(self, start: str) -> dict[str, str]:
+        return {chr(face): chr(typed) for typed, face in self._naming(self._colours(start)).items()}
 
     def _colours(self, text: str) -> str:
         colours = "".join(split_words(text.upper()))

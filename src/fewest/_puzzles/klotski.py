@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .._language.builder import Builder
@@ -122,22 +122,38 @@ class _Blocks(Notation):
         return symbols
 
     def write(self, symbols: Sequence[str]) -> list[str]:
-        cells, unlettered = self._start.background(), list(symbols)
-        for letter, shape in self._letters.items():
-            first = divmod(unlettered.index(self.parts(shape)[0]), self._start.columns)
-            for index in map(self._start.number, _moved(shape, first)):
-                cells[index] = unlettered[index] = letter
-        return cells
+        return self._lettered(self._start.background(), symbols)
 
     def follow(self, shown: Sequence[str], move: str, symbols: Sequence[str]) -> tuple[str, list[str]]:
         first, route = move.split(":")
         letter = shown[int(first)]
-        block = _moved(self._letters[letter], divmod(int(first), self._start.columns))
+        return f"{letter}:{route}", self._slid(shown, letter, route)
+
+    def _sketch(self, allowed: Sequence[Collection[str]]) -> list[str]:
+        symbols = [min(each) if len(each) == 1 else ANY for each in allowed]
+        return self._lettered([each if each in (EMPTY, WALL) else ANY for each in symbols], symbols)
+
+    def _passing(self, shown: Sequence[str], move: str) -> list[list[str]]:
+        letter, _, route = move.rpartition(":")
+        corners = [steps for steps in range(1, len(route)) if route[steps - 1] != route[steps]]
+        return [self._slid(shown, letter, route[:steps]) for steps in corners]
+
+    def _lettered(self, cells: list[str], symbols: Sequence[str]) -> list[str]:
+        """Blocks of one shape get their letters in order."""
+        unlettered = list(symbols)
+        for letter, shape in self._letters.items():
+            if (head := self.parts(shape)[0]) in unlettered:
+                first = divmod(unlettered.index(head), self._start.columns)
+                for index in map(self._start.number, _moved(shape, first)):
+                    cells[index] = unlettered[index] = letter
+        return cells
+
+    def _slid(self, shown: Sequence[str], letter: str, route: str) -> list[str]:
+        block = _moved(self._letters[letter], divmod(shown.index(letter), self._start.columns))
         for step in route:
             block = _moved(block, _STEPS[step])
         covered = set(map(self._start.number, block))
-        cells = [
+        return [
             letter if index in covered else EMPTY if cell == letter else cell
             for index, cell in enumerate(shown)
         ]
-        return f"{letter}:{route}", cells

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import pairwise, permutations
 from math import isqrt
@@ -103,6 +103,7 @@ class _Traffic(Notation):
     def __init__(self, board: Lettered, cars: list[_Car], red: str) -> None:
         self.columns = board.columns
         self._board, self._cars, self._red = board, cars, red
+        self._roles = {typed: role for typed, role in [("o", "floor"), ("x", "wall")] if typed != red}
 
     def read(self, text: str) -> list[list[str]]:
         board = _read(text, self._red)
@@ -130,3 +131,13 @@ class _Traffic(Notation):
             for index in car.stops[stop]:
                 cells[index] = car.letter
         return cells
+
+    def _sketch(self, allowed: Sequence[Collection[str]]) -> list[str]:
+        """A car that only has to keep clear of those before it is left open."""
+        letters: dict[int, str] = {}
+        for car, stops in sorted(
+            zip(self._cars, allowed, strict=True), key=lambda each: each[0].letter != self._red
+        ):
+            if len(stops) == 1 and set(stops) != set(car.stops_clear_of(set(letters))):
+                letters |= dict.fromkeys(car.stops[min(stops)], car.letter)
+        return [letters.get(index, ANY) for index in range(len(self._board.cells))]

@@ -8,6 +8,15 @@ from .._language.builder import Builder
 from .._language.puzzle import Puzzle
 from .._model.errors import InputError
 from .._model.limits import check_rule_sizes
+from .._model.notation.notation import Notation
+
+
+class _Stack(Notation):
+    drawing = "stack"
+
+
+class _Pegs(Notation):
+    drawing = "pegs"
 
 
 def pancake(size: int) -> Puzzle:
@@ -16,7 +25,7 @@ def pancake(size: int) -> Puzzle:
     check_rule_sizes(size, size * (size + 1) // 2 - 1)
     for top in stack[1:]:
         builder.move(f"flip{top}", take=_reversal(top))
-    return builder.build(goal=stack)
+    return builder.build(goal=stack, notation=_Stack())
 
 
 def burnt_pancake(size: int) -> Puzzle:
@@ -28,7 +37,7 @@ def burnt_pancake(size: int) -> Puzzle:
     turn_over = {str(side * n): str(-side * n) for side in (1, -1) for n in stack}
     for top in stack:
         builder.move(f"flip{top}", take=_reversal(top), change=dict.fromkeys(stack[:top], turn_over))
-    return builder.build(goal=stack)
+    return builder.build(goal=stack, notation=_Stack())
 
 
 def _reversal(top: int) -> dict[int, int]:
@@ -67,4 +76,4 @@ def hanoi(discs: int, pegs: int = 3) -> Puzzle:
         for disc in range(1, discs + 1):
             smaller_elsewhere = dict.fromkeys(range(1, disc), elsewhere)
             builder.move(f"{source}-{target}", when={**smaller_elsewhere, disc: source}, put={disc: target})
-    return builder.build(start=[1] * discs, goal=[pegs] * discs)
+    return builder.build(start=[1] * discs, goal=[pegs] * discs, notation=_Pegs())

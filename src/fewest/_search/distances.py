@@ -13,7 +13,7 @@ from .._runtime.run import Run
 from .._spaces.layers.layers import Layers, MemoryLayers
 from .map_strategy import Keep
 from .strategy import Strategy
-from .task import RuleTask, Task, plain_analysis, task_of
+from .task import BoardTask, RuleTask, Task, plain_analysis, task_of
 from .thresholds import TABLE_GOALS
 
 if TYPE_CHECKING:
@@ -47,25 +47,47 @@ def explore(question: Question, strategy: Strategy, *, count_dead_ends: bool) ->
     return Survey([size for size in layers.sizes if size], layers.is_complete, farthest, dead_ends)
 
 
+def reaches_more_than(question: Question, most: int, limit: int | None, run: Run) -> bool:
+    """False for a function, which the engine counts no quicker than its caller would."""
+    if not isinstance(task := task_of(question), BoardTask):
+        return False
+    space = task.packed_space()
+    layers = space.layers(space.pack([task.start]), run.aside())
+    layers.grow_to(limit, lambda: layers.total <= most)
+    return layers.total > most
+
+
 def tabulate(question: Question, strategy: Strategy, *, from_start: bool) -> DistanceTable:
     """Back from the goal where it can be listed; else over all that the start can reach."""
-    from .tables import DistanceTable, kept_distances
-
-    run, limit = strategy.run, strategy.options.max_moves
-    if not from_start and (listed := _listed_goals(question)) is not None:
-        task, goals, coverage = listed
-        back = strategy.layers_from(task, goals, limit, "depths", backward=True)
-        return DistanceTable(task.question, kept_distances(task, back, back, run.budget), coverage)
-
+    if not from_start and (table := tabulate_back(question, strategy)) is not None:
+        return table
     if question.start is None:
         raise InputError(
             "the search cannot run backward from this goal; give a start to cover what it reaches"
         )
     if question.forbids(question.start):
         raise InputError("the start is a forbidden position")
-    task = task_of(question)
-    reachable = strategy.reachable(task, None, "states")
-    back = _back_from_goals(reachable, limit, run)
+    return tabulate_around(question, list(question.starts), strategy)
+
+
+def tabulate_back(question: Question, strategy: Strategy) -> DistanceTable | None:
+    """None if the goal cannot be listed, or the moves cannot be run backward."""
+    from .tables import DistanceTable, kept_distances
+
+    if (listed := _listed_goals(question)) is None:
+        return None
+    task, goals, coverage = listed
+    back = strategy.layers_from(task, goals, strategy.options.max_moves, "depths", backward=True)
+    return DistanceTable(task.question, kept_distances(task, back, back, strategy.run.budget), coverage)
+
+
+def tabulate_around(question: Question, starts: list[Any], strategy: Strategy) -> DistanceTable:
+    """Over all that these states reach."""
+    from .tables import DistanceTable, kept_distances
+
+    task, run = task_of(question, starts), strategy.run
+    reachable = strategy.layers_from(task, starts, None, "states", backward=False)
+    back = _back_from_goals(reachable, strategy.options.max_moves, run)
     return DistanceTable(question, kept_distances(task, back, reachable, run.budget), "start")
 
 

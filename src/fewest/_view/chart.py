@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from itertools import count
 
-from .looks import BLUE, GREY
+from .colours import BLUE, GREY
 from .shapes import document, element, label, pair
 from .wording import abbreviated, counted
 

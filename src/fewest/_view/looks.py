@@ -1,133 +1,113 @@
-"""The colour and label of each symbol, the same in SVG and in the terminal."""
+"""The shape, colour and label of each symbol, the same in SVG and in the terminal."""
 
 from __future__ import annotations
 
-import colorsys
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import cycle
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
-from .._model.notation.alphabet import FLOOR, natural_order
+from .._model.notation.alphabet import FLOOR
 from .._model.notation.drawing import WALL
 from .._model.notation.legend import Appearance, Legend
 from .._model.notation.position import ANY
+from .._model.pictured import OFF_THE_BOARD
+from .colours import BLUE, GOAL, GREY, RED, colours_of, ink_on, letter_colour, piece_of
 
-Frames = Sequence[tuple[str, ...]]
-
-# These read on light and dark backgrounds alike, so a picture need not know where it is shown.
-GREY = "#787e8a"
-BLUE = "#4a86e0"
-ACCENT = "#f08a00"
-
-_DARK_INK, _LIGHT_INK = "#14181f", "#ffffff"
-_RED = "#d92f35"
-_PALETTE = (
-    *("#6ea8f7", "#f5c451", "#62c99a", "#b79af2", "#63cfe0", "#b4d65e"),
-    *("#eda4d3", "#c7a987", "#3f68c4", "#22806b", "#7d54bd", "#a9b6c9"),
-)
-_FACES = {"U": "#f7f7f7", "R": _RED, "F": "#23a857", "D": "#ffd92e", "L": "#ff8c1a", "B": "#2563d9"}
-_NUMBER = re.compile(r"-?[0-9]{1,18}")
+Shape = Literal["tile", "peg", "lamp", "player", "box", "target", "mark", "floor", "wall", "any", "nothing"]
+Cells = tuple[str, ...]
 
 
 class Look(NamedTuple):
-    role: Literal["piece", "peg", "empty", "wall", "any", "mark"]
+    shape: Shape
     label: str = ""
     fill: str = GREY
+    piece: str | None = None  # the same on any ground and at any twist; None for what never slides
     mark: str | None = None  # the symbol of the ground beneath
 
     @property
     def ink(self) -> str:
-        red, green, blue = (channel**2.2 for channel in _channels(self.fill))
-        return _DARK_INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 else _LIGHT_INK
+        return ink_on(self.fill)
 
 
-_EMPTY = Look("empty")
-_FIXED = {FLOOR: _EMPTY, WALL: Look("wall", fill="#565c68"), ANY: Look("any", ANY)}
-_BACKGROUNDS = {"floor": _EMPTY, "wall": _FIXED[WALL]}
-_MARK = "#22a06b"
-_ROLE_COLOURS = {"player": BLUE, "box": "#c7a987", "target": _MARK}
-_LAMPS = {"0": Look("piece", "0", "#47536b"), "1": Look("piece", "1", "#ffd24a")}
+Looks = dict[str, Look]
+
+_FLOOR, _WALL = Look("floor"), Look("wall", fill="#565c68")
+_FIXED = {WALL: _WALL, ANY: Look("any", ANY), OFF_THE_BOARD: Look("nothing")}
+_BY_ROLE = {
+    "floor": _FLOOR,
+    "wall": _WALL,
+    "target": Look("target", fill=GOAL),
+    "player": Look("player", fill=BLUE),
+    "box": Look("box", fill="#d0a468"),
+}
+_LAMPS = {"0": Look("lamp", "0", "#47536b"), "1": Look("lamp", "1", "#ffd24a")}
+_FACE_COLOURS = dict(zip("URFDLB", "WRGYOB", strict=True))
+_PLAYER = "@"
+_INSTEAD_OF_RED = "#8a94a6"
 
 
-def symbol_looks(frames: Frames, *, may_have_blank: bool, floor: str = FLOOR) -> dict[str, Look]:
-    fixed = {floor if symbol == FLOOR else symbol: look for symbol, look in _FIXED.items()}
-    fixed |= {"0": _EMPTY} if may_have_blank and _zero_is_blank(frames) else {}
-    symbols = _symbols(frames, without=fixed)
-    if symbols == ["o"]:
-        return fixed | {"o": Look("peg", "o", BLUE)}
-    if _LAMPS.keys() >= set(symbols):
-        return _LAMPS | fixed
-    if len(symbols) > 4 and all(map(_NUMBER.fullmatch, symbols)):
-        return fixed | _rainbow(symbols)
-    return fixed | _assorted(symbols)
-
-
-def game_looks(frames: Frames, legend: Legend) -> dict[str, Look]:
-    """A spelling looks like its piece, on its mark. What the puzzle says of a symbol comes first."""
-    on_marks = legend.on_marks
-    pieces = [
-        tuple(on_marks[symbol][0] if symbol in on_marks else symbol for symbol in frame) for frame in frames
-    ]
-    looks = symbol_looks(pieces, floor=legend.floor or FLOOR, may_have_blank=not on_marks)
-    looks = {symbol: _as_told(look, legend.appearances.get(symbol)) for symbol, look in looks.items()}
-    for symbol, (piece, mark) in on_marks.items():
-        if symbol == mark or piece in looks:
-            usual = Look("mark", mark, _MARK) if symbol == mark else looks[piece]
-            looks[symbol] = _as_told(usual, legend.appearances.get(symbol))._replace(mark=mark)
+def site_looks(symbols: Collection[str], first: Cells, legend: Legend, targets: Collection[str]) -> Looks:
+    """For the symbols seen, and the rest of the puzzle's. What the puzzle says of one comes first."""
+    fixed = _FIXED | {legend.floor or FLOOR: _FLOOR}
+    fixed |= {"0": _FLOOR} if legend.symbols and legend.floor is None and _zero_is_blank(first) else {}
+    spellings = {symbol for symbol in legend.on_marks if not legend.is_mark(symbol)}
+    others = {*symbols, *legend.symbols} - fixed.keys() - spellings
+    looks = fixed | _pieces(others, is_a_puzzles=bool(legend.symbols))
+    for symbol in others & {*targets, *legend.on_marks}:
+        looks[symbol] = Look("mark", symbol, GOAL if symbol in targets else looks[symbol].fill)
+    looks = {symbol: _as_told(symbol, look, legend) for symbol, look in looks.items()}
+    for symbol, (piece, mark) in legend.on_marks.items():
+        own = looks[symbol] if symbol == mark else _as_told(symbol, looks[piece], legend)
+        looks[symbol] = own._replace(mark=mark)
     return looks
 
 
-def _as_told(look: Look, told: Appearance | None) -> Look:
-    if told is None:
-        return look
-    if told.role in _BACKGROUNDS:
-        look = _BACKGROUNDS[told.role]
-    elif told.role in _ROLE_COLOURS:
-        look = look._replace(fill=_ROLE_COLOURS[told.role])
+def block_looks(symbols: Collection[str], legend: Legend, wanted: Collection[str]) -> Looks:
+    """Only the blocks that the goal wants are red."""
+    looks = _FIXED | {FLOOR: _FLOOR}
+    for letter in set(symbols) - looks.keys():
+        usual = _INSTEAD_OF_RED if letter_colour(letter) == RED else letter_colour(letter)
+        looks[letter] = Look("tile", letter, RED if letter in wanted else usual, letter)
+    return {symbol: _as_told(symbol, look, legend) for symbol, look in looks.items()}
+
+
+def cube_looks(symbols: Collection[str]) -> Looks:
+    """The letters of the faces have the usual colours; any others are taken for colours' initials."""
+    names = set(symbols) - {ANY}
+    initials = {name: _FACE_COLOURS[name] if names <= _FACE_COLOURS.keys() else name for name in names}
+    colours = colours_of(initials.values())
+    return _FIXED | {name: Look("tile", name, colours[initial]) for name, initial in initials.items()}
+
+
+def disc_looks(discs: Sequence[str]) -> Looks:
+    return {disc: Look("tile", disc, fill, disc) for disc, fill in colours_of(discs).items()}
+
+
+def _pieces(symbols: set[str], *, is_a_puzzles: bool) -> Looks:
+    if is_a_puzzles and symbols == {"o"}:
+        return {"o": Look("peg", "o", BLUE, "o")}
+    if is_a_puzzles and symbols == _LAMPS.keys():
+        return _LAMPS
+    looks = {
+        symbol: Look("tile", symbol, fill, piece_of(symbol)) for symbol, fill in colours_of(symbols).items()
+    }
+    return looks | {_PLAYER: _BY_ROLE["player"]._replace(piece=_PLAYER)} if _PLAYER in symbols else looks
+
+
+def _as_told(symbol: str, look: Look, legend: Legend) -> Look:
+    told = legend.appearances.get(symbol, Appearance())
+    if told.role in _BY_ROLE:
+        slides = told.role in ("player", "box")
+        look = _BY_ROLE[told.role]._replace(piece=look.piece or symbol if slides else None)
+    elif told.role is not None and look.shape == "player":
+        look = look._replace(shape="tile", label=symbol)
     return look._replace(
         fill=told.colour or look.fill, label=look.label if told.label is None else told.label
     )
 
 
-def block_looks(frames: Frames) -> dict[str, Look]:
-    fixed = _FIXED | {"o": _EMPTY, "x": _FIXED[WALL], "A": Look("piece", "A", _RED)}
-    return fixed | _assorted(_symbols(frames, without=fixed))
-
-
-def cube_looks(frames: Frames) -> dict[str, Look]:
-    faces = {face: Look("piece", face, fill) for face, fill in _FACES.items()}
-    return {symbol: Look("any", symbol) for symbol in _symbols(frames, without=faces)} | faces
-
-
-def _symbols(frames: Frames, without: Iterable[str]) -> list[str]:
-    return sorted(set[str]().union(*frames).difference(without), key=natural_order)
-
-
-def _zero_is_blank(frames: Frames) -> bool:
+def _zero_is_blank(cells: Cells) -> bool:
     """Whether 0 is the gap among distinct tiles, rather than a digit or a dark lamp."""
-    counts = Counter(frames[0])
-    tiles = [count for symbol, count in counts.items() if symbol != "0" and symbol not in _FIXED]
-    distinct = set(tiles) == {1} and len(tiles) > counts["0"]
-    return distinct and all(Counter(frame) == counts for frame in frames)
-
-
-def _assorted(symbols: list[str]) -> dict[str, Look]:
-    return {symbol: Look("piece", symbol, fill) for symbol, fill in zip(symbols, cycle(_PALETTE))}
-
-
-def _rainbow(numbers: list[str]) -> dict[str, Look]:
-    """Hue follows size, so order shows at a glance. A negative number is its opposite's dark side."""
-    ranks = {size: rank for rank, size in enumerate(sorted({abs(int(number)) for number in numbers}))}
-    looks = {}
-    for number in numbers:
-        hue = 0.72 - 0.7 * ranks[abs(int(number))] / max(len(ranks) - 1, 1)
-        lightness, saturation = (0.27, 0.5) if number.startswith("-") else (0.72, 0.68)
-        channels = colorsys.hls_to_rgb(hue, lightness, saturation)
-        looks[number] = Look("piece", number, "#" + bytes(round(255 * c) for c in channels).hex())
-    return looks
-
-
-def _channels(colour: str) -> list[float]:
-    return [byte / 255 for byte in bytes.fromhex(colour[1:])]
+    counts = Counter(cells)
+    tiles = [count for symbol, count in counts.items() if symbol not in ("0", WALL, ANY)]
+    return set(tiles) == {1} and len(tiles) > counts["0"] > 0

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from .._model.errors import InputError, cannot_write
 from .chart import needs_log_scale, summary
-from .looks import BLUE, GREY
+from .colours import BLUE, GREY
 from .wording import abbreviated, shortened
 
 if TYPE_CHECKING:

@@ -1,52 +1,177 @@
-"""What all the positions of one path share, so that they are drawn alike."""
+"""A story made ready to draw: what all its frames share, so that they are drawn alike."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import compress, count
+from operator import ne
 from typing import Any, Literal
 
 from .._model.board import Board
-from .._model.notation.position import Position
-from .looks import Look, block_looks, cube_looks, game_looks, symbol_looks
+from .._model.notation.drawing import WALL
+from .._model.notation.legend import Legend
+from .._model.notation.position import ANY, Position
+from .._model.pictured import OFF_THE_BOARD, Wish
+from .._model.rule_question import RuleQuestion
+from .looks import Cells, Looks, block_looks, cube_looks, disc_looks, site_looks
+from .story import Frame, Story
 from .wording import printable
 
-Symbols = tuple[str, ...]
-Style = Literal["sites", "blocks", "cube", "text"]
+Style = Literal["sites", "blocks", "cube", "stack", "pegs", "text"]
 
 CUBE_SIDES = {24: 2, 54: 3}
+_NAMES_A_CELL = re.compile(r"r[0-9]+c[0-9]+")
+_NAMES_A_SITE = re.compile(r"[0-9@]")
+_NAMES_A_LINE = re.compile(r"[0-9]")
 
 
 @dataclass(frozen=True)
 class Scene:
-    """A frame holds a position's symbols or, in the style "text", its lines."""
+    """The position of each frame and wish is its cells or, in the style "text", its lines."""
 
     style: Style
     board: Board
-    frames: list[Symbols]
-    looks: dict[str, Look]
+    frames: list[Frame]
+    moves: Sequence[str] = ()
+    wishes: list[Wish] = field(default_factory=list)
+    looks: Looks = field(default_factory=dict)
+    legend: Legend = Legend()  # noqa: RUF009
+    site_name: Callable[[int], str] | None = None  # None if sites go unlabelled
+    is_solved: bool = False
 
-    def changed(self, step: int) -> set[int]:
-        """The sites that the move into this frame changed."""
-        before, after = self.frames[max(step - 1, 0)], self.frames[step]
-        return {site for site in range(len(after)) if before[site : site + 1] != after[site : site + 1]}
+    def cells(self, index: int) -> Cells:
+        cells: Cells = self.frames[index].position
+        return cells
+
+    def since(self, index: int) -> int:
+        """The frame that a still picture shows before this one."""
+        return next((each for each in range(index - 1, 0, -1) if not self.frames[each].is_passing), 0)
+
+    def changed(self, index: int) -> list[int]:
+        """The sites that changed since then."""
+        before, after = self.cells(self.since(index)), self.cells(index)
+        return [*compress(count(), map(ne, before, after)), *range(len(before), len(after))]
+
+    @property
+    def stills(self) -> list[int]:
+        return [index for index, frame in enumerate(self.frames) if not frame.is_passing]
+
+    def caption(self, index: int) -> str:
+        _, step, consequence, _ = self.frames[index]
+        return (
+            f"then {consequence}" if consequence else f"{step}. {self.moves[step - 1]}" if step else "start"
+        )
+
+    @cached_property
+    def wanted(self) -> dict[int, str]:
+        """The sites to mark on the board: targets that will be gone, or else the goal's few pieces."""
+        if self.style not in ("sites", "blocks") or len(self.wishes) != 1 or self.board.kind == "row":
+            return {}
+        (wish,) = self.wishes
+        if wish.phrase or wish.position is None:
+            passing = {symbol for symbol in wish.targets if not self.legend.is_mark(symbol)}
+            return {site: cell for site, cell in enumerate(self.cells(0)) if cell in passing}
+        pieces = {site: cell for site, cell in enumerate(wish.position) if self.looks[cell].piece}
+        is_shown_by_ground = all(self.looks[cell].mark for cell in pieces.values())
+        is_sparse = 2 * len(pieces) <= self.board.sites - wish.position.count(WALL)
+        return pieces if is_sparse and not is_shown_by_ground else {}
+
+    def of_wish(self, wish: Wish) -> Scene:
+        """Its position alone, with the same looks."""
+        board = wish.position._board if wish.fits_anywhere else self.board
+        return Scene(self.style, board, [Frame(wish.position)], looks=self.looks, legend=self.legend)
+
+    def unlabelled(self) -> Scene:
+        return replace(self, site_name=None)
 
 
-def scene_of(path: Sequence[Any]) -> Scene:
-    if not (all(isinstance(position, tuple) for position in path) and any(path)):
-        lines = [tuple(map(printable, str(position).splitlines())) for position in path]
-        return Scene("text", Board("row", 1), lines, {})
-    frames = [tuple(map(str, position)) for position in path]
-    board = Board("row", max(map(len, frames)))
-    first = path[0]
-    if not isinstance(first, Position):
-        return Scene("sites", board, frames, symbol_looks(frames, may_have_blank=False))
-    if first._board and first._board.sites == board.sites:
-        board = first._board
-    if first._drawing == "cube" and board.sites in CUBE_SIDES:
-        return Scene("cube", board, frames, cube_looks(frames))
-    if first._drawing == "blocks" and board.kind == "grid":
-        return Scene("blocks", board, frames, block_looks(frames))
-    if first._legend is not None:
-        return Scene("sites", board, frames, game_looks(frames, first._legend))
-    return Scene("sites", board, frames, symbol_looks(frames, may_have_blank=True))
+def scene_of(story: Story) -> Scene:
+    frames, wishes = list(story.frames()), story.wishes()
+    positions = [frame.position for frame in frames]
+    positions += [wish.position for wish in wishes if wish.position is not None and not wish.fits_anywhere]
+    style, board, cells_of = _staging(positions)
+    scene = Scene(
+        style=style,
+        board=board,
+        frames=[frame._replace(position=cells_of(frame.position)) for frame in frames],
+        moves=story.moves,
+        wishes=[_with_cells(wish, cells_of) for wish in wishes],
+        legend=getattr(positions[0], "_legend", None) or Legend(),
+        site_name=_site_names(story, board),
+        is_solved=story.is_solved,
+    )
+    if style == "blocks" and story.is_solved:
+        scene = replace(scene, wishes=[_relettered(wish, scene.cells(-1)) for wish in scene.wishes])
+    return replace(scene, looks=_looks(scene))
+
+
+def _staging(positions: list[Any]) -> tuple[Style, Board, Callable[[Any], Cells]]:
+    """How they are drawn, on what, and the cells of each."""
+    if not (all(isinstance(position, tuple) for position in positions) and any(positions)):
+        return "text", Board("row", 1), lambda position: tuple(map(printable, str(position).splitlines()))
+    first, row = positions[0], Board("row", max(map(len, positions)))
+    if not all(isinstance(position, Position) for position in positions):
+        return "sites", row, lambda position: tuple(map(str, position))
+    if first._drawing == "shown":
+        width = max(position._board.columns for position in positions)
+        board = Board("grid", width * max(position._board.rows for position in positions), width)
+        return "sites", board, lambda position: _padded(position, board)
+    board = first._board if first._board and first._board.sites == row.sites else row
+    fits = {"cube": board.sites in CUBE_SIDES, "blocks": board.kind == "grid", "stack": True, "pegs": True}
+    return first._drawing if fits.get(first._drawing) else "sites", board, lambda position: position
+
+
+def _padded(position: Position, board: Board) -> Cells:
+    cells = [cell for row in position._rows for cell in row + (OFF_THE_BOARD,) * (board.columns - len(row))]
+    return (*cells, *[OFF_THE_BOARD] * (board.sites - len(cells)))
+
+
+def _with_cells(wish: Wish, cells_of: Callable[[Any], Cells]) -> Wish:
+    return (
+        wish
+        if wish.position is None or wish.fits_anywhere
+        else wish._replace(position=cells_of(wish.position))
+    )
+
+
+def _relettered(wish: Wish, last: Cells) -> Wish:
+    """Blocks of one shape are alike to a goal, so it gets the letters of those that reached it."""
+    if wish.position is None or wish.fits_anywhere or not _is_same_outline(wish.position, last):
+        return wish
+    return wish._replace(
+        position=tuple(ANY if a == ANY else b for a, b in zip(wish.position, last, strict=True))
+    )
+
+
+def _is_same_outline(goal: Cells, cells: Cells) -> bool:
+    pairs = {pair for pair in zip(goal, cells, strict=True) if pair[0] != ANY}
+    return len(pairs) == len(dict(pairs)) == len({letter for _, letter in pairs})
+
+
+def _site_names(story: Story, board: Board) -> Callable[[int], str] | None:
+    """A puzzle's sites are labelled unless its moves do without them, as LURD does."""
+    if not isinstance(story.path[0], Position):
+        return board.site_name if any(map(_NAMES_A_CELL.search, story.moves)) else None
+    naming = _NAMES_A_LINE if board.kind == "grid" else _NAMES_A_SITE
+    if story.moves and not any(map(naming.search, story.moves)):
+        return None
+    return story.question.spelling.site_name if isinstance(story.question, RuleQuestion) else board.site_name
+
+
+def _looks(scene: Scene) -> Looks:
+    if scene.style == "text":
+        return {}
+    if scene.style == "pegs":
+        return disc_looks([str(site + 1) for site in range(scene.board.sites)])
+    goals = [wish.position for wish in scene.wishes if wish.position is not None]
+    symbols = set[str]().union(*(frame.position for frame in scene.frames), *goals)
+    if scene.style == "cube":
+        return cube_looks(symbols)
+    if scene.style == "blocks":
+        return block_looks(symbols, scene.legend, {cell for goal in goals if ANY in goal for cell in goal})
+    targets = set[str]().union(*(wish.targets for wish in scene.wishes))
+    is_shuffled = sorted(scene.cells(0)) == sorted(scene.cells(-1))
+    return site_looks(symbols, scene.cells(0) if is_shuffled else (), scene.legend, targets)

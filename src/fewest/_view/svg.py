@@ -3,62 +3,137 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
+from textwrap import wrap
+from typing import NamedTuple
 
-from .chart import layers_svg
+from .colours import GOAL, GREY
 from .figures import figure_of
-from .looks import GREY
-from .shapes import CHARACTER, document, element, label, pair
-from .wording import captions, counted, shortened, width_of
-
-__all__ = ["layers_svg", "path_svg", "position_svg"]
+from .figures.figure import Figure
+from .figures.sites import THIN_WALL_LINE, WANTED_LINE
+from .figures.tiles import Tiles
+from .key import THIN_WALL, Entry, goal_scenes, goal_words, legend_entries, shows_its_goal
+from .scene import Scene, scene_of
+from .shapes import CHARACTER, document, element, label, moved
+from .story import Story
+from .wording import counted, printable, shortened, width_of
 
 _PAGE_WIDTH = 780
-_FRAME_SIDE = 180
-_MAX_FRAMES = 12
-_GAP, _CAPTION, _FONT = 16, 24, 13
+_MOST_FRAMES = 12
+_GAP, _LINE, _FONT = 16, 22, 13
+_LEAST_CAPTION = 24  # characters on a line
 
 
-def position_svg(position: Any) -> str:
-    figure = figure_of([position])
-    scale = min(1, 480 / _side(figure.size), _PAGE_WIDTH / figure.size.real)
-    return document(figure.frame(0), figure.size, shortened(str(position), 400), scale)
+class Part(NamedTuple):
+    """Markup whose top left corner is the origin."""
+
+    markup: str
+    size: complex
+
+    def scaled(self, scale: float) -> Part:
+        return Part(moved(self.markup, 0j, scale), self.size * scale)
+
+    def as_document(self, description: str) -> str:
+        return document(self.markup, self.size, description)
 
 
-def path_svg(moves: Sequence[str], path: Sequence[Any]) -> str:
-    """The positions in rows, each under the move that made it. The middle of a long path is left out."""
-    figure, names = figure_of(path), captions(moves)
-    scale = min(0.7, max(_FRAME_SIDE / _side(figure.size), 0.3), _PAGE_WIDTH / figure.size.real)
-    steps = _shown_steps(len(path))
-    titles = {step: shortened(names[step], 24) for step in steps if step is not None}
-    size = figure.size * scale
-    width = max(size.real, max(map(width_of, titles.values())) * CHARACTER * _FONT, 64)
-    pitch = complex(width + _GAP, size.imag + _CAPTION + _GAP)
-    columns = min(len(steps), max(1, int((_PAGE_WIDTH + _GAP) / pitch.real)))
-    parts = []
-    for index, step in enumerate(steps):
-        top = complex(index % columns * pitch.real + width / 2, index // columns * pitch.imag)
-        if step is None:
-            middle = top + (_CAPTION + size.imag / 2) * 1j
-            parts.append(label("\N{BULLET} \N{BULLET} \N{BULLET}", middle - 10j, _FONT, GREY))
-            parts.append(label(f"{len(path) - len(titles):,} more", middle + 10j, _FONT, GREY))
-        else:
-            place = f"translate({pair(top - size.real / 2 + _CAPTION * 1j)}) scale({scale:.4g})"
-            parts.append(label(titles[step], top + _CAPTION * 0.5j, _FONT, GREY, font_weight=600))
-            parts.append(element("g", figure.frame(step), transform=place))
-    whole = complex(columns * pitch.real - _GAP, math.ceil(len(steps) / columns) * pitch.imag - _GAP)
-    return document("".join(parts), whole, f"A path of {counted(len(moves), 'move')}")
+def story_svg(story: Story) -> str:
+    """The positions in rows, each under the move that made it, and then the key."""
+    scene = scene_of(story)
+    figure = figure_of(scene)
+    if story.moves or story.is_solved:
+        body, description = _flowed(_panels(scene, figure)), f"A path of {counted(len(story.moves), 'move')}"
+    else:
+        body, description = still(figure, 0, side=480, most=1), shortened(str(story.path[0]), 400)
+    room = max(body.size.real, 420)
+    legend = (_beside([swatch(scene, entry), *_lines(entry.words)], 5) for entry in legend_entries(scene))
+    return _stacked([body, _flowed(_goal(scene), room), _flowed(legend, room, 6)], _GAP / 2).as_document(
+        description
+    )
 
 
-def _side(size: complex) -> float:
-    """The side of a square of the same area, so that a long row is not shrunk like a large grid."""
-    return math.sqrt(size.real * size.imag)
+def still(figure: Figure, index: int, side: float, most: float = 0.7, least: float = 0) -> Part:
+    """Scaled to the area of a square with that side, so that a long row is not shrunk like a large grid."""
+    scale = max(side / math.sqrt(figure.size.real * figure.size.imag), least)
+    return Part(figure.frame(index), figure.size).scaled(min(scale, most, _PAGE_WIDTH / figure.size.real))
 
 
-def _shown_steps(frames: int) -> list[int | None]:
-    """None stands for the frames left out."""
-    if frames <= _MAX_FRAMES:
-        return [*range(frames)]
-    head = _MAX_FRAMES // 2
-    return [*range(head), None, *range(frames - (_MAX_FRAMES - head - 1), frames)]
+def swatch(scene: Scene, entry: Entry) -> Part:
+    tiles = Tiles(scene.looks, are_round=bool(scene.board.edges))
+    if entry.symbol is not None:
+        markup = tiles.swatch(entry.symbol)
+    elif entry.words == THIN_WALL:
+        markup = element("path", d="M0-18V18", **THIN_WALL_LINE)
+    else:
+        markup = tiles.outline(**WANTED_LINE)
+    return Part(moved(markup, tiles.cell / 2), tiles.cell).scaled(0.5)
+
+
+def goal_pictures(scene: Scene) -> list[Part]:
+    return [still(figure_of(goal), 0, side=130, most=0.55, least=0.2) for goal in goal_scenes(scene)]
+
+
+def _goal(scene: Scene) -> Iterator[Part]:
+    if shows_its_goal(scene):
+        return
+    pictures, words = goal_pictures(scene), goal_words(scene)
+    if pictures or words:
+        yield _stacked(_lines(f"Goal: {words}".strip(), GOAL, 100, font_weight="600"))
+    for index, picture in enumerate(pictures):
+        yield from _lines("or") * bool(index)
+        yield picture
+
+
+def _panels(scene: Scene, figure: Figure) -> Iterator[Part]:
+    """The middle of a long path is left out."""
+    shown, head = scene.stills, _MOST_FRAMES // 2
+    if len(shown) > _MOST_FRAMES:
+        shown = shown[:head] + shown[head + 1 - _MOST_FRAMES :]
+    pictures = [still(figure, index, side=180, least=0.3) for index in shown]
+    columns = max(_LEAST_CAPTION, int(pictures[0].size.real / (CHARACTER * _FONT)))
+    captions = [_stacked(_lines(scene.caption(index), GREY, columns, font_weight="600")) for index in shown]
+    width = max(part.size.real for part in pictures + captions)
+    for number, (caption, picture) in enumerate(zip(captions, pictures, strict=True)):
+        if number == head and len(shown) < len(scene.stills):
+            gap = _lines("\N{BULLET} \N{BULLET} \N{BULLET}") + _lines(
+                f"{len(scene.stills) - len(shown):,} more"
+            )
+            yield _stacked(
+                [Part("", caption.size + picture.size.imag * 0.5j - _LINE * 1j), *gap], width=width
+            )
+        is_end = scene.is_solved and number == len(shown) - 1
+        verdict = _lines("\N{CHECK MARK} goal reached", GOAL, font_weight="700") * is_end
+        yield _stacked([caption, picture, *verdict], width=width)
+
+
+def _lines(text: str, colour: str = GREY, columns: int = 60, **style: str) -> list[Part]:
+    lines = wrap(printable(text), columns, break_on_hyphens=False)
+    sized = [(line, complex(width_of(line) * CHARACTER * _FONT, _LINE)) for line in lines]
+    return [Part(label(line, size / 2, _FONT, colour, **style), size) for line, size in sized]
+
+
+def _stacked(parts: list[Part], gap: float = 0, width: float = 0) -> Part:
+    """One under another: centred in a given width, and else flush left."""
+    markup, height = "", -gap
+    for part in (part for part in parts if part.size):
+        markup += moved(part.markup, complex(max(0, width - part.size.real) / 2, height + gap))
+        height += gap + part.size.imag
+    return Part(markup, complex(max([width, *(part.size.real for part in parts)]), max(0, height)))
+
+
+def _beside(parts: list[Part], gap: float, *, is_centred: bool = True) -> Part:
+    markup, width, height = "", -gap, max(part.size.imag for part in parts)
+    for part in parts:
+        markup += moved(part.markup, complex(width + gap, (height - part.size.imag) / 2 * is_centred))
+        width += gap + part.size.real
+    return Part(markup, complex(width, height))
+
+
+def _flowed(parts: Iterable[Part], room: float = _PAGE_WIDTH, leading: float = _GAP) -> Part:
+    """In rows that fit the room."""
+    rows: list[list[Part]] = []
+    for part in parts:
+        if not rows or sum(each.size.real + _GAP for each in rows[-1]) + part.size.real > room:
+            rows.append([])
+        rows[-1].append(part)
+    return _stacked([_beside(row, _GAP, is_centred=False) for row in rows], leading)

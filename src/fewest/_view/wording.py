@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Sequence
 
 
 def printable(text: str) -> str:
@@ -41,6 +40,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def grouped(number: object) -> str:
+    """A function's cost may be a `Fraction`, which takes no format."""
+    return f"{number:,}" if isinstance(number, int) else str(number)
+
+
 def abbreviated(number: float) -> str:
     """Three figures at most, as in 39.9M."""
     for suffix in ("", "k", "M", "G", "T", "P"):
@@ -48,8 +52,3 @@ def abbreviated(number: float) -> str:
             return f"{number:.3g}{suffix}"
         number /= 1000
     return f"{number:.3g}E"
-
-
-def captions(moves: Sequence[str]) -> list[str]:
-    """One for each position of a path."""
-    return ["start", *(f"{number}. {move}" for number, move in enumerate(moves, 1))]

@@ -7,10 +7,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..errors import InputError, located, quoted, unknown
+from .drawing import WALL
 from .ground import Ground
 
 _KEYS = ("role", "colour", "color", "label")
 _HEX = re.compile(r"#([0-9a-fA-F]{3}){1,2}")
+_LEVEL_TEXT = {".": ("-", "."), "*": ("$", "."), "+": ("@", ".")}
+_LEVEL_ROLES = {"@": "player", "$": "box", ".": "target"}
 _COLOURS = {
     **{"red": "#d92f35", "orange": "#ff8c1a", "yellow": "#ffd92e", "green": "#23a857", "cyan": "#63cfe0"},
     **{"blue": "#2563d9", "purple": "#7d54bd", "pink": "#eda4d3", "brown": "#8d6240", "black": "#23272f"},
@@ -25,13 +28,34 @@ class Appearance(NamedTuple):
 
 
 class Legend(NamedTuple):
-    floor: str | None
-    on_marks: Mapping[str, tuple[str, str]]  # a mark or a spelling -> its piece or the floor, and its mark
-    appearances: Mapping[str, Appearance]
+    symbols: Sequence[str] = ()  # all of the puzzle's, so that each has one colour on every level
+    floor: str | None = None
+    on_marks: Mapping[
+        str, tuple[str, str]
+    ] = {}  # a mark or a spelling -> its piece or the floor, and its mark
+    appearances: Mapping[str, Appearance] = {}
+
+    def is_mark(self, symbol: str) -> bool:
+        return symbol in self.on_marks and self.on_marks[symbol][1] == symbol
+
+    def marks_of(self, symbol: str) -> list[str]:
+        """The mark that a spelling stands on, or all those that a piece can enter."""
+        return [mark for written, (piece, mark) in self.on_marks.items() if symbol in (written, piece)]
+
+    def name_of(self, symbol: str) -> str:
+        """Its role if it has one, such as `box on target`; else itself."""
+        if role := self.appearances.get(symbol, Appearance()).role:
+            return role
+        if symbol in self.on_marks and not self.is_mark(symbol):
+            return " on ".join(map(self.name_of, self.on_marks[symbol]))
+        return {self.floor: "floor", WALL: "wall"}.get(symbol, symbol)
 
 
-def legend_of(names: Sequence[str], ground: Ground, look: Mapping[str, object]) -> Legend:
-    appearances = {}
+def legend_of(
+    names: Sequence[str], ground: Ground, look: Mapping[str, object], roles: Mapping[str, str]
+) -> Legend:
+    """The `roles` are a notation's, for what it writes."""
+    appearances = {symbol: Appearance(role) for symbol, role in roles.items()}
     for symbol, given in look.items():
         with located(part=f"look {symbol}"):
             if str(symbol) not in names:
@@ -43,7 +67,19 @@ def legend_of(names: Sequence[str], ground: Ground, look: Mapping[str, object]) 
         for piece, written in spellings.items()
         if ground.floor is not None
     }
-    return Legend(None if ground.floor is None else names[ground.floor], on_marks, appearances)
+    legend = Legend(names, None if ground.floor is None else names[ground.floor], on_marks, appearances)
+    return _as_level_text(legend) if {*_LEVEL_TEXT, *_LEVEL_ROLES} <= set(names) else legend
+
+
+def _as_level_text(legend: Legend) -> Legend:
+    """The symbols of `.xsb` files mean the same to everyone, whether or not the puzzle says so."""
+    if not legend.on_marks and "-" in legend.symbols:
+        legend = legend._replace(floor="-", on_marks=_LEVEL_TEXT)
+    appearances = dict(legend.appearances)
+    for symbol, role in _LEVEL_ROLES.items() if legend.on_marks.keys() >= _LEVEL_TEXT.keys() else ():
+        told = appearances.get(symbol, Appearance())
+        appearances[symbol] = told._replace(role=told.role or role)
+    return legend._replace(appearances=appearances)
 
 
 def _appearance(given: object) -> Appearance:

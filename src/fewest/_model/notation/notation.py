@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from types import MappingProxyType
 
-from .position import split_words
+from .position import ANY, split_words
 
 SiteText = str | Collection[str]
 
@@ -12,11 +13,13 @@ SiteText = str | Collection[str]
 class Notation:
     """Override what differs from the usual notation, which is one symbol for each site."""
 
-    #: "blocks" joins neighbouring cells of one letter in pictures; "cube" draws facelets in URFDLB order.
+    #: For pictures. "blocks" joins neighbouring cells of one letter; "cube" draws facelets in URFDLB order;
+    #: "stack" piles up numbers, the first on top; "pegs" has a disc for each site, on the peg that it names.
     drawing: str | None = None
     #: Set this where `write` gives the cells of a grid that are not the puzzle's sites.
     columns: int | None = None
     _site_names: Sequence[str] = ()  # for messages, where a site's number would mean nothing
+    _roles: Mapping[str, str] = MappingProxyType({})  # in pictures, of what `write` gives
 
     def read(self, text: str) -> str | Sequence[SiteText]:
         """Translate a position into the usual notation, or into an entry for each site.
@@ -44,3 +47,17 @@ class Notation:
     def _scrambled(self, symbols: Sequence[str], moves: str) -> str | None:
         """The text of what moves make of these symbols. None leaves that to a replay of the rules."""
         return None
+
+    def _sketch(self, allowed: Sequence[Collection[str]]) -> Sequence[str] | None:
+        """What `write` would give, with `?` where these choices of symbols leave it open. None if unknown."""
+        if type(self).write is not Notation.write:
+            return None
+        return [min(symbols) if len(symbols) == 1 else ANY for symbols in allowed]
+
+    def _passing(self, shown: Sequence[str], move: str) -> Sequence[Sequence[str]]:
+        """What to show on the way from `shown`, for a move as `follow` names it."""
+        return ()
+
+    def _colours_as_typed(self, start: str) -> Mapping[str, str]:
+        """For what `write` gives, the user's own word, where reading the start renamed it."""
+        return {}

@@ -12,7 +12,7 @@ from ..board import Board, ThinWalls
 from ..errors import InputError, quoted
 from ..goal import Goal, Pattern
 from ..question import AnyOf
-from ..rules import Domains, State
+from ..rules import Domains, Guard, State
 from .alphabet import NO_SYMBOL, ROW_END, Alphabet
 from .drawing import Drawing, Style
 from .legend import Legend
@@ -44,6 +44,15 @@ class Spelling:
         board = self.board if self.shows_sites else Board("grid", len(shown), self.notation.columns or 0)
         return position_on(board, shown, self.notation.drawing, self.legend)
 
+    def sketch(self, guard: Guard) -> Position | None:
+        """With `?` where the guard leaves a choice. Its symbols are as written."""
+        allowed = [*self.domains]
+        for site, symbols in guard:
+            allowed[site] = symbols
+        named = {symbols: [self.alphabet.names[symbol] for symbol in symbols] for symbols in set(allowed)}
+        cells = self.notation._sketch([named[symbols] for symbols in allowed])
+        return None if cells is None else self.position(cells)
+
     @property
     def shows_sites(self) -> bool:
         """False where users see other cells than the sites, whose names then mean nothing to them."""
@@ -55,12 +64,20 @@ class Spelling:
         return self.shows_sites and self.notation.drawing != "blocks"
 
     @property
+    def has_own_text(self) -> bool:
+        """Whether positions are lettered blocks or facelets, not a symbol for each site."""
+        return self.notation.drawing in ("blocks", "cube")
+
+    @property
+    def names_moves_as_played(self) -> bool:
+        return type(self.notation).follow is not Notation.follow
+
+    @property
     def writes_symbols(self) -> bool:
         """Whether a position is written as just its symbols, and a move as just its rule's name."""
-        notation = type(self.notation)
-        is_usual = notation.write is Notation.write and notation.follow is Notation.follow
+        is_usual = type(self.notation).write is Notation.write and not self.names_moves_as_played
         is_bare = not self.alphabet.ground.has_marks and not self.style.has_thin_walls
-        return is_usual and is_bare and self.shows_sites and self.notation.drawing is None
+        return is_usual and is_bare and self.shows_sites and not self.has_own_text
 
     def names(self, state: State) -> list[str]:
         names, spellings = self.alphabet.names, self.alphabet.ground.spellings

@@ -1,0 +1,82 @@
+"""The report on a pack: what is asked of each level beyond its solution."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from .._language.puzzle import Puzzle, Variant
+from .._model.errors import OutOfBudgetError
+from .._model.question import Question
+from .._model.rule_question import RuleQuestion
+from .._runtime.run import Run
+from .._search.options import Options
+from .._search.strategy import Strategy
+from .._view.report import Level, report_page
+from .._view.story import Story
+from .answers import Attempt, worded
+from .arguments import pose
+from .files import FileName, write_text
+from .replay import replay
+from .results import Result
+
+_IS_NEEDED = {"solved": False, "unreachable": True, "beyond_limit": True, "out_of_budget": None}
+
+
+class Report:
+    def __init__(self, puzzle: Puzzle, goal: Any, variant: Variant, options: Options, run: Run) -> None:
+        self._puzzle, self._goal, self._variant = puzzle, goal, variant
+        self._options, self._run = options, run
+        self._levels: list[tuple[Result, Level]] = []
+
+    def add(self, results: Iterable[Result]) -> None:
+        """In order. Of several solutions to one level, the first stands for all."""
+        for result in results:
+            question = result._question
+            if question is None or not self._levels or self._levels[-1][0]._question is not question:
+                rules = question.move_groups() if result and isinstance(question, RuleQuestion) else []
+                level = Level(
+                    title=result.title or "",
+                    status=result.status,
+                    story=result._story()
+                    if result
+                    else None
+                    if question is None
+                    else Story.of_question(question),
+                    cost=result.cost if result else result.lower_bound,
+                    reason=result.reason,
+                    solutions=result.solutions,
+                    needs=dict.fromkeys(rules),
+                )
+                self._levels.append((result, level))
+
+    def examine(self) -> bool:
+        """Each further question gets the time of one level. False if the budget left one unanswered."""
+        with suppress(OutOfBudgetError, MemoryError):
+            for result, level in self._levels:
+                for rule in level.needs:
+                    level.needs[rule] = self._needs(result, rule)
+                if result and level.solutions is None:
+                    level.solutions = self._answer(result._question, count=True).solutions
+        solved = (level for result, level in self._levels if result)
+        return all(level.solutions is not None and None not in level.needs.values() for level in solved)
+
+    def write(self, path: FileName) -> None:
+        write_text(path, [report_page(self._puzzle.name, [level for _, level in self._levels])])
+
+    def _needs(self, result: Result, rule: str) -> bool | None:
+        assert isinstance(result._question, RuleQuestion)
+        self._run.budget.check_between_questions()
+        without = self._variant._replace(without=(*self._variant.without, rule))
+        question = pose(self._puzzle, result._question.typed_start, self._goal, without)
+        if replay(question, result.moves):
+            return False
+        return _IS_NEEDED[self._answer(question, count=False).status]
+
+    def _answer(self, question: Question | None, *, count: bool) -> Result:
+        assert question is not None
+        options = Options(self._options.method, self._options.max_moves, count=count, first=False)
+        self._run.budget.begin_question()
+        with Strategy(options, self._run) as strategy:
+            return next(worded([Attempt(question, strategy.solve(question))], strategy))

@@ -1,0 +1,63 @@
+"""What there is to show: some moves, their positions, and the question that they answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from .._model.pictured import Stage, Wish
+from .._model.question import Question
+
+_MOST_STAGES = 48  # of one move
+_MOST_WISHES = 4
+
+
+class Frame(NamedTuple):
+    position: Any
+    step: int = 0  # how many moves have been begun
+    consequence: str = ""  # which one led here, if not the move itself
+    is_passing: bool = False  # only an animation shows it
+
+
+class Story(NamedTuple):
+    moves: Sequence[str]
+    path: Sequence[Any]
+    question: Question | None = None
+    is_solved: bool = False
+
+    @classmethod
+    def of_question(cls, question: Question) -> Story | None:
+        """Its start, or else its goal, if it has either."""
+        state = question.goal_state if question.start is None else question.start
+        return None if state is None else cls([], [question.show(state)], question)
+
+    def frames(self) -> Iterator[Frame]:
+        if self.question is None:
+            yield from map(Frame, self.path, range(len(self.path)))
+            return
+        painted = self.question.painter()
+        yield Frame(painted(self.path[0]))
+        for step, move in enumerate(self.moves, 1):
+            stages = _thinned(self.question.stages(self.path[step - 1], move, self.path[step]))
+            for (position, consequence), following in zip(stages, [*stages[1:], None], strict=True):
+                is_passing = following is not None and following.consequence == consequence
+                yield Frame(painted(position), step, consequence, is_passing)
+
+    def wishes(self) -> list[Wish]:
+        """A few of the goal's alternatives. Where only a function knows them, the one that was reached."""
+        if self.question is None:
+            return []
+        wishes, painted = self.question.wishes(), self.question.painter()
+        if self.is_solved and not 0 < len(wishes) <= _MOST_WISHES:
+            wishes = [Wish("", "a position like this one", self.path[-1])]
+        return [
+            wish if wish.position is None else wish._replace(position=painted(wish.position))
+            for wish in wishes[:_MOST_WISHES]
+        ]
+
+
+def _thinned(stages: list[Stage]) -> list[Stage]:
+    """The first, the last, and some at even spaces between them."""
+    if len(stages) <= _MOST_STAGES:
+        return stages
+    return [stages[index * (len(stages) - 1) // (_MOST_STAGES - 1)] for index in range(_MOST_STAGES)]
