@@ -12,6 +12,7 @@ from .timing import EXAMPLES, FEWEST, Bench, Row, Run, expect, in_turns
 
 Pieces = list[tuple[int, int]]
 _PEER_CASES = 4_000
+_CONTEST_ONLY = "a path for this contest's input only"
 _CELLS = [(row, column) for row in range(1, 9) for column in range(1, 9)]
 
 
@@ -66,12 +67,13 @@ def solitaire(bench: Bench) -> Iterator[Row]:
     )
     per_case, verdicts = peer.seconds / _PEER_CASES, judge.output.split()
     expect(verdicts[:_PEER_CASES] == peer.output.split(), "judge solitaire")
+    against = f"solitaire.cpp, one core, scaled from {_PEER_CASES:,} cases"
     yield Row(
-        "`judge solitaire`, 100,000 cases", judge.seconds, "solitaire.cpp, scaled", per_case * len(cases)
+        "`judge solitaire`, 100,000 cases", judge, against, peer.taking(per_case * len(cases)), _CONTEST_ONLY
     )
     solved = ["YES" if line["status"] == "solved" else "NO" for line in batch.objects]
     expect(solved == verdicts[:20_000], "solitaire.toml")
-    yield Row("`solve solitaire.toml --batch`, 20,000 paths", batch.seconds, "the same", per_case * 20_000)
+    yield Row("`solve solitaire.toml --batch`, 20,000 paths", batch, against, peer.taking(per_case * 20_000))
 
 
 def alices_cube(bench: Bench) -> Iterator[Row]:
@@ -81,7 +83,7 @@ def alices_cube(bench: Bench) -> Iterator[Row]:
         partial(bench.cold, "judge", "alices-cube", stdin=cases),
     )
     expect(judge.output == peer.output, "judge alices-cube")
-    yield Row("`judge alices-cube`, a million cases", judge.seconds, "alices_cube.cpp", peer.seconds)
+    yield Row("`judge alices-cube`, a million cases", judge, "alices_cube.cpp, one core", peer, _CONTEST_ONLY)
 
 
 def sample_with_no_cache(bench: Bench) -> Run:

@@ -5,42 +5,53 @@ from __future__ import annotations
 import shutil
 import time
 from collections.abc import Iterator
+from functools import partial
 
-from .timing import FEWEST, Bench, Row, expect
+from .timing import FEWEST, Bench, Row, Run, expect, in_turns, memory
 
 SEARCH = ["explore", "tiles:4x4", "--max-moves", 27, "--json"]
+THREADS, DASK = ["--memory", "512M"], ["--memory", "2G", "--cluster", "local"]
 _POSITIONS = 260_444_624  # OEIS A089484
-_KILLS = 5
+_KILLS, _SECONDS_A_LIFE = 5, 3
 
 
-def disk(bench: Bench) -> Iterator[Row]:
+def on_disk(bench: Bench, options: list[str], kills: int = 0) -> Run:
+    """The time is that of all its lives."""
     folder = bench.folder / "work"
-    on_disk = [*FEWEST, *SEARCH, "--work-dir", folder, "--memory", "512M"]
-    memory, whole = bench.once([*FEWEST, *SEARCH]), bench.once(on_disk)
-    expect(whole.output == memory.output and whole.objects[0]["states"] == _POSITIONS, "the layers on disk")
-    stored = sum(path.stat().st_size for path in folder.rglob("*.shard")) / _POSITIONS
-    note = (
-        f"{whole.megabytes:.0f} MB against {memory.megabytes:.0f} MB; {stored:.2f} bytes a position on disk"
-    )
-    yield Row(
-        "`explore tiles:4x4 --max-moves 27` on disk, 512M", whole.seconds, "in memory", memory.seconds, note
-    )
-
-    shutil.rmtree(folder)
-    pause = whole.seconds / (_KILLS + 1)
-    for _ in range(_KILLS):
-        process = bench.start(on_disk)
-        time.sleep(pause)
+    shutil.rmtree(folder, ignore_errors=True)
+    command = [*FEWEST, *SEARCH, "--work-dir", folder, *options]
+    for _ in range(kills):
+        process = bench.start(command)
+        time.sleep(_SECONDS_A_LIFE)
         expect(process.poll() is None, "the search ended before it was killed")
         process.kill()
         process.wait()
-    last = bench.once(on_disk)
-    expect(last.output == whole.output, "the layers after five kills")
-    note = f"the last run took {last.seconds:.1f} s"
-    yield Row("the same, killed five times", _KILLS * pause + last.seconds, "one run", whole.seconds, note)
+    last = bench.once(command)
+    return last.taking(last.seconds + kills * _SECONDS_A_LIFE)
 
-    shutil.rmtree(folder)
-    dask = bench.once([*FEWEST, *SEARCH, "--work-dir", folder, "--memory", "2G", "--cluster", "local"])
-    expect(dask.output == whole.output, "the layers on Dask")
-    shutil.rmtree(folder)
-    yield Row("the same with `--cluster local`, 2G", dask.seconds, "local threads", whole.seconds)
+
+def disk(bench: Bench) -> Iterator[Row]:
+    in_memory, killed, dask, whole = runs = in_turns(
+        partial(bench.once, [*FEWEST, *SEARCH]),
+        partial(on_disk, bench, THREADS, _KILLS),
+        partial(on_disk, bench, DASK),
+        partial(on_disk, bench, THREADS),
+    )
+    expect(
+        {run.output for run in runs} == {whole.output} and whole.objects[0]["states"] == _POSITIONS,
+        "the layers",
+    )
+    stored = sum(path.stat().st_size for path in (bench.folder / "work").rglob("*.shard")) / _POSITIONS
+    notes = [
+        memory(whole, in_memory),
+        f"{stored:.2f} bytes a position on disk",
+        f"killed five times: {killed.seconds:.2f} s",
+        f"on Dask: {dask.seconds:.2f} s",
+    ]
+    yield Row(
+        "`explore tiles:4x4 --max-moves 27` on disk, 512M",
+        whole,
+        "fewest, in memory",
+        in_memory,
+        "; ".join(notes),
+    )

@@ -1,40 +1,31 @@
-"""Users' own functions against plain Python, and Rush Hour against its specialist."""
+"""Users' own functions, compiled, against the plain Python search that each replaces."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from .timing import Bench, Row, expect
+from .timing import Bench, Row, expect, in_turns
 
 SCRIPT = Path(__file__).with_name("user_functions.py")
-LARGEST_CLUSTER = "BB.C...D.CEE.DAAFGH.IIFGH.JKK.LLJ..."  # from Michael Fogleman's Rush Hour database
+ONE_CORE_SEARCH = "a set and a list in Python, one core"
 
 
 def functions(bench: Bench) -> Iterator[Row]:
-    usual = bench.peer([sys.executable, SCRIPT, "usual-breadth-first"])
-    for kind in ("compiled", "plain"):
-        run = bench.peer([sys.executable, SCRIPT, kind])
-        expect(run.output == usual.output, f"a {kind} function")
-        yield Row(
-            f"`explore` of a {kind} function, 4.2 M states", run.seconds, "a set and a list", usual.seconds
+    for name, work in ("hanoi", "11 discs on 4 pegs, 4.2 M tuples"), ("field", "a grid of 2,000 by 2,000"):
+        calls = [f"{how}-{name}" for how in ("usual", "explore", "solve")]
+        usual, mapped, solved = in_turns(
+            *(partial(bench.once, [sys.executable, SCRIPT, call]) for call in calls)
         )
+        expect(usual.output == mapped.output == solved.output, name)
+        note = f"`explore`: {usual.seconds / mapped.seconds:.2f}"
+        yield Row(f"a compiled function: {work}", solved, ONE_CORE_SEARCH, usual, note)
 
 
 def costs(bench: Bench) -> Iterator[Row]:
-    usual, run = (
-        bench.peer([sys.executable, SCRIPT, "usual-dijkstra"]),
-        bench.peer([sys.executable, SCRIPT, "weighted"]),
-    )
+    calls = "usual-dijkstra", "weighted"
+    usual, run = in_turns(*(partial(bench.once, [sys.executable, SCRIPT, call]) for call in calls))
     expect(run.output == usual.output, "a weighted function")
-    yield Row(
-        "`solve` of a compiled weighted function, 4 M states", run.seconds, "`heapq` Dijkstra", usual.seconds
-    )
-
-
-def rush_hour(bench: Bench) -> Iterator[Row]:
-    peer = bench.peer([bench.paths["rush"], LARGEST_CLUSTER])
-    run = bench.fewest("explore", "rush-hour", LARGEST_CLUSTER, "--json")
-    expect(run.objects[0]["states"] == int(peer.output), "rush-hour")
-    yield Row("`explore rush-hour`, 541,934 positions", run.seconds, "fogleman/rush", peer.seconds)
+    yield Row("a compiled function with costs, 4 M states", run, "`heapq` in Python, one core", usual)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from .functions import ONE_CORE_SEARCH
 from .timing import EXAMPLES, Bench, Row, expect, in_turns
 from .user_games import RICOCHET, RICOCHET_MOVES, VEXED_LEVEL, VEXED_MOVES
 
@@ -23,8 +24,9 @@ def rays(bench: Bench) -> Iterator[Row]:
     states, compiling_too, search = map(json.loads, function.output.split())
     expect(command.objects[0]["states"] == states == int(rules.output.split()[0]), "Ricochet Robots")
     work = f"`explore ricochet.toml --max-moves {RICOCHET_MOVES}`, {states:,} positions"
-    yield Row(work, command.seconds, "a compiled function, less compiling", function.seconds - compiling_too)
-    yield Row("the same, the call alone", float(rules.output.split()[2]), "the same", search)
+    note = f"the calls alone: {search / float(rules.output.split()[2]):.2f}"
+    less_compiling = function.taking(function.seconds - compiling_too)
+    yield Row(work, command, "a compiled function, less its compiling", less_compiling, note)
 
 
 def consequences(bench: Bench) -> Iterator[Row]:
@@ -36,6 +38,4 @@ def consequences(bench: Bench) -> Iterator[Row]:
         partial(bench.once, [sys.executable, SCRIPT, "vexed"]),
     )
     expect(run.objects[0]["states"] == int(usual.output), "Vexed")
-    yield Row(
-        f"`explore` of Vexed, {int(usual.output):,} positions", run.seconds, "a set and a list", usual.seconds
-    )
+    yield Row(f"`explore` of Vexed, {int(usual.output):,} positions", run, ONE_CORE_SEARCH, usual)

@@ -1,4 +1,4 @@
-"""Whole spaces, against `twsearch -g` and CayleyPy."""
+"""Whole spaces, against `twsearch -g` and PSVN's compiler."""
 
 from __future__ import annotations
 
@@ -7,58 +7,54 @@ from collections.abc import Iterator
 from functools import partial
 
 from .rewriting import as_toml, as_tws, sources
-from .timing import Bench, Row, Run, best, expect
+from .timing import Bench, Row, as_lines, expect, in_turns, memory
 
-SPACES = {"pancake:11": list(sources("pancake:11")), "lrx:11": ["L", "X"], "cube:corners": list("URFDLB")}
-_CAYLEY = """
-from cayleypy import CayleyGraph, CayleyGraphDef, bfs_numpy
-print(sum(bfs_numpy(CayleyGraph(CayleyGraphDef.create({generators}), device="cpu"))))
-"""
+_LADDER = [(site, site + 1) for site in (1, 2, 3, 4, 6, 7, 8, 9)] + [(site, site + 5) for site in range(1, 6)]
 
 
-def _memory(run: Run) -> str:
-    allowed = 250 + run.objects[0]["states"] / 2e6
-    return f"{run.megabytes:.0f} MB; 250 MB plus 4 bits a position is {allowed:.0f} MB"
+def spaces(bench: Bench) -> dict[str, list[str]]:
+    """Each with the moves that a `.tws` file lists."""
+    bench.file("ladder", as_lines(f"{one} {other}" for one, other in _LADDER))
+    every_move = ["pancake:11", "burnt-pancake:8", "topspin:11", f"token-swap:{bench.folder / 'ladder'}"]
+    return {name: list(sources(name)) for name in every_move} | {
+        "lrx:11": ["L", "X"],
+        "cube:corners": list("URFDLB"),
+    }
 
 
 def maps(bench: Bench) -> Iterator[Row]:
-    for name, moves in SPACES.items():
+    for name, moves in spaces(bench).items():
         tws, is_quarter = bench.file("space.tws", as_tws(name, moves)), name.startswith("lrx")
-        puzzles = {"": [name], ".tws": [tws, *["--metric", "quarter"] * is_quarter]}
-        if not name.startswith("cube"):
-            puzzles["TOML"] = [bench.file("space.toml", as_toml(name))]
-        peer, own, *from_files = best(
-            partial(bench.once, [bench.paths["twsearch"], "-g", "-t", 2, *["-q"] * is_quarter, tws]),
-            *(partial(bench.cold, "explore", *arguments, "--json") for arguments in puzzles.values()),
+        files = {"`.tws`": [tws, *["--metric", "quarter"] * is_quarter]}
+        if not name.startswith(("cube", "burnt")):  # cycles of sites cannot turn a piece
+            files["TOML"] = [bench.file("space.toml", as_toml(name))]
+        peer, own, *from_files = in_turns(
+            partial(bench.once, [bench.path("twsearch"), "-g", "-t", 2, *["-q"] * is_quarter, tws]),
+            *(
+                partial(bench.cold, "explore", *arguments, "--json")
+                for arguments in ([name], *files.values())
+            ),
         )
         layers = [int(count) for count in re.findall(r"Dist \d+ cnt ([1-9]\d*)", peer.output)]
         expect(all(run.objects[0]["layers"] == layers for run in (own, *from_files)), name)
-        yield Row(f"`explore {name}`", own.seconds, "`twsearch -g`", peer.seconds, _memory(own))
-        for kind, run in zip(list(puzzles)[1:], from_files, strict=True):
-            yield Row(f"the same from {kind}", run.seconds, "the catalogue's", own.seconds)
+        notes = [f"from {kind}: {run.seconds:.2f} s" for kind, run in zip(files, from_files, strict=True)]
+        work = f"`explore {name.replace(f'{bench.folder}/', '')}`, {sum(layers):,} positions"
+        yield Row(work, own, "`twsearch -g`", peer, "; ".join([*notes, memory(own, peer)]))
 
 
-def growth(bench: Bench) -> Iterator[Row]:
-    for size in (10, 11, 12):
-        run = bench.fewest("explore", f"pancake:{size}", "--json")
-        yield Row(
-            f"`explore pancake:{size}`, {run.objects[0]['states']:,} positions",
-            run.seconds,
-            note=_memory(run),
-        )
-    run = bench.fewest("solve", "peg:english", "--count", "--json")
-    expect(run.objects[0]["solutions"] == 40_861_647_040_079_968, "peg:english")
-    yield Row("`solve peg:english --count`", run.seconds, note=f"{run.megabytes:.0f} MB")
-
-
-def cayleypy(bench: Bench) -> Iterator[Row]:
-    for name in ("pancake:11", "lrx:11"):
-        script = _CAYLEY.format(generators=list(sources(name).values()))
-        peer, own = (
-            bench.peer([bench.paths["cayleypy"], "-c", script]),
-            bench.fewest("explore", name, "--json"),
-        )
-        expect(int(peer.output) == own.objects[0]["states"], f"{name} in CayleyPy")
-        yield Row(
-            f"`explore {name}`", own.seconds, "CayleyPy", peer.seconds, f"CayleyPy: {peer.megabytes:.0f} MB"
-        )
+def hanoi(bench: Bench) -> Iterator[Row]:
+    peer, own, from_file = in_turns(
+        partial(bench.once, [bench.path("psvn_hanoi")]),
+        partial(bench.cold, "explore", "hanoi:12,pegs=4", "--json"),
+        partial(bench.cold, "explore", bench.path("hanoi_psvn_file"), "--json"),
+    )
+    layers = [int(count) for count in re.findall(r"(\d+) states at distance", peer.output)]
+    expect(own.objects[0]["layers"] == from_file.objects[0]["layers"] == layers, "hanoi")
+    note = f"from PSVN: {from_file.seconds:.2f} s; {memory(own, peer)}"
+    yield Row(
+        f"`explore hanoi:12,pegs=4`, {sum(layers):,} positions",
+        own,
+        "PSVN's `distSummary`, one core",
+        peer,
+        note,
+    )

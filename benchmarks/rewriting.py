@@ -1,6 +1,9 @@
-"""Catalogue puzzles written out as a user's own files."""
+"""Catalogue puzzles, and peers' levels, written out as a user's own files."""
 
 from __future__ import annotations
+
+import re
+import textwrap
 
 import fewest
 from fewest._analysis.pieces import structure_of
@@ -52,3 +55,36 @@ def as_tws(name: str, moves: list[str]) -> str:
         permutation = " ".join(str(site + 1) for site in source)
         lines += [f"Move {chr(ord('A') + number)}", "P", permutation, " ".join(map(str, twists)), "End"]
     return "\n".join([*lines, ""])
+
+
+def atomix_as_toml(level: str) -> str:
+    """From a KAtomic level. The goal lists each place where the molecule fits."""
+    rows, molecule = (re.findall(rf"^{key}_\d+=(.*)", level, re.MULTILINE) for key in ("feld", "mole"))
+    cells = {(down, right): cell for down, row in enumerate(rows) for right, cell in enumerate(row)}
+    inside = {place for place, cell in cells.items() if cell not in ".#"}
+    while (
+        grown := inside | {near for place in inside for near in _beside(place) if cells[near] != "#"}
+    ) != inside:
+        inside = grown
+
+    def drawn(contents: dict[tuple[int, int], str]) -> str:
+        walled = [contents.get(place, ".") if place in inside else "#" for place in cells]
+        return "/".join(textwrap.wrap("".join(walled), len(rows[0])))
+
+    atoms = {
+        (down, right): atom
+        for down, row in enumerate(molecule)
+        for right, atom in enumerate(row)
+        if atom != "."
+    }
+    placings = [
+        {(top + down, left + right): atom for (down, right), atom in atoms.items()} for top, left in cells
+    ]
+    goals = [drawn(placing) for placing in placings if placing.keys() <= inside]
+    rules = '[board]\ngrid = "auto"\n[moves]\nslide = "$a!. . ... !. -> . ... $a !."\n'
+    return f'start = "{drawn(cells)}"\ngoal = {goals}\n{rules}'
+
+
+def _beside(place: tuple[int, int]) -> list[tuple[int, int]]:
+    down, right = place
+    return [(down - 1, right), (down + 1, right), (down, right - 1), (down, right + 1)]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from .timing import FEWEST, Bench, Row, expect, in_turns
+from .timing import FEWEST, Bench, Row, expect, in_turns, memory
 
 
 def _maze(bench: Bench, rows: int) -> list[Any]:
@@ -58,7 +58,11 @@ def scaling(bench: Bench) -> Iterator[Row]:
             *(partial(bench.once, [*FEWEST, "solve", *arguments(bench, size)]) for size in sizes)
         )
         expect(small.output.startswith("solved") and large.output.startswith("solved"), name)
-        note = f"{large.megabytes:.0f} MB against {small.megabytes:.0f} MB"
+        scaled = small.taking(10 * small.seconds)
         yield Row(
-            name.format(f"{sizes[1]:,}"), large.seconds, "a tenth of it, times ten", 10 * small.seconds, note
+            name.format(f"{sizes[1]:,}"),
+            large,
+            "fewest on a tenth of it, scaled",
+            scaled,
+            memory(large, small),
         )

@@ -9,17 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from .contest import sample_with_no_cache
-from .functions import LARGEST_CLUSTER
 from .timing import FEWEST, Bench, Row, Run, expect, in_turns
 
 _KORF_12, _BLANK_FIRST = "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15", " ".join(map(str, range(16)))
 _QUESTIONS = {
     "`explore pancake:9`": (["explore", "pancake:9"], "362,880 positions"),
     "the classic Klotski": (["solve", "klotski", "ABBC/ABBC/DEEF/DGHF/I..J"], "solved in 81 moves"),
-    "`explore rush-hour`, 541,934 positions": (
-        ["explore", "rush-hour", LARGEST_CLUSTER],
-        "541,934 positions",
-    ),
     "`tiles:4x4` by IDA*, 45 moves": (
         ["solve", "tiles:4x4", _KORF_12, "--goal", _BLANK_FIRST, "--method", "heuristic"],
         "solved in 45 moves",
@@ -42,9 +37,9 @@ def start_up(bench: Bench) -> Iterator[Row]:
         expect(answer in later.output and first.output == later.output, name)
         extra = (first.seconds - later.seconds) / numpy.seconds
         note = f"{later.seconds / numpy.seconds:.1f} units; {extra:.1f} more with an empty cache"
-        yield Row(name, later.seconds, "`import numpy`", numpy.seconds, note)
+        yield Row(name, later, "`import numpy`", numpy, note)
 
     numpy, sample = in_turns(unit, partial(sample_with_no_cache, bench))
     expect(sample.output == "YES\n", "the Solitaire sample")
-    note = f"{sample.seconds / numpy.seconds:.1f} units"
-    yield Row("the Solitaire sample, empty cache", sample.seconds, "`import numpy`", numpy.seconds, note)
+    note = f"{sample.seconds / numpy.seconds:.1f} units; a path for this contest's input only"
+    yield Row("`judge solitaire` on the sample, empty cache", sample, "`import numpy`", numpy, note)

@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ import fewest
 
 FEWEST = [sys.executable, "-m", "fewest"]
 EXAMPLES = Path(__file__).parent.parent / "examples"
-_MOST_RUNS, _ENOUGH_SECONDS = 7, 14.0
+_LEAST_RUNS, _MOST_RUNS, _ENOUGH_SECONDS = 3, 7, 14.0
 _OUT_OF_BUDGET = 3  # the exit code
 
 
@@ -27,29 +27,44 @@ class Run(NamedTuple):
     megabytes: float
     output: str
     cpu_seconds: float = 0.0
+    median_of: int = 1
 
     @property
     def objects(self) -> list[Any]:
         return [json.loads(line) for line in self.output.splitlines()]
 
+    def taking(self, seconds: float) -> Run:
+        return self._replace(seconds=seconds)
+
+
+def altogether(runs: list[Run]) -> Run:
+    """One process after another."""
+    outputs = "".join(run.output for run in runs)
+    return Run(sum(run.seconds for run in runs), max(run.megabytes for run in runs), outputs)
+
 
 class Row(NamedTuple):
     work: str
-    seconds: float
-    against: str = ""
-    peer_seconds: float | None = None
+    own: Run
+    against: str
+    peer: Run
     note: str = ""
 
     def __str__(self) -> str:
-        peer = (
-            f"{self.peer_seconds:.2f} s | {self.peer_seconds / self.seconds:.2f}"
-            if self.peer_seconds
-            else " | "
-        )
-        return f"| {self.work} | {self.seconds:.2f} s | {self.against} | {peer} | {self.note} |"
+        own, peer = self.own.seconds, self.peer.seconds
+        times = f"{own:.2f} s | {self.against} | {peer:.2f} s | {peer / own:.2f} | {self.own.median_of}"
+        return f"| {self.work} | {times} | {self.note} |"
 
 
-HEADER = "| work | fewest | against | its time | ratio | note |\n| --- | --- | --- | --- | --- | --- |"
+HEADER = "| work | fewest | against | its time | ratio | runs | note |\n" + "| --- " * 7 + "|"
+
+
+def memory(own: Run, peer: Run) -> str:
+    return f"{own.megabytes:,.0f} MB against {peer.megabytes:,.0f} MB"
+
+
+def as_lines(texts: Iterable[object]) -> str:
+    return "".join(f"{text}\n" for text in texts)
 
 
 def expect(condition: object, what: str) -> None:
@@ -57,24 +72,12 @@ def expect(condition: object, what: str) -> None:
         raise SystemExit(f"wrong answer: {what}")
 
 
-def best(*contenders: Callable[[], Run]) -> list[Run]:
-    """Each one's quickest run. They take turns, so that a busy spell of the machine slows them alike."""
-    runs: list[list[Run]] = [[] for _ in contenders]
-    for _ in range(_MOST_RUNS):
-        for contender, own in zip(contenders, runs, strict=True):
-            if sum(run.seconds for run in own) < _ENOUGH_SECONDS:
-                own.append(contender())
-    return [min(own) for own in runs]
-
-
-def in_turns(*contenders: Callable[[], Run], least_runs: int = 1) -> list[Run]:
-    """Each one's median run, out of the same odd number for all."""
-    rounds = [[contender() for contender in contenders]]
-    while len(rounds) < least_runs or (
-        len(rounds) < _MOST_RUNS and sum(run.seconds for runs in rounds for run in runs) < _ENOUGH_SECONDS
-    ):
+def in_turns(*contenders: Callable[[], Run], least_runs: int = _LEAST_RUNS) -> list[Run]:
+    """Each one's median run, out of the same odd number for all. Turns share out busy spells."""
+    rounds = [[contender() for contender in contenders] for _ in range(least_runs)]
+    while len(rounds) < _MOST_RUNS and sum(run.seconds for runs in rounds for run in runs) < _ENOUGH_SECONDS:
         rounds += [[contender() for contender in contenders] for _ in range(2)]
-    return [sorted(own)[len(own) // 2] for own in zip(*rounds, strict=True)]
+    return [sorted(own)[len(own) // 2]._replace(median_of=len(own)) for own in zip(*rounds, strict=True)]
 
 
 @dataclass
@@ -88,6 +91,9 @@ class Bench:
     @property
     def cache(self) -> Path:
         return self.folder / ("cache" if self.source is None else "other-cache")
+
+    def path(self, name: str) -> Path:
+        return Path(self.paths[name] or "")
 
     def file(self, name: str, text: str) -> Path:
         (self.folder / name).write_text(text)
@@ -135,12 +141,6 @@ class Bench:
         """One run of fewest. Kernels are compiled beforehand, but no table outlives a run."""
         self.forget_tables()
         return self.once([*FEWEST, *arguments], stdin, may_give_up=may_give_up)
-
-    def fewest(self, *arguments: Any, stdin: Path | None = None) -> Run:
-        return best(lambda: self.cold(*arguments, stdin=stdin))[0]
-
-    def peer(self, command: list[Any], stdin: Path | None = None) -> Run:
-        return best(lambda: self.once(command, stdin))[0]
 
     def compile_kernels(self) -> None:
         """Run each kind of search once, so that its machine code is in the cache."""

@@ -1,6 +1,6 @@
-"""Specialists to time the derived bounds against. Each prints the fewest moves.
+"""Specialists to time fewest against. Each prints the fewest moves.
 
-python user_specialists.py pancakes STACKS          IDA* with the gap heuristic, for each line
+python user_specialists.py lights-out SIDE          Gaussian elimination, for a square that is all lit
 python user_specialists.py ricochet FILE LIBRARY    fogleman/Ricochet's C, on the start of a puzzle file
 """
 
@@ -10,33 +10,29 @@ import tomllib
 from pathlib import Path
 
 
-def fewest_flips(stack: list[int]) -> int:
-    """A flip changes one gap, so its bound is known before it is made."""
-    stack = [*stack, len(stack) + 1]  # the plate
+def lights_out(side: int) -> None:
+    """Each press is two sets of bits: the lamps that it changes, and itself."""
+    pivots: dict[int, tuple[int, int]] = {}
 
-    def is_sortable(gaps: int, left: int, last: int) -> bool:
-        if gaps == 0:
-            return True
-        top = stack[0]
-        for size in range(2, len(stack)):
-            below = stack[size]
-            after = gaps - (abs(stack[size - 1] - below) > 1) + (abs(top - below) > 1)
-            if after < left and size != last:
-                stack[:size] = stack[size - 1 :: -1]
-                if is_sortable(after, left - 1, size):
-                    return True
-                stack[:size] = stack[size - 1 :: -1]
-        return False
+    def reduced(lamps: int, presses: int) -> tuple[int, int]:
+        while pivot := pivots.get(lamps.bit_length()):
+            lamps, presses = lamps ^ pivot[0], presses ^ pivot[1]
+        return lamps, presses
 
-    limit = gaps = sum(abs(stack[place] - stack[place + 1]) > 1 for place in range(len(stack) - 1))
-    while not is_sortable(gaps, limit, 0):
-        limit += 1
-    return limit
-
-
-def pancakes(stacks: str) -> None:
-    for line in Path(stacks).read_text().splitlines():
-        print(fewest_flips(list(map(int, line.split()))))
+    quiet = [0]  # the sets of presses that change nothing
+    for cell in range(side * side):
+        row, column = divmod(cell, side)
+        near = [(row, column), (row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
+        changed = sum(
+            1 << down * side + right for down, right in near if 0 <= down < side and 0 <= right < side
+        )
+        lamps, presses = reduced(changed, 1 << cell)
+        if lamps:
+            pivots[lamps.bit_length()] = lamps, presses
+        else:
+            quiet += [each ^ presses for each in quiet]
+    _, solution = reduced((1 << side * side) - 1, 0)
+    print(min((solution ^ each).bit_count() for each in quiet))
 
 
 def ricochet(file: str, library: str) -> None:
@@ -57,7 +53,7 @@ def ricochet(file: str, library: str) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "pancakes":
-        pancakes(*sys.argv[2:])
+    if sys.argv[1] == "lights-out":
+        lights_out(int(sys.argv[2]))
     else:
         ricochet(*sys.argv[2:])
