@@ -28,7 +28,7 @@ def sources(name: str) -> dict[str, list[int]]:
 
 def as_toml(name: str) -> str:
     lines = []
-    for move, source in sources(name).items():
+    for number, source in enumerate(sources(name).values()):
         cycles, left = [], [site for site, origin in enumerate(source) if site != origin]
         while left:
             cycle = [left[0]]
@@ -36,7 +36,7 @@ def as_toml(name: str) -> str:
                 cycle.append(source.index(cycle[-1]))
             cycles.append([site + 1 for site in cycle])
             left = [site for site in left if site not in cycle]
-        lines.append(f"{move} = {{ cycles = {cycles} }}")
+        lines.append(f"move{number} = {{ cycles = {cycles} }}")
     goal = " ".join(str(site + 1) for site in range(len(source)))
     return "\n".join([f'goal = "{goal}"', "[board]", f"sites = {len(source)}", "[moves]", *lines, ""])
 

@@ -247,3 +247,10 @@ def test_a_goal_may_leave_the_movers_place_open(cli, goal):
     run = cli("sample", "sokoban", "--goal", goal, "--distance", 3, "--count", 100)
     assert {tuple(line.replace("/", "").split()) for line in run.out.splitlines()} == rooms()[3]
     assert ("it has no @" in run.err) == ("?" not in goal)
+
+
+def test_a_game_with_no_start_takes_its_pieces_from_the_goal():
+    puzzle = fewest.loads(
+        'goal = "a b / # #"\n[board]\ngrid = [2, 2]\n[moves]\nswap = "a b -> b a"\n[after]\nfade = "c -> ."\n'
+    )
+    assert list(map(str, fewest.sample(puzzle, distance=1, count=5, same_pieces=True))) == ["b a / # #"]

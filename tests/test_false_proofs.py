@@ -32,7 +32,7 @@ def test_a_start_that_an_earlier_starts_table_does_not_cover(method):
 
 def test_a_stand_in_that_a_twist_would_turn_into_a_stranger(thresholds):
     """Merged with y, c stands in on the left, where it never goes and where moves would twist it."""
-    thresholds(TABLE_SIZES=(60,))
+    thresholds(TABLE_SIZES=(60,), SIDELINE_DELAY=100)
     twist = {"a": "A", "A": "a", "c": "C", "C": "c"}
     builder = fewest.Builder("two rooms", symbols="aAcCxy", sites=6)
     builder.move("turn", take={1: 2, 2: 3, 3: 1}, change={1: twist, 3: twist})

@@ -35,7 +35,7 @@ def test_a_batch_under_every_bound(seed, as_arrays, cli, thresholds, monkeypatch
         monkeypatch.setattr("fewest._search.batch.Batch.solve_pairs", None)
         thresholds(WORTH_BULK=1000)
     else:
-        monkeypatch.setattr("fewest._search.strategy.Strategy.takes_as_pairs", lambda *_: False)
+        monkeypatch.setattr("fewest._search.bulk.Bulk.takes_as_pairs", lambda *_: False)
     pairs = [[tuple(rng.sample(case.start, len(case.start))) for _ in range(2)] for _ in range(24)]
     pairs[5] = [tuple("a" + "." * (len(case.start) - 1)), tuple(".a" + "." * (len(case.start) - 2))]
     text = "".join(f"{' '.join(start)} -> {''.join(goal)}\n" for start, goal in pairs)

@@ -91,8 +91,7 @@ def _good_pairs(rules: Rules, goal: Goal, bonds: list[Bond], turns: set[Turn]) -
         return None
     good: set[tuple[int, int]] = set()
     for pattern in goal.as_patterns:
-        guard = dict(pattern.guard)
-        allowed = [*(domain & guard.get(site, domain) for site, domain in enumerate(rules.domains)), {EDGE}]
+        allowed = [*pattern.choices(rules.domains), {EDGE}]
         for a, b in bonds:
             if len(good) + len(allowed[a]) * len(allowed[b]) > _MOST_PAIRS:
                 return None

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from math import factorial, prod
 
 from .._model.goal import Pattern
-from .._model.rules import State, SymbolSet
+from .._model.rules import State
 from .pieces import Census, Structure
 
 _TRIES_PER_STATE = 6
@@ -29,15 +29,10 @@ def written_out(
     return found
 
 
-def _options(structure: Structure, pattern: Pattern) -> list[SymbolSet]:
-    guard = dict(pattern.guard)
-    return [domain & guard.get(site, domain) for site, domain in enumerate(structure.rules.domains)]
-
-
 def _variations(structure: Structure, pattern: Pattern, state: State) -> int:
     """At least so many states fit, if this one does. Often that passes the cap, and spares listing them."""
     free_choices, alike = 1, dict[object, Counter[int]]()
-    for site, symbols in enumerate(_options(structure, pattern)):
+    for site, symbols in enumerate(pattern.choices(structure.rules.domains)):
         # No count bears on some sites' choices; and sites with the same choices can swap what they hold.
         pieces = {structure.piece_at[site][symbol] for symbol in symbols}
         if not pattern.counts and (len(pieces) == 1 or pieces.isdisjoint(structure.conserved)):
@@ -50,7 +45,7 @@ def _variations(structure: Structure, pattern: Pattern, state: State) -> int:
 
 def _fillings(structure: Structure, pattern: Pattern, census: Census | None) -> Iterator[State | None]:
     """Depth first over the sites. Each step that completes no state yields None, so callers can give up."""
-    options = _options(structure, pattern)
+    options = pattern.choices(structure.rules.domains)
     quota: dict[int, int] = {~symbol: count for symbol, count in pattern.counts}  # by ~symbol, or by piece
     if census is not None:
         quota.update([*((piece, 0) for piece in structure.conserved), *census])

@@ -66,8 +66,7 @@ class Travel:
 
 def homes_in(pattern: Pattern, structure: Structure, census: Counter[int]) -> Iterator[Atom]:
     """Where pieces may end. One whose places the pattern names in full cannot end on an open site."""
-    guard = dict(pattern.guard)
-    allowed = [domain & guard.get(site, domain) for site, domain in enumerate(structure.rules.domains)]
+    allowed = pattern.choices(structure.rules.domains)
     pieces = [{structure.piece_at[site][symbol] for symbol in each} for site, each in enumerate(allowed)]
     named = Counter(min(each) for each in pieces if len(each) == 1)
     for site, symbols in enumerate(allowed):

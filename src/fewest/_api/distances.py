@@ -38,4 +38,4 @@ def distances(
             raise InputError(
                 "the starts have different walls or ground, so their positions cannot share a mapping"
             )
-        return by_position(questions[0], strategy.distances(questions, most))
+        return by_position(questions[0], strategy.maps.distances(questions, most))

@@ -8,13 +8,12 @@ from dataclasses import replace
 from .._analysis.analysis import analysis_of
 from .._formats import contest
 from .._language.puzzle import Variant
-from .._model.errors import OutOfBudgetError
 from .._model.goal import Goal
 from .._model.rule_question import RuleQuestion
 from .._model.rules import Rules, State
 from .._runtime.run import Run
 from .._search.options import Options
-from .._search.outcome import NoSolution
+from .._search.outcome import NoSolution, settled
 from .._search.strategy import Strategy
 from .._search.thresholds import FEW_CASES
 from .load import load
@@ -41,9 +40,7 @@ def solitaire(data: bytes, run: Run) -> Iterable[bytes]:
 
 def _is_near(question: RuleQuestion, start: State, goal: State, strategy: Strategy) -> bool:
     outcome = strategy.solve(replace(question, start=start, goal=Goal((goal,))))
-    if isinstance(outcome, NoSolution) and outcome.status == "out_of_budget":
-        raise OutOfBudgetError(outcome.reason)
-    return not isinstance(outcome, NoSolution)
+    return not isinstance(settled(outcome), NoSolution)
 
 
 def _are_near(question: RuleQuestion, cells: bytes, empty: int, piece: int, strategy: Strategy) -> list[bool]:
@@ -62,7 +59,7 @@ def _are_near(question: RuleQuestion, cells: bytes, empty: int, piece: int, stra
     for held in np.frombuffer(cells, np.uint8).reshape(-1, contest.PIECES).T:
         ends = ends ^ one_piece.take(held, axis=0)
 
-    kinds = strategy.pair_bounds(len(ends) // 2)
+    kinds = strategy.bulk.pair_bounds(len(ends) // 2)
     lengths = solve_pairs(program, ends, kinds, _SOLITAIRE_MOVES, strategy.run, with_paths=False).lengths
     verdicts: list[bool] = (lengths >= 0).tolist()
     for case in (lengths == UNDECIDED).nonzero()[0]:

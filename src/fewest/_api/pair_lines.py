@@ -46,7 +46,7 @@ def answer_pairs(
         return {}
     packed = program.packing.pack_array(ends.reshape(2 * len(ends), -1))
     answers = solve_pairs(
-        program, packed, strategy.pair_bounds(len(ends)), limit, strategy.run, with_paths=True
+        program, packed, strategy.bulk.pair_bounds(len(ends)), limit, strategy.run, with_paths=True
     )
     seconds = (time.perf_counter() - began) / len(ends)
 

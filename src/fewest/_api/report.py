@@ -39,11 +39,7 @@ class Report:
                 level = Level(
                     title=result.title or "",
                     status=result.status,
-                    story=result._story()
-                    if result
-                    else None
-                    if question is None
-                    else Story.of_question(question),
+                    story=_story_of(result),
                     cost=result.cost if result else result.lower_bound,
                     reason=result.reason,
                     solutions=result.solutions,
@@ -80,3 +76,10 @@ class Report:
         self._run.budget.begin_question()
         with Strategy(options, self._run) as strategy:
             return next(worded([Attempt(question, strategy.solve(question))], strategy))
+
+
+def _story_of(result: Result) -> Story | None:
+    """With no solution, the start alone."""
+    if result:
+        return result._story()
+    return None if result._question is None else Story.of_question(result._question)

@@ -10,7 +10,7 @@ from .._analysis.deals import mover_in
 from .._analysis.games import outline_of
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, located, memory_as_budget, warn
-from .._model.goal import Goal
+from .._model.goal import Goal, Pattern
 from .._model.rule_question import RuleQuestion
 from .._model.rules import only
 from .._runtime.run import Run
@@ -68,28 +68,36 @@ def _with_the_mover_anywhere(question: RuleQuestion) -> RuleQuestion:
 
     It stands on any open site, and the others are floor. If no site is open, it stands on any floor.
     """
-    assert question.goal is not None
-    domains, floor = question.rules.domains, question.spelling.alphabet.ground.floor
-    patterns, own = question.goal.as_patterns, question.own_goal()
-    if floor is None or len(patterns) != 1 or patterns[0].counts or patterns[0].clauses:
+    floor, held = question.spelling.alphabet.ground.floor, _held_by_the_goal(question)
+    if floor is None or held is None:
         return question
-    if (mover := mover_in(question.rules, floor)) is None:
+    mover, domains = mover_in(question.rules, floor), question.rules.domains
+    if mover is None or mover in held.values():
         return question
-    held = {site: only(allowed) for site, allowed in patterns[0].guard if len(allowed) == 1}
-    if len(held) < len(patterns[0].guard) or mover in held.values():
-        return question
-    if len(held) < len(domains) and (question.start is not None or (own and own.single_state)):
-        return question
-    if len(held) == len(domains) and not _is_kept(question, mover):
-        return question
-    bare = tuple(held.get(site, floor) for site in range(len(domains)))
-    sites = [site for site in range(len(domains)) if site not in held]
-    if not sites:
+    if sites := [site for site in range(len(domains)) if site not in held]:
+        own_goal = question.own_goal()
+        if question.start is not None or (
+            own_goal and own_goal.single_state
+        ):  # that says what the pieces are
+            return question
+    elif _is_kept(question, mover):
         with located(part="goal"):
             warn(f"it has no {question.rules.symbols[mover]}, which is taken to stand on any floor")
         sites = [site for site, symbol in held.items() if symbol == floor]
+    else:
+        return question
+    bare = tuple(held.get(site, floor) for site in range(len(domains)))
     states = tuple((*bare[:site], mover, *bare[site + 1 :]) for site in sites if mover in domains[site])
     return replace(question, goal=Goal(states))
+
+
+def _held_by_the_goal(question: RuleQuestion) -> dict[int, int] | None:
+    """By site, if the goal is one position, of which some sites may be open."""
+    assert question.goal is not None
+    match question.goal.as_patterns:
+        case [Pattern(guard, (), ())] if all(len(allowed) == 1 for _, allowed in guard):
+            return {site: only(allowed) for site, allowed in guard}
+    return None
 
 
 def _is_kept(question: RuleQuestion, symbol: int) -> bool:

@@ -42,7 +42,7 @@ def answer_shuffles(
             strategy.run.budget.check()
             some = slice(first, first + _PAIRS_AT_ONCE)
             by_pair += map(numbers.__getitem__, _shuffles(spelling, pieces, starts[some], goals[some]))
-        paths = strategy.shuffle_paths(like.rules, numbers, len(starts))
+        paths = strategy.bulk.shuffle_paths(like.rules, numbers, len(starts))
         found = list(map(paths.get, numbers))
 
         expanded, seconds = strategy.run.progress.expanded, time.perf_counter() - began

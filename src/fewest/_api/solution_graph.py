@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .._language.puzzle import Puzzle
-from .._model.errors import OutOfBudgetError, memory_as_budget
+from .._model.errors import memory_as_budget
 from .._model.question import Step
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search.options import Options
-from .._search.outcome import NoSolution
+from .._search.outcome import NoSolution, settled
 from .._search.strategy import Strategy
 from .answers import Attempt, best_of, with_ties
 from .arguments import Moves, pose_each, variant_of
@@ -44,10 +44,8 @@ def solution_graph(
         questions = pose_each(puzzle, start, goal, variant, scramble)
         for attempt in best_of(list(map(Attempt, questions, strategy.solve_any(questions, None)))):
             question, outcome = attempt
-            if not isinstance(outcome, NoSolution):
+            if not isinstance(settled(outcome), NoSolution):
                 for state, steps in with_ties(attempt).graph(question).items():
                     shown = question.show(state)
                     graph[shown] = question.shown_steps(shown, steps)
-            elif outcome.status == "out_of_budget":
-                raise OutOfBudgetError(outcome.reason)
     return graph

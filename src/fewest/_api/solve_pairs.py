@@ -62,7 +62,7 @@ def _fill(
     strategy: Strategy,
 ) -> None:
     like = _posed(puzzle, starts, goals, 0, variant) if starts and not puzzle._has_levels else None
-    if isinstance(like, RuleQuestion) and strategy.takes_as_shuffles(like, len(starts)):
+    if isinstance(like, RuleQuestion) and strategy.bulk.takes_as_shuffles(like, len(starts)):
         with suppress(OutOfBudgetError, MemoryError):  # each pair will then report it
             results[:] = answer_shuffles(like, starts, goals, strategy)
     left = list(compress(range(len(results)), map(is_, results, repeat(None))))

@@ -184,11 +184,9 @@ def _filled(tables: list[PatternTable], by_shape: dict[str, Draft], rules: int, 
     heights = np.array([draft.rows.height for draft in drafts])
     widths = np.array([draft.rows.ranking.width for draft in drafts])
     shuffle_counts = np.array([len(draft.graph.maps) for draft in drafts])
-    step_counts, map_sizes, entry_counts = (
-        heights * rules,
-        shuffle_counts * widths,
-        (heights * widths)[shapes],
-    )
+    step_counts = heights * rules
+    map_sizes = shuffle_counts * widths
+    entry_counts = (heights * widths)[shapes]
     layout = np.zeros(len(tables), TABLE)
     layout["first_step"] = (step_counts.cumsum() - step_counts)[shapes]
     layout["first_shuffle"] = (map_sizes.cumsum() - map_sizes)[shapes]

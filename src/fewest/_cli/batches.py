@@ -142,7 +142,7 @@ class Batch:
     def _answered_as_pairs(self, cases: list[Case], first: Line) -> dict[int, Result]:
         if not isinstance(first, RuleQuestion) or not first.names_are_fixed:
             return {}
-        if not self.strategy.takes_as_pairs(first, len(cases), len({case.goal for case in cases})):
+        if not self.strategy.bulk.takes_as_pairs(first, len(cases), len({case.goal for case in cases})):
             return {}
         from .._api.pair_lines import answer_pairs
 

@@ -8,6 +8,7 @@ from operator import or_
 
 import numpy as np
 
+from .._analysis.automorphisms import mixed
 from .._analysis.cast import Walks
 from .._analysis.pieces import components
 from .._kernels import regions as kernels
@@ -64,7 +65,7 @@ def compile_images(
             images.append(images[0].copy())
             for carry, symbol in atoms:
                 images[-1][cells.atom(carry.source, symbol)] = cells.atom(carry.site, carry.image(symbol))
-    keys = _scrambled(np.array(images, np.uint64).T)
+    keys = mixed(np.array(images, np.uint64).T)
     keys[mover :: 1 << cells.shift] = 0
     return kernels.Images(
         cells.layout, mover, regions, np.array(images), np.ascontiguousarray(keys), cells.bare_state()
@@ -73,8 +74,3 @@ def compile_images(
 
 def _as_words(numbers: list[int]) -> Array:
     return np.array([(number & (1 << 64) - 1, number >> 64) for number in numbers], np.uint64)
-
-
-def _scrambled(numbers: Array) -> Array:
-    mixed = (numbers + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    return np.asarray((mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xD6E8FEB86659FD93))

@@ -66,19 +66,20 @@ def _count(token: bytes) -> int | None:
     return int(token) if token.isdigit() and len(token) < 19 else None
 
 
+def _starts_with_a_count(data: bytes, tokens: _Tokens) -> bool:
+    """Numbers are left over, and the first is either alone on its line or the number of cases."""
+    cases, left_over = divmod(len(tokens), _CASE_TOKENS)
+    if not left_over:
+        return False
+    first_line = data.lstrip()[:64].splitlines()[0]
+    return len(first_line.split()) == 1 or (left_over == 1 and _count(tokens[0]) == cases)
+
+
 def read_solitaire(data: bytes) -> bytes:
     """The cell, 0 to 63, of each piece: four for a case's start, then four for its goal."""
     data = _plain(data)
     tokens = _Tokens(data)
-    first_line = data.lstrip()[:64].splitlines()[:1]
-    is_alone = len(tokens) % _CASE_TOKENS and first_line and len(first_line[0].split()) == 1
-    skipped = int(
-        bool(tokens)
-        and (
-            bool(is_alone)
-            or (len(tokens) % _CASE_TOKENS == 1 and _count(tokens[0]) == len(tokens) // _CASE_TOKENS)
-        )
-    )
+    skipped = 1 if _starts_with_a_count(data, tokens) else 0
     digits = tokens.joined[len(tokens[0]) if skipped else 0 :]
     if len(digits) != len(tokens) - skipped or digits.translate(None, b"12345678"):
         digits = b"".join(_coordinate(data, index, tokens[index]) for index in range(skipped, len(tokens)))

@@ -207,13 +207,11 @@ def _arrive(entries: Entries, graph: Graph, move: int, total: float) -> bool:
         return True
 
     node = graph.nodes[number]
-    node.total, node.first_move, node.since, node.verdict, node.depth = (
-        total,
-        UNEXPANDED,
-        now.moves,
-        UNKNOWN,
-        -1,
-    )
+    node.total = total
+    node.first_move = UNEXPANDED
+    node.since = now.moves
+    node.verdict = UNKNOWN
+    node.depth = -1
     copy_state(state, graph.states[number], len(state))
     _keep(graph, number)
     if not settings.is_uniform and node.bound < np.inf:

@@ -51,8 +51,6 @@ u64, i64 = Instruction("u64"), Instruction("i64")
 lowest_bit, count_bits = Instruction("lowest_bit"), Instruction("count_bits")
 equal_cells, call_entry = Instruction("equal_cells"), Instruction("call_entry")
 prefetch, short_loop = Instruction("prefetch"), Instruction("short_loop")
-fetch_add, fetch_min, load_shared = (
-    Instruction("fetch_add"),
-    Instruction("fetch_min"),
-    Instruction("load_shared"),
-)
+fetch_add = Instruction("fetch_add")
+fetch_min = Instruction("fetch_min")
+load_shared = Instruction("load_shared")

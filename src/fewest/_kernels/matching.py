@@ -93,12 +93,10 @@ def _place(row: int, columns: int, scratch: Scratch) -> int:
         scratch.slack[column], scratch.is_done[column] = _UNSEEN, 0
     reached, nearest, distance = row, -1, i64(0)
     while reached >= 0:
-        base, costs, last, distance = (
-            distance - scratch.row_prices[u64(reached)],
-            scratch.costs[u64(reached)],
-            nearest,
-            _UNSEEN,
-        )
+        base = distance - scratch.row_prices[u64(reached)]
+        costs = scratch.costs[u64(reached)]
+        last = nearest
+        distance = _UNSEEN
         for column in range(columns):
             if scratch.is_done[column]:
                 continue
@@ -117,10 +115,8 @@ def _place(row: int, columns: int, scratch: Scratch) -> int:
             scratch.column_prices[column] -= distance - scratch.slack[column]
     while nearest >= 0:
         previous = scratch.came_from[u64(nearest)]
-        scratch.row_in[u64(nearest)], nearest = (
-            scratch.row_in[u64(previous)] if previous >= 0 else row,
-            previous,
-        )
+        scratch.row_in[u64(nearest)] = scratch.row_in[u64(previous)] if previous >= 0 else row
+        nearest = previous
     return distance
 
 

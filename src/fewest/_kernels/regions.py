@@ -89,10 +89,8 @@ def _least_key(images: Images, pieces: U32, sums: U64) -> int:
 def _pack_as_it_is(images: Images, state: Words, pieces: U32, mover: int, scratch: Scratch) -> None:
     layout, board, site = images.layout, scratch.board, site_of(images.layout, pieces[mover])
     least = _least_site(images.regions, site, pieces, mover, layout)
-    board.changes[0], board.changes[1] = (
-        atom_of(layout, site, layout.background),
-        atom_of(layout, least, images.mover),
-    )
+    board.changes[0] = atom_of(layout, site, layout.background)
+    board.changes[1] = atom_of(layout, least, images.mover)
     if least == site:
         copy_state(state, scratch.image, len(state))
     else:
@@ -116,10 +114,8 @@ def canonicalize(images: Images, states: States, scratch: Scratch, out: States) 
     for index in range(len(states)):
         listed = spread(images.layout, states[index], scratch.board)
         pieces = scratch.board.pieces[: listed - 1]
-        mover, least = (
-            i64(mover_among(images.layout, images.mover, pieces)),
-            _least_key(images, pieces, scratch.sums),
-        )
+        mover = i64(mover_among(images.layout, images.mover, pieces))
+        least = _least_key(images, pieces, scratch.sums)
         is_first = True
         for symmetry in range(len(scratch.sums)):
             if scratch.sums[symmetry] != least:

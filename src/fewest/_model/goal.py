@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from .rules import Guard, Matcher, State, holds
+from .rules import Guard, Matcher, State, SymbolSet, holds
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ class Pattern(NamedTuple):
         if not holds(self.guard, state) or any(state.count(symbol) != n for symbol, n in self.counts):
             return False
         return not self.clauses or all(clause.holds(state) for clause in self.clauses)
+
+    def choices(self, domains: Sequence[SymbolSet]) -> list[SymbolSet]:
+        """What its guard lets each site hold."""
+        guard = dict(self.guard)
+        return [domain & guard.get(site, domain) for site, domain in enumerate(domains)]
 
 
 class Goal(NamedTuple):

@@ -17,7 +17,7 @@ from .._runtime.budget import Budget
 from .._runtime.run import Run
 from .._spaces.graphs.graph import ROOT, Graph
 from .._spaces.graphs.plain import PlainGraph, Problem
-from .jobs import Work, finished
+from .jobs import Job, Work, finished
 from .options import Options
 from .outcome import Exhaustive, Handover, Outcome, none_within, unreachable
 from .routes import AllSolved, Route
@@ -187,13 +187,10 @@ class GraphSolutions(AllSolved):
                 yield step, after
 
     def _finishes(self, node: int) -> bool:
-        work = self._graph.finishes(node)
-        try:
-            while True:
-                next(work)
-                self._budget.check()
-        except StopIteration as end:
-            return bool(end.value)
+        job = Job(self._graph.finishes(node))
+        while not job.ends_in_a_step():
+            self._budget.check()
+        return bool(job.result)
 
 
 def _added_up(steps: list[Step]) -> Cost:

@@ -67,12 +67,10 @@ class CompiledLayers:
     """Breadth first on all threads, from both ends where it can."""
 
     def __init__(self, program: Program, options: Options, run: Run) -> None:
-        self._program, self._question, self._options, self._run = (
-            program,
-            program.plan.request.question,
-            options,
-            run,
-        )
+        self._program = program
+        self._question = program.plan.request.question
+        self._options = options
+        self._run = run
         kind = FromTheGoal if options.method == "table" else Bidirectional
         self.search = kind.in_memory(FunctionSpace(program), self._question.starts, 0, options, None, run)
 

@@ -58,10 +58,8 @@ _HISTORIES: WeakKeyDictionary[Functions, _History] = WeakKeyDictionary()
 class Compiling(Generic[T]):
     def __init__(self, functions: Functions, ways: Ways[T], run: Run) -> None:
         self._ways, self._run, self._plain = ways, run, Job(ways.plain)
-        self._is_auto, self._history = (
-            functions.compiled == "auto",
-            _HISTORIES.setdefault(functions, _History()),
-        )
+        self._is_auto = functions.compiled == "auto"
+        self._history = _HISTORIES.setdefault(functions, _History())
         self._patience = self._history.patience
 
     def result(self) -> T:

@@ -36,7 +36,7 @@ def explore(question: Question, strategy: Strategy, *, count_dead_ends: bool) ->
     run, dead_ends = strategy.run, None
     try:
         keep: Keep = "states" if count_dead_ends else "sizes"
-        layers = strategy.reachable(task_of(question), strategy.options.max_moves, keep)
+        layers = strategy.maps.reachable(task_of(question), strategy.options.max_moves, keep)
         if count_dead_ends and not layers.is_complete:
             raise InputError("--dead-ends needs every reachable position; raise or drop --max-moves")
         if count_dead_ends:
@@ -77,7 +77,7 @@ def tabulate_back(question: Question, strategy: Strategy) -> DistanceTable | Non
     if (listed := _listed_goals(question)) is None:
         return None
     task, goals, coverage = listed
-    back = strategy.layers_from(task, goals, strategy.options.max_moves, "depths", backward=True)
+    back = strategy.maps.layers_from(task, goals, strategy.options.max_moves, "depths", backward=True)
     return DistanceTable(task.question, kept_distances(task, back, back, strategy.run.budget), coverage)
 
 
@@ -86,7 +86,7 @@ def tabulate_around(question: Question, starts: list[Any], strategy: Strategy) -
     from .tables import DistanceTable, kept_distances
 
     task, run = task_of(question, starts), strategy.run
-    reachable = strategy.layers_from(task, starts, None, "states", backward=False)
+    reachable = strategy.maps.layers_from(task, starts, None, "states", backward=False)
     back = _back_from_goals(reachable, strategy.options.max_moves, run)
     return DistanceTable(question, kept_distances(task, back, reachable, run.budget), "start")
 

@@ -21,6 +21,7 @@ from .._runtime.run import Run
 from .._spaces.graphs.plain import PlainGraph
 from .._spaces.layers.layers import MemoryLayers
 from .._spaces.plain import PlainFunctionSpace
+from . import thresholds
 from .cheapest import CheapestFirst, distances_in
 from .compiling import Compiling, NotCompiledError, Ways
 from .jobs import Job, Work, finished
@@ -35,9 +36,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Search = Work[Outcome | Handover]
-SIDELINE_DELAY, SIDELINE_SHARE = 0.5, 0.1  # seconds before a second search joins the first; its share of time
-SIDELINE_BYTES = 1 << 10  # that must be left, for each state that it holds
-NARROW_DEPTH, NARROW_WIDTH = 64, 3000  # so many layers with so few states in each: handling them is the cost
 
 
 class FunctionStrategy:
@@ -79,15 +77,15 @@ class FunctionStrategy:
 
     def _beside(self, main: Search, sideline: Search) -> Search:
         """The second gets a little time, since it may end where the first never would."""
-        began, spent, progress = time.monotonic() + SIDELINE_DELAY, 0.0, self._run.progress
+        began, spent, progress = time.monotonic() + thresholds.SIDELINE_DELAY, 0.0, self._run.progress
         first, second = Job(main), Job(sideline)
         while not first.ends_in_a_step():
             now = time.monotonic()
-            if spent < SIDELINE_SHARE * (now - began):
+            if spent < thresholds.SIDELINE_SHARE * (now - began):
                 if second.ends_in_a_step():
                     return second.result
                 spent += time.monotonic() - now
-                if not self._run.budget.has_room(SIDELINE_BYTES * progress.positions):
+                if not self._run.budget.has_room(thresholds.SIDELINE_BYTES * progress.positions):
                     sideline.close()
                     spent = math.inf
             yield
@@ -181,7 +179,9 @@ class FunctionStrategy:
         layered = CompiledLayers(program, options, self._run)
         forward, job = layered.search.forward, Job(work := layered.work())
         while (
-            options.wants_ties or forward.depth < NARROW_DEPTH or forward.total > NARROW_WIDTH * forward.depth
+            options.wants_ties
+            or forward.depth < thresholds.NARROW_DEPTH
+            or forward.total > thresholds.NARROW_WIDTH * forward.depth
         ):
             if job.ends_in_a_step():
                 return job.result

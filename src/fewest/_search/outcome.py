@@ -8,6 +8,7 @@ from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from .._model.costs import Cost
+from .._model.errors import OutOfBudgetError
 from .._runtime.budget import OutOfMemoryError
 from .._runtime.run import Run
 from .jobs import Work
@@ -77,6 +78,13 @@ class Exhaustive(ABC):
 
     def advance_to(self, size: float) -> Outcome | Handover:
         return self.advance(lambda: self.next_size < size)
+
+
+def settled(outcome: Outcome) -> Outcome:
+    """For work that cannot go on without the answer."""
+    if isinstance(outcome, NoSolution) and outcome.status == "out_of_budget":
+        raise OutOfBudgetError(outcome.reason)
+    return outcome
 
 
 def unreachable(reason: str = "the search ran out of positions without meeting a goal") -> NoSolution:

@@ -14,7 +14,7 @@ from .._analysis.narrowing import is_within
 from .._analysis.pieces import Structure
 from .._analysis.proofs import why_unreachable
 from .._model.costs import Cost
-from .._model.errors import InputError, OutOfBudgetError
+from .._model.errors import InputError
 from .._model.goal import Goal, Pattern
 from .._model.limits import whole_number
 from .._model.question import Question
@@ -23,7 +23,7 @@ from .._model.rules import State
 from .._runtime.run import Run
 from .distances import tabulate, tabulate_around, tabulate_back
 from .options import Options
-from .outcome import NoSolution
+from .outcome import NoSolution, settled
 from .strategy import Strategy
 from .task import plain_analysis
 
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from .tables import DistanceTable
 
 _MOST_LISTED, _MOST_DEALT, _MOST_TABLED = 50_000, 200_000, 1 << 28  # positions
+_MOST_DEALT_SITES = 20_000_000  # in all the deals that are listed
 _BYTES_PER_PICK = 200
 _TRIES = 2_000  # beyond the positions wanted; and of deals, for each one that is found
 _SHUFFLES_PER_TRY = 200  # most deals of a game with consequences are not at rest
@@ -74,10 +75,13 @@ class Sampler:
             raise InputError("--same-pieces takes the pieces from the start; give one")
         deals = Deals(question.rules, like)
         table = None if self._wants_dead_ends else tabulate_back(question, self._strategy)
-        if table is None and (listed := deals.listed(_MOST_DEALT)) is not None:
+        if (
+            table is None
+            and (listed := deals.listed(min(_MOST_DEALT, _MOST_DEALT_SITES // len(like)))) is not None
+        ):
             if not listed:
                 return Sample([], self._limit)
-            table = tabulate_around(question, listed, self._strategy)
+            table = tabulate_around(question.starting_at(like), listed, self._strategy)
         if table is not None:
             return self._from_table(table, deals)._replace(is_from_start=False)
         if self._limit is None and not self._wants_dead_ends:
@@ -134,22 +138,17 @@ class Sampler:
 
     def _distance(self, question: Question) -> Cost | None:
         """None if no goal lies within the limit."""
-        if not isinstance(outcome := self._strategy.solve(question), NoSolution):
-            return outcome.cost
-        if outcome.status == "out_of_budget":
-            raise OutOfBudgetError(outcome.reason)
-        return None
+        outcome = settled(self._strategy.solve(question))
+        return None if isinstance(outcome, NoSolution) else outcome.cost
 
     def _unsolvable(self, question: RuleQuestion, analysis: Analysis) -> Sample:
         """Among the positions that hold the goal's pieces. Where no table fits, only those with a proof."""
         from .tables import UNREACHABLE
 
-        rules, goal, target, structure = (
-            question.rules,
-            question.goal,
-            question.goal_state,
-            analysis.structure,
-        )
+        rules = question.rules
+        goal = question.goal
+        target = question.goal_state
+        structure = analysis.structure
         assert goal is not None and target is not None
         arrangements, table = structure.arrangements(structure.census(target)), None
         if arrangements <= _MOST_TABLED:

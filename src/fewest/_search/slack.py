@@ -14,13 +14,12 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from .._model.costs import ROUNDING, Cost, is_rounded, with_rounding
-from .._model.errors import OutOfBudgetError
 from .._model.question import Question, Step
 from .._runtime.run import Run
 from .._spaces.graphs.plain import PlainGraph, Problem
 from .cheapest import distances_in
 from .jobs import finished
-from .outcome import Outcome
+from .outcome import Outcome, settled
 from .routes import Route, Solved
 
 #: The least cost from a state to a goal. It may be infinite wherever it is more than the second argument.
@@ -45,11 +44,9 @@ class SearchedDistances:
     def remaining(self, state: Any, most: Cost) -> Cost:
         if state not in self._known and most > self._more_than.get(state, -1):
             limit = None if self._question.has_costs or most == math.inf else int(most)
-            found = self._solve(self._question.starting_at(state), limit)
+            found = settled(self._solve(self._question.starting_at(state), limit))
             if isinstance(found, Solved):
                 self._known[state] = found.cost
-            elif found.status == "out_of_budget":
-                raise OutOfBudgetError(found.reason)
             else:
                 self._more_than[state] = most if found.status == "beyond_limit" else math.inf
         return self._known.get(state, math.inf)

@@ -4,8 +4,8 @@ There are three jobs, each a ladder that is read from the top:
 
     solve       in a loop, the kernel for pairs; a proof; plain Python; packed states;
                 and at scale, symmetry, A* or IDA*. A mover's walks are contracted at once
-    solve_all   a saved table; one table for each shared goal; the kernel for pairs; then `solve`
-    map_out     for `explore` and tables: plain Python; packed states; symmetry; bitmaps
+    bulk        (`bulk.py`) a saved table; one table for each shared goal; the kernel for pairs; then `solve`
+    maps        (`mapper.py`) for `explore` and tables: plain Python; packed states; symmetry; bitmaps
 
 A rung hands its search to the next, which goes on from there where it can. NumPy and the kernels are
 imported only by the rungs that need them, so a small question never waits for them.
@@ -14,50 +14,45 @@ imported only by the rungs that need them, so a small question never waits for t
 from __future__ import annotations
 
 import math
-import sys
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from .._model.costs import Cost
 from .._model.errors import OutOfBudgetError, why_stopped
 from .._model.function_question import FunctionQuestion
-from .._model.game import AnyRules
 from .._model.goal import Goal
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
-from .._model.rules import Rules, State
-from .._runtime.budget import OutOfMemoryError
+from .._model.rules import State
 from .._runtime.progress import Stats
 from .._runtime.run import Run
 from .._runtime.watchdog import OverrunError
 from .._spaces.graphs.plain import PlainGraph
-from .._spaces.layers.layers import Layers, MemoryLayers
 from .._spaces.plain import PlainSpace
 from .._spaces.space import Estimator, Space
 from . import thresholds
-from .batch import Batch, Group, solve_one_pair
+from .batch import solve_one_pair
 from .bidirectional import Bidirectional, FromTheGoal
-from .bound_strategy import bound_kinds, first_bounds, improve
-from .cheapest import CheapestFirst, distances_in
+from .bound_strategy import first_bounds, improve
+from .bulk import Bulk
+from .cheapest import CheapestFirst
 from .function_strategy import FunctionStrategy
-from .jobs import Job
-from .map_strategy import Keep, at_scale, is_vast, rank_count
+from .mapper import Mapper
 from .options import Options
 from .outcome import Exhaustive, Handover, NoSolution, Outcome
 from .pieces import PieceTask
+from .plain_first import PlainFirst, has_vast_costs
 from .rival import Rival
 from .routes import Route, Solved
-from .shuffles import first_paths, only_shuffles
 from .sideline import Sideline
 from .task import BoardTask, RuleTask, Task, board_task_of, task_of
 
 if TYPE_CHECKING:
     from .._analysis.words import Words
     from .._bounds.best import BestBounds
-    from .._bounds.bound import Bound
     from .astar import AStar
     from .tables import DistanceTable
 
@@ -69,10 +64,11 @@ class Strategy:
         self.options, self.run = options, run
         self._method, self._limit, self._progress = options.method, options.max_moves, run.progress
         self._resources = ExitStack()
+        self._plain = PlainFirst(options, run)
+        self.maps = Mapper(options, run, self._plain, self._resources)
+        self.bulk = Bulk(options, run, self.maps)
         self._last: tuple[BestBounds, Words] | None = None  # IDA*'s, for the next question like it
-        self._mapped: tuple[object, Layers] | None = None  # a whole space, for the next part of a batch
         self._repeats = 1.0  # about how many such questions its tables will serve
-        self._lacks_room_for_kernels = False
         self._has_walked = False  # a level outgrew plain Python, and others like it will
 
     def __enter__(self) -> Self:
@@ -107,7 +103,7 @@ class Strategy:
 
     def _as_one_of_a_loop(self, question: Question) -> Outcome | None:
         """Once small questions about these rules have added up, the kernel for pairs gets the first try."""
-        if self._method != "auto" or self.options.work_dir is not None or not self._suits_pairs(question):
+        if self._method != "auto" or self.options.work_dir is not None or not self.bulk.suits_pairs(question):
             return None
         task = task_of(question, starts=())
         assert isinstance(task, RuleTask)
@@ -133,7 +129,7 @@ class Strategy:
         space, allowance = task.plain_space(), self._plain_allowance(task)
         if allowance:
             search = self._exhaustive(task, space, None)
-            found = search.advance(lambda: self._stays_plain(space, search.next_expansions, allowance))
+            found = search.advance(lambda: self._plain.goes_on(space, search.next_expansions, allowance))
             task.note_plain_work(space.work_after(0))
             if found is Handover.OUTGROWN:
                 found = self._packed(task, search)
@@ -142,7 +138,7 @@ class Strategy:
         return self._exhaustive(task, space, None).advance() if found is Handover.VAST_COSTS else found
 
     def _packed(self, task: BoardTask, earlier: Exhaustive | None) -> Outcome | Handover:
-        if _has_vast_costs(task.analysis.rules):
+        if has_vast_costs(task.analysis.rules):
             return Handover.VAST_COSTS
         if not isinstance(task, RuleTask):
             search = self._exhaustive(task, task.packed_space(), earlier)
@@ -325,24 +321,9 @@ class Strategy:
     def _is_like_the_last(self, task: RuleTask) -> bool:
         return self._last is not None and self._last[0].aim.suits(task.analysis, task.goal, task.start)
 
-    # Plain Python, or kernels
-
     def _plain_allowance(self, task: BoardTask) -> float:
-        if self._method != "auto" or (isinstance(task, RuleTask) and self._is_like_the_last(task)):
-            return 0
-        if self._has_walked and isinstance(task, RuleTask):
-            return 0
-        return thresholds.PLAIN_WORK_ONCE_LOADED if _kernels_are_loaded() else thresholds.PLAIN_WORK
-
-    def _stays_plain(self, space: PlainSpace, next_expansions: int, allowance: float) -> bool:
-        if space.work_after(next_expansions) < allowance or self._lacks_room_for_kernels:
-            return True
-        if not _kernels_are_loaded() and not self.run.budget.has_room(thresholds.ENGINE_BYTES):
-            import logging
-
-            logging.getLogger("fewest").warning("--memory leaves no room for the kernels, so this is slow")
-            self._lacks_room_for_kernels = True
-        return self._lacks_room_for_kernels
+        has_outgrown_it = isinstance(task, RuleTask) and (self._has_walked or self._is_like_the_last(task))
+        return 0 if has_outgrown_it else self._plain.allowance
 
     def _sees_farther(self, bounds: BestBounds) -> bool:
         """Whether the bounds say more of the start than the search has proved, and so repay their time."""
@@ -356,14 +337,7 @@ class Strategy:
             self.options.check(question)
             if table is not None:
                 table.check_fit(question)
-        batch = Batch(questions, self._limit, self.run)
-        self.run.budget.begin_question()
-        with suppress(OutOfBudgetError, MemoryError):  # each question that is left will report it
-            for group in batch.by_kin():
-                if table is not None:
-                    batch.walk_down(table, group, thresholds.WORTH_A_PACKED_WALK)
-                self._in_bulk(batch, batch.still_open(group))
-
+        batch = self.bulk.settle(questions, table)
         searches, searched = len(questions) - len(batch.settled), 0
         for index, question in enumerate(questions):
             self.run.budget.begin_question()
@@ -391,7 +365,7 @@ class Strategy:
         with suppress(OutOfBudgetError, MemoryError):  # each question will report it
             space, allowance = task.plain_space(), self._plain_allowance(task)
             search = Bidirectional.in_memory(space, starts, most_goals, options, None, self.run)
-            found = search.advance(lambda: self._stays_plain(space, search.next_expansions, allowance))
+            found = search.advance(lambda: self._plain.goes_on(space, search.next_expansions, allowance))
             if found is Handover.OUTGROWN:
                 search = Bidirectional.in_memory(
                     task.packed_space(), starts, most_goals, options, search, self.run
@@ -417,152 +391,3 @@ class Strategy:
 
     def _solve_aside(self, question: Question, limit: int | None) -> Outcome:
         return Strategy(Options(self._method, limit, first=False), self.run.aside()).solve(question)
-
-    def _in_bulk(self, batch: Batch, group: Group) -> None:
-        least = 2 if self._method == "table" else thresholds.WORTH_BULK
-        if self._method == "heuristic" or len(group) < least:
-            return
-        if not isinstance(task := batch.task_of(group), RuleTask) or task.question.has_costs:
-            return
-        for sharing in batch.by_goal(task, group) if self._method != "bidirectional" else ():
-            if len(sharing) >= thresholds.WORTH_BULK or self._method == "table":
-                batch.disprove(task, sharing)
-                with suppress(OutOfMemoryError):
-                    self._by_shared_table(batch, task, batch.still_open(sharing))
-        group = batch.still_open(group)
-        batch.solve_pairs(task, group, self.pair_bounds(len(group)), self.options.wants_ties)
-
-    def takes_as_pairs(self, question: Question, lines: int, goals: int) -> bool:
-        """Whether so many lines like this one, with so many different goals, go straight to that kernel."""
-        has_own_goals = thresholds.WORTH_PAIR_TABLES <= lines < thresholds.WORTH_BULK * goals
-        return has_own_goals and self._method in ("auto", "bidirectional") and self._suits_pairs(question)
-
-    def takes_as_shuffles(self, question: RuleQuestion, pairs: int) -> bool:
-        """Whether so many pairs like this one are worth one search for all, with their pieces renamed."""
-        if pairs < thresholds.WORTH_BULK or self._method not in ("auto", "table") or self.options.wants_ties:
-            return False
-        pieces_differ = len(set(question.start or ())) == len(question.rules.domains)
-        return pieces_differ and only_shuffles(question.rules) and question.names_are_fixed
-
-    def shuffle_paths(
-        self, rules: AnyRules, shuffles: Collection[bytes], pairs: int
-    ) -> dict[bytes, tuple[str, ...]]:
-        assert isinstance(rules, Rules)
-        most_states = (thresholds.PLAIN_WORK * 4 + thresholds.MOVES_PER_PAIR * pairs) // max(
-            1, len(rules.rules)
-        )
-        return first_paths(rules, shuffles, most_states, self._limit, self.run)
-
-    def _suits_pairs(self, question: Question) -> bool:
-        """That kernel counts moves, keeps one path, and does not ask whether the ends are forbidden."""
-        if not isinstance(question, RuleQuestion) or self.options.wants_ties:
-            return False
-        is_plain = isinstance(question.rules, Rules) and not question.rules.avoid
-        return is_plain and not question.has_costs and question.goal_state is not None
-
-    def pair_bounds(self, questions: int) -> list[type[Bound]]:
-        """From both ends, a bound helps only to keep within a limit."""
-        kinds = bound_kinds() if self._limit is not None else []
-        return [kind for kind in kinds if questions >= thresholds.WORTH_PAIR_TABLES or not kind.has_tables]
-
-    def _by_shared_table(self, batch: Batch, task: RuleTask, sharing: Group) -> None:
-        """Search back from their goal as far as the starts repay, or over a whole bitmap if that is small."""
-        subject = sharing and batch.subject(task, sharing)
-        if subject and self._mapped is not None and self._mapped[0] == subject:
-            batch.read_off(self._mapped[1], sharing)
-            return
-        most_goals = max(
-            thresholds.LARGE_GOALS, min(thresholds.TABLE_GOALS, thresholds.GOALS_PER_QUESTION * len(sharing))
-        )
-        if (layers := batch.layers_from_goal(task, sharing, most_goals)) is None:
-            return
-        per_question = math.inf if self._method == "table" else thresholds.STATES_PER_QUESTION
-        unseen = batch.grow_towards_starts(layers, sharing, per_question)
-        ranks = rank_count(task, layers, self.run) if unseen else None
-        if (
-            ranks is not None
-            and ranks < thresholds.RANKS_PER_QUESTION * unseen
-            and self.run.budget.has_room(2 * ranks)
-        ):
-            self._mapped = None  # to make room
-            self._mapped = subject, self.map_out(task, layers, self._limit, "depths")
-            batch.read_off(self._mapped[1], sharing)
-        else:
-            batch.read_off(layers, sharing)
-
-    # Whole spaces
-
-    def reachable(self, task: Task, limit: int | None, keep: Keep) -> Layers:
-        seeds = [start for start in task.question.starts if not task.question.forbids(start)]
-        if self.options.work_dir is None or not seeds:
-            return self.layers_from(task, seeds, limit, keep, backward=False)
-        from .on_disk import DiskSearch
-
-        layers = DiskSearch(task, None, self.options, self.run, self._resources).forward()
-        layers.grow_to(limit)
-        return layers
-
-    def layers_from(
-        self, task: Task, seeds: list[Any], limit: int | None, keep: Keep, *, backward: bool
-    ) -> Layers:
-        if isinstance(task, BoardTask):
-            return self.map_out(
-                task, task.plain_space().layers(seeds, self.run, backward=backward), limit, keep
-            )
-        assert isinstance(task.question, FunctionQuestion)
-        return FunctionStrategy(task.question, self.options, self.run).layers(
-            seeds, limit, backward=backward, seeks_goals=keep == "states"
-        )
-
-    def distances(self, questions: Sequence[Question], most: Cost) -> dict[Any, Cost]:
-        """From the nearest of their starts, by state. The questions have the same moves."""
-        if isinstance(first := questions[0], FunctionQuestion):
-            return FunctionStrategy(first, self.options, self.run).distances(most)
-        assert isinstance(first, RuleQuestion)
-        starts = [each.start for each in questions if not each.forbids(each.start)]
-        task = board_task_of(replace(first, goal=Goal()), starts)
-        if not first.has_costs:
-            limit = None if most == math.inf else int(most)
-            layers = self.layers_from(task, starts, limit, "states", backward=False)
-            assert isinstance(layers, MemoryLayers)
-            return layers.by_state(most)
-        space = task.plain_space()
-        allowance = math.inf if _has_vast_costs(task.analysis.rules) else self._plain_allowance(task)
-        graph = PlainGraph(space.problem, starts, self._progress)
-        if (job := Job(distances_in(graph, most, self.run))).ends_while(
-            lambda: self._stays_plain(space, 0, allowance)
-        ):
-            return job.result
-        from .astar import packed_distances
-
-        return packed_distances(task.packed_space(), starts, most, self.run)
-
-    def map_out(self, task: BoardTask, layers: MemoryLayers, limit: int | None, keep: Keep) -> Layers:
-        """Grow the layers to the limit, moving them to whichever store suits their size."""
-        if isinstance(space := layers.space, PlainSpace):
-            allowance = self._plain_allowance(task) / (
-                thresholds.VAST_SHARE if limit is None and is_vast(task, layers) else 1
-            )
-            if allowance and layers.grow_to(
-                limit, lambda: self._stays_plain(space, layers.sizes[-1], allowance)
-            ):
-                return layers
-            layers = task.packed_space().layers_continuing(layers, self.run)
-        final = (
-            at_scale(task, layers, limit, keep, self.run)
-            if isinstance(task, RuleTask) and keep != "states"
-            else layers
-        )
-        final.grow_to(limit)
-        return final
-
-
-def _kernels_are_loaded() -> bool:
-    return "fewest._kernels.jit" in sys.modules
-
-
-def _has_vast_costs(rules: AnyRules) -> bool:
-    greatest = (
-        thresholds.GREATEST_COST_BESIDE_FREE if rules.has_free_moves else thresholds.GREATEST_PACKED_COST
-    )
-    return any(rule.cost > greatest for rule in rules.move_rules)

@@ -18,13 +18,18 @@ LARGE_FOR_SEVERAL = 100 * LARGE  # the same, for several starts at once. Past it
 MOST_MAPPED = 100_000  # positions, in plain Python, for solutions with slack
 LONG = 256  # moves. So deep a search with so few positions is no tree, and is quickest without symmetry
 TREE_LIKE = 0.85  # see `tree_likeness`
-SIDELINE_DELAY = 0.5  # seconds of IDA* before an exhaustive search joins it
+SIDELINE_DELAY = 0.5  # seconds of a search through a tree before an exhaustive one joins it
 SIDELINE_RATE = 300_000  # its states for each second after that: a few percent of the time
 MANY_BONDS = 12  # moves that the bonds prove at the start. No table of a few pieces says as much
 LEAST_USEFUL_WAYS = 3  # what the pieces' ways home must prove at the start, to repay A*
 LARGE_WALK = 30_000  # positions between walks, from which it pays to look for symmetry and a rival
 STRETCH, LEAST_STRETCH = 1.3, 2_000  # how A* grows, times and plus, before it looks for a better bound
 RIVAL_SHARES = (2, 8)  # of the time that A* takes: while it has proved more than its rival, and once less
+
+# Functions.
+SIDELINE_SHARE = 0.1  # of the time, for the exhaustive search beside a tree
+SIDELINE_BYTES = 1 << 10  # that must be left, for each state that it holds
+NARROW_DEPTH, NARROW_WIDTH = 64, 3000  # so many layers with so few states in each: handling them is the cost
 
 # Bounds that need tables. They are built once the search so far, and its next stretch, would pay for them.
 TABLE_SIZES = (200_000, 20_000_000, 200_000_000, 600_000_000, 2_000_000_000, 12_000_000_000)

@@ -23,11 +23,9 @@ class FunctionSpace(PackedSpace):
     using = ("compiled",)
 
     def __init__(self, program: Program) -> None:
-        self._program, self._question, self.words = (
-            program,
-            program.plan.request.question,
-            program.layout.words,
-        )
+        self._program = program
+        self._question = program.plan.request.question
+        self.words = program.layout.words
         self._unchecked, self._check_every = 0, 1.0
         self._goals = StateSet(self.pack(self._question.goal_states or ()))
         self._avoid = StateSet(self.pack(self._question.avoid))

@@ -17,7 +17,7 @@ from .._kernels.arrivals import SPENT, STATE, Offers
 from .._kernels.bounds import DEAD_END
 from .._runtime.run import Run
 from .space import Estimates, Finishes
-from .state_table import StateTable
+from .state_table import StateTable, take_last
 
 if TYPE_CHECKING:
     from .packed import PackedSpace
@@ -87,7 +87,7 @@ class PackedQueue:
         waiting = [arrivals for bucket in self._buckets.values() for arrivals in bucket]
         self.estimates, self._buckets, self._keys, self._waiting = estimates, {}, [], 0
         while waiting:
-            some = _take_last(waiting, _LARGEST_BATCH * self._run.threads.count)
+            some = take_last(waiting, _LARGEST_BATCH * self._run.threads.count)
             for keyed in self._run.threads.share(self._keyed, self._slices([np.concatenate(some)])):
                 self._file(keyed)
 
@@ -135,7 +135,7 @@ class PackedQueue:
         taken, count = list[Array](), 0
         while count < guess and self._keys and self._keys[0] <= ceiling:
             bucket = self._buckets[self._keys[0]]
-            some = _take_last(bucket, guess - count if count else largest)
+            some = take_last(bucket, guess - count if count else largest)
             taken, count = some + taken, count + sum(map(len, some))
             if not bucket:
                 del self._buckets[heapq.heappop(self._keys)]
@@ -195,21 +195,9 @@ class PackedQueue:
         return np.ascontiguousarray(arrivals[:, STATE : STATE + self._space.words])
 
 
-def _take_last(pieces: list[Array], wanted: int) -> list[Array]:
-    """Remove up to so many rows from the end of a list of arrays, and return them in order."""
-    taken = []
-    while pieces and wanted > 0:
-        piece = pieces.pop()
-        if len(piece) > wanted:
-            pieces.append(piece[:-wanted])
-        taken.append(piece[-wanted:])
-        wanted -= len(piece)
-    return taken[::-1]
-
-
 def _in_larger_pieces(log: list[Array]) -> list[Array]:
     """It empties the list, so that no more than a piece is held twice."""
     pieces = []
     while log:
-        pieces.append(np.concatenate(_take_last(log, 4 * _LARGEST_BATCH)))
+        pieces.append(np.concatenate(take_last(log, 4 * _LARGEST_BATCH)))
     return pieces[::-1]

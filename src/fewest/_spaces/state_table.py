@@ -117,3 +117,15 @@ def _free_slots(length: int, cells: int) -> Array:
     """Aligned, so that buckets do not straddle cache lines."""
     memory = np.zeros(length * cells + 8, np.uint64)
     return memory[-memory.ctypes.data // 8 % 8 :][: length * cells].reshape(length, cells)
+
+
+def take_last(pieces: list[Array], wanted: int) -> list[Array]:
+    """Remove up to so many rows from the end of a list of arrays, and return them in order."""
+    taken = []
+    while pieces and wanted > 0:
+        piece = pieces.pop()
+        if len(piece) > wanted:
+            pieces.append(piece[:-wanted])
+        taken.append(piece[-wanted:])
+        wanted -= len(piece)
+    return taken[::-1]

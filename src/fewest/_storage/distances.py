@@ -102,10 +102,8 @@ class ArrayDistances(Distances):
         wanted, passed = np.array(picks or [], np.int64), 0
         for indices in self._chunks_at(distance):
             here = slice(*np.searchsorted(wanted, [passed, passed + len(indices)]))
-            chosen, passed = (
-                indices if picks is None else indices[wanted[here] - passed],
-                passed + len(indices),
-            )
+            chosen = indices if picks is None else indices[wanted[here] - passed]
+            passed = passed + len(indices)
             for first in range(0, len(chosen), 4096):
                 yield from map(tuple, self._symbols(chosen[first : first + 4096]).tolist())
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..._kernels.arrays import Array
 from ..._runtime.run import Run
-from ..state_table import StateTable, batch_length
+from ..state_table import StateTable, batch_length, take_last
 from .known_states import KnownStates
 from .layers import UNSEEN, MemoryLayers
 
@@ -67,7 +67,8 @@ class HashedLayers(MemoryLayers):
         """All threads expand a slice of the waiting states; then each adds its share of the result."""
         threads = self._run.threads
         slice_length = 1 + int(_BATCHES_PER_ROUND * batch_length(self.space.words) / self._branching)
-        states = _take(waiting, slice_length * threads.count)
+        taken = take_last(waiting, slice_length * threads.count)
+        states = np.concatenate(taken) if len(taken) > 1 else taken[0]
         slices = min(threads.count, 1 + 16 * len(states) // slice_length)
         found = threads.share(self._expand, np.array_split(states, slices) if slices > 1 else [states])
         added = self._table.add([batch for _, batches in found for batch in batches], len(self.sizes))
@@ -96,15 +97,3 @@ class HashedLayers(MemoryLayers):
         self._layers.append([piece for piece in layer if len(piece)])
         count = self.space.count_images
         self._note(sum(self._run.threads.share(count, layer) if len(layer) > 8 else map(count, layer)))
-
-
-def _take(pieces: list[Array], wanted: int) -> Array:
-    """Remove up to so many states from the end of a list of arrays."""
-    taken = []
-    while pieces and wanted > 0:
-        piece = pieces.pop()
-        taken.append(piece[:wanted])
-        if len(piece) > wanted:
-            pieces.append(piece[wanted:])
-        wanted -= len(piece)
-    return np.concatenate(taken) if len(taken) > 1 else taken[0]

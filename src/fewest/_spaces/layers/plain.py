@@ -54,10 +54,8 @@ class PlainLayers(MemoryLayers):
 
     def grow(self) -> None:
         while not self.grow_a_little():
-            self._run.progress.depth, self._run.progress.positions = (
-                len(self._layers),
-                self.total + len(self._next),
-            )
+            self._run.progress.depth = len(self._layers)
+            self._run.progress.positions = self.total + len(self._next)
             self._run.budget.check()
         self._run.budget.check()
 
