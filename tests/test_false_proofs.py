@@ -12,7 +12,7 @@ TWO_STACKS = {"1254AxA3exbcAady": 12, "31Ax524xAdbAyeac": 13}
 
 @pytest.fixture(autouse=True)
 def tables_at_once(patterns, thresholds):
-    thresholds(TABLE_SIZES=(200_000,), LARGE=10_000)
+    thresholds(TABLE_SIZES=(200_000,), LARGE=10_000, SIDELINE_DELAY=100)
 
 
 @pytest.mark.parametrize("method", ["auto", "heuristic"])
