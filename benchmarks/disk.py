@@ -1,9 +1,8 @@
-"""A search on disk: against the same in memory, killed five times, and on Dask."""
+"""A search on disk: against the same in memory, and on Dask."""
 
 from __future__ import annotations
 
 import shutil
-import time
 from collections.abc import Iterator
 from functools import partial
 
@@ -12,28 +11,17 @@ from .timing import FEWEST, Bench, Row, Run, expect, in_turns, memory
 SEARCH = ["explore", "tiles:4x4", "--max-moves", 27, "--json"]
 THREADS, DASK = ["--memory", "512M"], ["--memory", "2G", "--cluster", "local"]
 _POSITIONS = 260_444_624  # OEIS A089484
-_KILLS, _SECONDS_A_LIFE = 5, 3
 
 
-def on_disk(bench: Bench, options: list[str], kills: int = 0) -> Run:
-    """The time is that of all its lives."""
+def on_disk(bench: Bench, options: list[str]) -> Run:
     folder = bench.folder / "work"
     shutil.rmtree(folder, ignore_errors=True)
-    command = [*FEWEST, *SEARCH, "--work-dir", folder, *options]
-    for _ in range(kills):
-        process = bench.start(command)
-        time.sleep(_SECONDS_A_LIFE)
-        expect(process.poll() is None, "the search ended before it was killed")
-        process.kill()
-        process.wait()
-    last = bench.once(command)
-    return last.taking(last.seconds + kills * _SECONDS_A_LIFE)
+    return bench.once([*FEWEST, *SEARCH, "--work-dir", folder, *options])
 
 
 def disk(bench: Bench) -> Iterator[Row]:
-    in_memory, killed, dask, whole = runs = in_turns(
+    in_memory, dask, whole = runs = in_turns(
         partial(bench.once, [*FEWEST, *SEARCH]),
-        partial(on_disk, bench, THREADS, _KILLS),
         partial(on_disk, bench, DASK),
         partial(on_disk, bench, THREADS),
     )
@@ -45,7 +33,6 @@ def disk(bench: Bench) -> Iterator[Row]:
     notes = [
         memory(whole, in_memory),
         f"{stored:.2f} bytes a position on disk",
-        f"killed five times: {killed.seconds:.2f} s",
         f"on Dask: {dask.seconds:.2f} s",
     ]
     yield Row(

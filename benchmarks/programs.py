@@ -14,7 +14,7 @@ from .functions import SCRIPT
 from .timing import Bench, Row, expect, in_turns
 
 NAMES = "blizzards", "crucible", "amphipods", "elevators", "pancake_gap"
-PAIRS, RUNS, PAIRS_RUNS = 100_000, 5, 15
+PAIRS, PAIRS_RUNS = 100_000, 15
 
 
 def programs(bench: Bench) -> Iterator[Row]:
@@ -26,7 +26,6 @@ def programs(bench: Bench) -> Iterator[Row]:
             partial(bench.once, [sys.executable, folder / f"{name}_usual.py"]),
             partial(on_nographs.once, own),
             *(partial(bench.once, [*own, how]) for how in ("plain", "auto", "compiled")),
-            least_runs=RUNS,
         )
         expect(all(run.output == usual.output for run in runs), name)
         others = {'`"auto"`': auto, "compiled": compiled, "NoGraphs": nographs}

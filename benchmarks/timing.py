@@ -26,7 +26,6 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float
     output: str
-    cpu_seconds: float = 0.0
     median_of: int = 1
 
     @property
@@ -128,14 +127,14 @@ class Bench:
         (self.folder / "output").unlink(missing_ok=True)  # clearing the last run's is no part of this one
         began = time.perf_counter()
         # A child's peak memory starts from its parent's, so the small GNU time stands between us.
-        code = self.start(["time", "-q", "-f", "%M %U %S", "-o", report, *command], stdin, cache).wait()
+        code = self.start(["time", "-q", "-f", "%M", "-o", report, *command], stdin, cache).wait()
         seconds = time.perf_counter() - began
         expect(
             code == 0 or (may_give_up and code == _OUT_OF_BUDGET),
             f"exit {code} from {' '.join(map(str, command))}",
         )
-        kilobytes, user, system = map(float, report.read_text().split())
-        return Run(seconds, kilobytes * 1024 / 1e6, (self.folder / "output").read_text(), user + system)
+        kilobytes = int(report.read_text())
+        return Run(seconds, kilobytes * 1024 / 1e6, (self.folder / "output").read_text())
 
     def cold(self, *arguments: Any, stdin: Path | None = None, may_give_up: bool = False) -> Run:
         """One run of fewest. Kernels are compiled beforehand, but no table outlives a run."""

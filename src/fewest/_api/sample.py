@@ -76,9 +76,8 @@ def _with_the_mover_anywhere(question: RuleQuestion) -> RuleQuestion:
         return question
     if sites := [site for site in range(len(domains)) if site not in held]:
         own_goal = question.own_goal()
-        if question.start is not None or (
-            own_goal and own_goal.single_state
-        ):  # that says what the pieces are
+        are_pieces_known = question.start is not None or (own_goal and own_goal.single_state)
+        if are_pieces_known:
             return question
     elif _is_kept(question, mover):
         with located(part="goal"):
