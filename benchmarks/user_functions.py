@@ -116,7 +116,6 @@ def warm_up() -> object:
 
 if __name__ == "__main__":
     searches = {
-        "usual-breadth-first": partial(usual_breadth_first, switches, 0),
         "usual-dijkstra": usual_dijkstra,
         "compiled": lambda: explored(True),
         "plain": lambda: explored(False),

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 from .._model.errors import InputError
+from .._model.flood import flood
 from .._model.function_question import FunctionQuestion
 from .._model.limits import MAX_GRAPH_MOVES, MAX_GRAPH_POSITIONS
 from .._model.question import Question, costs_in_the_way
@@ -25,8 +25,8 @@ def graph_of(question: Question, limit: int | None, run: Run) -> list[Node]:
     for number, node in enumerate(nodes):
         for _, other in node.moves:
             sources[other].append(number)
-    to_goal = _distances_back((n for n, state in enumerate(states) if question.is_goal(state)), sources)
-    to_edge = _distances_back(cut_off, sources)
+    to_goal = flood((n for n, state in enumerate(states) if question.is_goal(state)), sources.__getitem__)
+    to_edge = flood(cut_off, sources.__getitem__)
 
     def with_verdict(number: int, node: Node) -> Node:
         distance = to_goal.get(number)
@@ -52,10 +52,11 @@ def _mapped(question: Question, limit: int | None, run: Run) -> tuple[list[Any],
             if step.cost != 1:
                 raise costs_in_the_way("explore")
             name, after = question.follow(shown, step)
-            if key(step.state) not in numbers and distance != limit:
-                numbers[key(step.state)] = len(queue)
+            reached = key(step.state)
+            if reached not in numbers and distance != limit:
+                numbers[reached] = len(queue)
                 queue.append((step.state, after, distance + 1))
-            if (other := numbers.get(key(step.state))) is None:
+            if (other := numbers.get(reached)) is None:
                 cut_off.add(len(nodes))
             else:
                 moves.append((name, other))
@@ -70,14 +71,3 @@ def _mapped(question: Question, limit: int | None, run: Run) -> tuple[list[Any],
                 "and this has more; cut it off with --max-moves"
             )
     return [state for state, _, _ in queue], nodes, cut_off
-
-
-def _distances_back(ends: Iterable[int], sources: list[list[int]]) -> dict[int, int]:
-    distances = dict.fromkeys(ends, 0)
-    queue = list(distances)
-    for number in queue:
-        for source in sources[number]:
-            if source not in distances:
-                distances[source] = distances[number] + 1
-                queue.append(source)
-    return distances

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .._model.costs import Cost
 from .._model.function_question import FunctionQuestion
@@ -25,9 +25,6 @@ from .map_strategy import Keep, at_scale, is_vast
 from .options import Options
 from .plain_first import PlainFirst, has_vast_costs
 from .task import BoardTask, RuleTask, Task, board_task_of
-
-if TYPE_CHECKING:
-    pass
 
 
 class Mapper:

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING
 
 from .._model.game import AnyRules
 from .._runtime.run import Run
 from .._spaces.plain import PlainSpace
 from . import thresholds
 from .options import Options
-
-if TYPE_CHECKING:
-    pass
 
 
 class PlainFirst:

@@ -6,6 +6,8 @@ import cmath
 import math
 from collections.abc import Sequence
 
+from ..._model.flood import flood
+
 Neighbours = list[list[int]]
 
 LATTICE_ROW = math.sqrt(3) / 2  # the height of a row of equilateral triangles
@@ -41,13 +43,7 @@ def extent(points: Sequence[complex]) -> complex:
 
 def _depths(graph: Neighbours, root: int) -> dict[int, int]:
     """Each reachable site's distance, in breadth-first order."""
-    depths, queue = {root: 0}, [root]
-    for site in queue:
-        for other in graph[site]:
-            if other not in depths:
-                depths[other] = depths[site] + 1
-                queue.append(other)
-    return depths
+    return flood([root], graph.__getitem__)
 
 
 def _components(graph: Neighbours) -> list[list[int]]:

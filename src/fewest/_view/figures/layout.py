@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..._model.board import Board
+from ..._model.flood import flood
 from ..scene import CUBE_SIDES, Scene
 from .graph_layout import from_corner, graph_points
 
@@ -46,14 +47,11 @@ def outside_sites(scene: Scene) -> set[int]:
 
 
 def _flooded(seeds: set[int], is_open: Callable[[int], bool], board: Board, *, diagonally: bool) -> set[int]:
-    reached, queue = set(seeds), list(seeds)
-    for site in queue:
-        for near in _around(site, board):
-            is_joined = diagonally or abs(near - site) in (1, board.columns)
-            if is_joined and near not in reached and is_open(near):
-                reached.add(near)
-                queue.append(near)
-    return reached
+    def joined(site: int) -> list[int]:
+        near = (each for each in _around(site, board) if diagonally or abs(each - site) in (1, board.columns))
+        return list(filter(is_open, near))
+
+    return set(flood(seeds, joined))
 
 
 def _around(site: int, board: Board) -> list[int]:
