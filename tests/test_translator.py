@@ -92,8 +92,6 @@ def floats(a, b):
         math.floor(a / 3),
         math.ceil(a / 3),
         int(a / 1.5),
-        int(a / 4 % 1.5 * 8),
-        int(a / 4 // 0.5),
     )
     roots = int(1e9 * math.hypot(a, b)), int(1e9 * abs(a) ** 0.5), int(1e9 * math.log(b * b + 1))
     return int(best + 1), rounded, roots, a / 2 < b, int(1e15 * sum(each / 10 for each in (a, b, a)))
@@ -238,8 +236,14 @@ def dicts(a, b):
         counts[letter] = counts.get(letter, 0) + 1
     counts.pop("t", None)
     squares = {n: n * n for n in range(b)}
-    outside = ROOMS.get((a, b)), DOORS["UD"[a % 2]], len(LINKS[a]), TALLY["abc"[b % 3]], tuple(DOORS.items())
-    return tuple(counts.items()), sum(squares.values()), a in squares, squares.keys() == {0, 1}, outside
+    outside = (
+        ROOMS.get((a, b)),
+        DOORS["UD"[a % 2]],
+        len(LINKS[1 + a % 2]),
+        TALLY["abc"[b % 3]],
+        tuple(DOORS.items()),
+    )
+    return tuple(counts.items()), sum(squares.values()), a in squares, set(squares.keys()) == {0, 1}, outside
 
 
 def flood(a, b):

@@ -6,13 +6,14 @@ has ended, so whatever goes wrong with that one, the plain one takes up where it
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
-from .._model.errors import FailureError, InputError, why_stopped
+from .._model.errors import FailureError, FewestError, InputError, why_stopped
 from .._model.function_question import Functions
 from .._runtime.budget import POLL_SECONDS, OutOfMemoryError
 from .._runtime.run import Run
@@ -30,7 +31,7 @@ FEW_ITEMS = 1000
 COMPILER_BYTES = 200 << 20  # LLVM's process, NumPy and the kernels
 
 
-class NotCompiledError(Exception):
+class NotCompiledError(FewestError):
     """With the reason."""
 
 
@@ -45,21 +46,28 @@ class Ways(NamedTuple, Generic[T]):
 
 @dataclass
 class _History:
-    """Of one puzzle's searches in this process."""
+    """Of one puzzle's searches in one thread."""
 
     patience: Patience = field(default_factory=Patience)
     compilation: Compilation | None = None
     reason: str | None = None
 
 
-_HISTORIES: WeakKeyDictionary[Functions, _History] = WeakKeyDictionary()
+class _Histories(threading.local):
+    """Threads share only machine code, so none sees another's layout change."""
+
+    def __init__(self) -> None:
+        self.by_puzzle: WeakKeyDictionary[Functions, _History] = WeakKeyDictionary()
+
+
+_HISTORIES = _Histories()
 
 
 class Compiling(Generic[T]):
     def __init__(self, functions: Functions, ways: Ways[T], run: Run) -> None:
         self._ways, self._run, self._plain = ways, run, Job(ways.plain)
         self._is_auto = functions.compiled == "auto"
-        self._history = _HISTORIES.setdefault(functions, _History())
+        self._history = _HISTORIES.by_puzzle.setdefault(functions, _History())
         self._patience = self._history.patience
 
     def result(self) -> T:
@@ -103,9 +111,11 @@ class Compiling(Generic[T]):
             raise InputError(cause, file=refusal.file, line=refusal.line) from None
 
     def _searched(self, plan: Plan) -> T:
+        from .._translator.compilation import refusing
         from .._translator.program import Program
 
-        program = Program(plan)
+        with refusing(plan.request.function("moves")):
+            program = Program(plan)
         if self._is_auto and program.is_slower_than_plain():
             raise NotCompiledError("compiled, the function is no quicker")
         try:
@@ -123,9 +133,7 @@ class Compiling(Generic[T]):
             steps = request.question.steps_by(request.function(stumble.role), stumble.state)
             return [step.state for step in steps]
         except Exception:
-            if self._is_auto:
-                return []
-            raise
+            return []
 
     def _assembled(self, compilation: Compilation, request: Request) -> Plan:
         from .._translator import assembly
@@ -134,7 +142,8 @@ class Compiling(Generic[T]):
         try:
             early = assembly.Assembly() if assembly.is_first() and not self._is_auto else None
             waiting.update([early] if early else [])
-            plan = self._plan(compilation, request)
+            plan = compilation.plan(request, self._ways.seen, self._spend)
+            self._spend(0)
             texts = [draft.text for draft in plan.drafts.values() if not draft.address]
             if self._is_auto and texts:
                 self._patience.wait_for_llvm(self._plain, sum(text.count("\n") for text in texts))
@@ -160,18 +169,6 @@ class Compiling(Generic[T]):
         import_module("fewest._translator.program")  # NumPy loads while LLVM works
         while not ends_within(POLL_SECONDS):
             self._run.budget.check()
-
-    def _plan(self, compilation: Compilation, request: Request) -> Plan:
-        from .._translator.refusal import RefusalError
-
-        try:
-            plan: Plan | None = compilation.plan(request, self._ways.seen, self._spend)
-        except RefusalError:
-            if self._is_auto or (plan := compilation.plan_through_numba(request)) is None:
-                raise
-        self._spend(0)
-        assert plan is not None
-        return plan
 
     def _spend(self, items: int) -> None:
         """The translator calls this often, and before it goes through so many items of a constant."""

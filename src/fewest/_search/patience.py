@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from .._model.errors import FewestError
 from .jobs import Job
 
 FIRST_WAIT, WAIT_ONCE_LOADED = 0.5, 0.1  # seconds of plain search, before the first try
@@ -17,7 +18,7 @@ SEARCH_PER_LINE, LONGEST_WAIT = 4e-4, 0.8  # seconds of plain search, for each l
 BACK_OFF = 4  # how many times longer the searches must have taken, before a failure is tried again
 
 
-class NoNeedError(Exception):
+class NoNeedError(FewestError):
     """The plain search has ended."""
 
 

@@ -19,7 +19,7 @@ from .._model.errors import FailureError
 
 _addresses: dict[str, int] = {}  # by text
 _under_way: dict[str, Assembly] = {}  # the same. One may outlast its search, and serve the next
-_numbers, _lock = count(), threading.Lock()
+_numbers, _lock = count(), threading.RLock()
 
 
 class Assembly:
@@ -36,12 +36,13 @@ class Assembly:
             start_new_session=True,  # Ctrl-C is for the search
         )
         self._names: dict[str, str] = {}
-        self._output = b"", b""
+        self._output, self._has_begun = (b"", b""), False
         self._is_over = threading.Event()
         atexit.register(self.stop)
 
     def begin(self, texts: list[str]) -> None:
         self._names = {text: f"fewest.user.{next(_numbers)}" for text in texts}
+        self._has_begun = True
         _under_way.update(dict.fromkeys(texts, self))
         named = {name: text.replace("@entry(", f"@{name}(") for text, name in self._names.items()}
         threading.Thread(target=self._exchange, args=[json.dumps(named).encode()], daemon=True).start()
@@ -70,9 +71,10 @@ class Assembly:
     def stop(self) -> None:
         self._process.kill()
         atexit.unregister(self.stop)
-        for text in self._names:
-            _under_way.pop(text, None)
-        if not self._names:
+        with _lock:
+            for text in self._names:
+                _under_way.pop(text, None)
+        if not self._has_begun:
             self._process.communicate()
 
 
@@ -82,12 +84,13 @@ def is_first() -> bool:
 
 def assemblies_for(texts: Iterable[str], early: Assembly | None) -> set[Assembly]:
     """All that must end before these texts have addresses."""
-    wanted = [text for text in dict.fromkeys(texts) if text not in _addresses]
-    if new := [text for text in wanted if text not in _under_way]:
-        (early or Assembly()).begin(new)
-    elif early is not None:
-        early.stop()
-    return {_under_way[text] for text in wanted}
+    with _lock:
+        wanted = [text for text in dict.fromkeys(texts) if text not in _addresses]
+        if new := [text for text in wanted if text not in _under_way]:
+            (early or Assembly()).begin(new)
+        elif early is not None:
+            early.stop()
+        return {_under_way[text] for text in wanted}
 
 
 def address_of(text: str) -> int:

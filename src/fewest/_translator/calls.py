@@ -3,28 +3,23 @@
 from __future__ import annotations
 
 import dataclasses
+import inspect
 import operator
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType
 from typing import Any
 
 from . import attributes, expressions, operations, primitives, statements
+from .classes import described, field_names, is_library, is_record_class, may_be_written_out
 from .frames import Closure, Consumer, Frame, Generator
-from .kinds import Record, field_names, is_record_class
+from .kinds import Known, Record
 from .library.core import STAND_INS, Primitive
+from .reads import entries_of
 from .refusal import WORK_OUT_BEFORE, RefusalError
-from .source import (
-    Definition,
-    body_of,
-    definition_of,
-    is_generator,
-    is_library,
-    local_names,
-    may_be_written_out,
-)
+from .source import Definition, body_of, definition_of, is_generator, local_names
 from .translation import Translation
-from .values import NONE, Value, flag, known, present, record
+from .values import NONE, Value, known, present, record
 
 Keywords = dict[str, Value]
 _DEEPEST_LIBRARY_CALL = 60
@@ -49,20 +44,23 @@ def call(
 ) -> Value:
     """With `on_return`, each result is consumed where it is returned, so they need not be alike."""
     function, keywords = present(t.code, function), keywords or {}
-    thing = function.thing
-    if isinstance(thing, Hashable):
-        thing = STAND_INS.get(thing, thing)
-    if isinstance(thing, Closure) or (isinstance(thing, FunctionType) and may_be_written_out(thing)):
+    thing = STAND_INS.get(id(function.thing), function.thing)
+    if type(thing) is Closure or (type(thing) is FunctionType and may_be_written_out(thing)):
         return _written_out(t, thing, arguments, keywords, on_return)
-    if isinstance(thing, partial):
-        given = {name: t.constant(value) for name, value in thing.keywords.items()}
-        return call(
-            t, known(thing.func), [*map(t.constant, thing.args), *arguments], given | keywords, on_return
-        )
-    if (method_of_it := _as_method(t, function)) is not None:
-        inner, owner = method_of_it.parts
+    if isinstance(function.kind, Record) and function.kind.cls is attributes.Bound:
+        inner, owner = function.parts
         return call(t, inner, [owner, *arguments], keywords, on_return)
-    result = _built_in(t, function if thing is None else known(thing), arguments, keywords)
+    if type(thing) is partial:
+        t.reads.watch(thing, "(parts)", lambda: [thing.func, thing.args, *entries_of(thing.keywords)])
+        given = {name: t.constant(value) for name, value in thing.keywords.items()}
+        earlier = map(t.constant, thing.args)
+        return call(t, t.constant(thing.func), [*earlier, *arguments], given | keywords, on_return)
+    if type(thing) is Primitive:
+        result = primitives.named(thing.name)(t, *arguments, **keywords) or NONE
+    elif (method_of_it := _as_method(t, function)) is not None:
+        return call(t, method_of_it, arguments, keywords, on_return)
+    else:
+        result = _built_in(t, function, arguments, keywords)
     if on_return is not None:
         on_return(result)
     return result
@@ -70,52 +68,46 @@ def call(
 
 def _as_method(t: Translation, function: Value) -> Value | None:
     thing = function.thing
-    if isinstance(function.kind, Record) and function.kind.cls is attributes.Bound:
-        return function
-    if isinstance(thing, MethodType) and isinstance(thing.__func__, FunctionType):
-        is_open = may_be_written_out(thing.__func__)
-        return (
-            record([known(thing.__func__), t.constant(thing.__self__)], attributes.Bound) if is_open else None
-        )
-    if isinstance(thing, BuiltinFunctionType | MethodWrapperType) and thing.__self__ is not None:
+    if type(thing) is MethodType:
+        return record([t.constant(thing.__func__), t.constant(thing.__self__)], attributes.Bound)
+    if type(thing) in (BuiltinFunctionType, MethodWrapperType) and thing.__self__ is not None:
         owner = t.constant(thing.__self__)
-        return (
-            attributes.attribute(t, owner, thing.__name__)
-            if attributes.has_method(owner, thing.__name__)
-            else None
-        )
-    is_object = not isinstance(thing, type | Primitive) and attributes.has_method(function, "__call__")
-    return attributes.attribute(t, function, "__call__") if is_object else None
+        return None if isinstance(owner.kind, Known) else attributes.attribute(t, owner, thing.__name__)
+    if attributes.has_method(t, function, "__call__"):
+        return attributes.special(t, function, "__call__")
+    return None
 
 
 def _built_in(t: Translation, function: Value, arguments: list[Value], keywords: Keywords) -> Value:
     thing = function.thing
-    if isinstance(thing, Primitive):
-        return primitives.named(thing.name)(t, *arguments, **keywords) or NONE
     if isinstance(thing, type) and is_record_class(thing):
         return _new_record(t, thing, arguments, keywords)
-    if thing in operations.RELATIONS and len(arguments) == 2:
-        return flag(operations.compared(t, thing, *arguments))
-    if thing in expressions.OPERATORS.values() and len(arguments) == 2:
-        return operations.binary(t, thing, *arguments)
-    if thing is operator.getitem and len(arguments) == 2:
-        return operations.subscript(t, *arguments)
-    if isinstance(thing, type) and thing.__module__ != "builtins" and hasattr(thing, "__dict__"):
-        raise RefusalError(f"making {Record(thing, ())}", "use tuples, named tuples, lists, sets and dicts")
+    if type(thing) is BuiltinFunctionType and len(arguments) == 2 and not keywords:
+        if thing in operations.RELATIONS:
+            return operations.compared(t, thing, *arguments)
+        if thing in expressions.OPERATORS.values():
+            return operations.binary(t, thing, *arguments)
+        if thing is operator.getitem:
+            return operations.subscript(t, *arguments)
+    if isinstance(thing, type) and thing.__module__ != "builtins":
+        raise RefusalError(f"making {described(thing)}", "use tuples, named tuples, lists, sets and dicts")
     name = getattr(thing, "__name__", str(function.kind))
     raise RefusalError(f"a call of {name}", _ADVICE.get(name, WORK_OUT_BEFORE))
 
 
 def _new_record(t: Translation, cls: Any, arguments: list[Value], keywords: Keywords) -> Value:
-    names = field_names(cls)
-    if dataclasses.is_dataclass(cls):
-        defaults = {each.name: each.default for each in dataclasses.fields(cls)}
-    else:
-        defaults = cls._field_defaults
-    given = {name: t.constant(value) for name, value in defaults.items() if value is not dataclasses.MISSING}
-    given |= dict(zip(names, arguments, strict=False)) | keywords
-    t.code.require(int(len(arguments) <= len(names) and given.keys() == set(names)))
-    return record((given[name] for name in names), cls)
+    maker = cls.__new__ if issubclass(cls, tuple) else cls.__init__
+    t.reads.watch_class(cls)
+    t.reads.watch_function(maker)
+    signature = inspect.signature(maker)
+    given = signature.bind(None, *arguments, **keywords).arguments
+    for name in (name for name in field_names(cls) if name not in given):
+        field = getattr(cls, "__dataclass_fields__", {}).get(name)
+        if field is not None and field.default_factory is not dataclasses.MISSING:
+            given[name] = library(t, field.default_factory)
+        else:
+            given[name] = t.constant(signature.parameters[name].default)
+    return record((given[name] for name in field_names(cls)), cls)
 
 
 def _written_out(
@@ -130,13 +122,16 @@ def _written_out(
         node, defaults, outer = function.node, function.defaults, function.outer
         real = outer.function
     else:
+        t.reads.watch_function(function)
         node, defaults, outer = definition_of(function), _defaults(t, function), None
         real = function
     if t.calls.count(node) > (_DEEPEST_LIBRARY_CALL if is_library(real) else 0):
         raise RefusalError("recursion", "write a loop, with a list for what is still to do")
     frame = Frame(t, t.new_site(node), local_names(node), real, outer)
     for name, value in _matched(node, arguments, keywords, defaults).items():
-        frame.write(name, value)
+        # Python's own iterators take hold of their items as they are made, and not at the first turn.
+        is_taken_now = name == "items" and not frame.is_users and is_generator(node)
+        frame.write(name, operations.iterated(t, value) if is_taken_now else value)
     if not is_generator(node):
         frame.on_return = on_return and _outside_calls(t, on_return)
         return _run(frame, node)
@@ -177,6 +172,7 @@ def _run(frame: Frame, node: Definition) -> Value:
             frame.on_return(NONE)
 
     calls, t.calls, frame.returns = t.calls, (*t.calls, node), []
+    frame.set_turn = t.set_turn
     frame.site.visits.clear()
     with t.inside(frame.site):
         t.follow(body, frame.returns)
@@ -199,10 +195,12 @@ def _matched(
 ) -> Keywords:
     wanted = node.args
     in_order = [each.arg for each in wanted.posonlyargs + wanted.args]
-    matched = defaults | dict(zip(in_order, arguments, strict=False)) | keywords
+    by_name = [each.arg for each in wanted.args + wanted.kwonlyargs]
+    given = dict(zip(in_order, arguments, strict=False))
+    matched = defaults | given | keywords
     has_too_many = len(arguments) > len(in_order) and not wanted.vararg
-    names = {*in_order, *(each.arg for each in wanted.kwonlyargs)}
-    if has_too_many or wanted.kwarg or matched.keys() != names:
+    are_keywords_free = keywords.keys() <= set(by_name) - given.keys()
+    if has_too_many or wanted.kwarg or not are_keywords_free or matched.keys() != {*in_order, *by_name}:
         name = getattr(node, "name", "a lambda").rstrip("_")
         raise RefusalError(f"a call of {name} with these arguments", "use its simplest form")
     return matched | ({wanted.vararg.arg: record(arguments[len(in_order) :])} if wanted.vararg else {})

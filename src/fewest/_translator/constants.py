@@ -6,82 +6,73 @@ holds only its place in a table. So the size of a grid has no bearing on the tim
 
 from __future__ import annotations
 
-import dataclasses
+import math
 import sys
 from array import array
-from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, chain, repeat
-from operator import attrgetter, itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._model.question import Step
+from .classes import fields_of, is_library, is_number_class, is_record_class, is_text_class
 from .code import Code
-from .kinds import (
-    LETTER,
-    NEVER,
-    TEXT,
-    Cell,
-    Kind,
-    Known,
-    ListOf,
-    Maybe,
-    Number,
-    Record,
-    Run,
-    field_names,
-    is_record_class,
-    item_kind,
-)
+from .kinds import LETTER, NEVER, TEXT, Cell, Kind, Known, ListOf, Maybe, Number, Record, Run, item_kind
 from .library import arrays, iterators, tables
 from .library.entries import Move
 from .memory import UNCHANGEABLE
+from .reads import Reads, entries_of
 from .refusal import RefusalError
-from .values import NONE, Value, known, number, record, too_large
+from .values import NONE, Value, known, not_a_number, number, record, too_large
 
 Spend = Callable[[int], None]  # hears of so many items beforehand, and may raise
 Column = Sequence[int]
 LONGEST_RECORD = 8  # a longer tuple of like items is a run
-_MAPPINGS = dict, defaultdict, Counter, OrderedDict
 
 
 class Constants:
-    def __init__(self, cells: list[Cell], spend: Spend) -> None:
-        self._cells, self._spend = cells, spend
+    def __init__(self, cells: list[Cell], reads: Reads, spend: Spend) -> None:
+        self._cells, self._reads, self._spend = cells, reads, spend
         self._models: dict[int, tuple[Any, Any]] = {}  # by the id of an object, which is kept alive
         self._stored: dict[int, tuple[Any, Kind, int]] = {}  # each with its place in the table
         self._table_words = 0
         self._blocks: list[array[int]] = []
-        self.changeable: dict[int, Any] = {}  # all whose contents matter
         self.loaded: dict[int, Value] = {}  # in this pass
 
     def value(self, code: Code, thing: Any, *, is_baked: bool) -> Value:
         if thing is None:
             return NONE
-        if type(thing) is str and len(thing) == 1 and is_baked:
-            return Value(LETTER, (ord(thing),))
-        if type(model := self._model(thing)) in (bool, int, float):
-            return number(model) if is_baked or isinstance(model, bool) else self._loaded(code, model)
-        if not isinstance(model, tables.Set | tables.Dict | arrays.Grid):
-            if is_record_class(type(model)) or (type(model) is tuple and len(model) <= LONGEST_RECORD):
+        cls = type(model := self._model(thing))
+        if cls is str and len(model) == 1 and is_baked:
+            return Value(LETTER, (ord(model),))
+        if is_number_class(cls):
+            return number(model) if is_baked or cls is bool else self._loaded(code, model)
+        if cls not in (list, str) and not issubclass(cls, tables.Set | tables.Table | arrays.Grid):
+            if len(model) <= LONGEST_RECORD if cls is tuple else is_record_class(cls):
                 return self._by_parts(code, model, is_baked)
-            if type(model) not in (tuple, list, str):
+            if cls is not tuple:
                 return known(thing)
-        self.changeable[id(thing)] = thing
         try:
             return self._loaded(code, model)
         except RefusalError:
-            if type(model) in (tuple, list) and len(model) <= LONGEST_RECORD**2:  # such as one of functions
+            if cls in (tuple, list) and len(model) <= LONGEST_RECORD**2:  # such as one of functions
                 return self._by_parts(code, model, is_baked)
             raise
 
     def _by_parts(self, code: Code, model: Any, is_baked: bool) -> Value:
-        parts = (
-            model
-            if isinstance(model, tuple | list)
-            else [getattr(model, n) for n in field_names(type(model))]
-        )
-        return record((self.value(code, part, is_baked=is_baked) for part in parts), type(model))
+        parts = self._fields([model], type(model))
+        return record((self.value(code, part, is_baked=is_baked) for (part,) in parts), type(model))
+
+    def _fields(self, records: Sequence[Any], cls: type) -> list[list[Any]]:
+        if cls is not tuple and not is_library(cls):
+            self._reads.watch_class(cls)
+            self._watch_column(records, lambda: chain(map(type, records), *fields_of(records, cls)))
+        return fields_of(records, cls)
+
+    def _watch_column(self, things: Sequence[Any], read: Callable[[], Iterable[Any]]) -> None:
+        """One thing is watched once, however often it is met."""
+        owner, what = (things[0], "(contents)") if len(things) == 1 else (things, "(contents of each)")
+        self._reads.watch(owner, what, read)
 
     def _loaded(self, code: Code, model: Any) -> Value:
         if id(model) not in self._stored:
@@ -103,9 +94,10 @@ class Constants:
             return thing
         if id(thing) not in self._models:
             self._spend(
-                getattr(thing, "size", len(thing) if isinstance(thing, dict | set | frozenset) else 1)
+                len(thing) if isinstance(thing, dict | set | frozenset) else getattr(thing, "size", 1)
             )
-            self._models[id(thing)] = thing, modeller(thing)
+            self._reads.watch(thing, "(contents)", lambda: modeller.contents(thing))
+            self._models[id(thing)] = thing, modeller.model(thing)
         return self._models[id(thing)][1]
 
     def _modelled(self, things: Sequence[Any]) -> tuple[Sequence[Any], set[type]]:
@@ -121,7 +113,7 @@ class Constants:
     def _kind(self, things: Sequence[Any]) -> Kind:
         """One for a whole column."""
         things, types = self._modelled(things)
-        if types <= {bool, int, float}:
+        if all(map(is_number_class, types)):
             return Number(frozenset(types)) if types else NEVER
         if len(types) > 1:
             by_type = ([each for each in things if type(each) is cls] for cls in sorted(types, key=repr))
@@ -132,13 +124,13 @@ class Constants:
         if cls is str:
             return LETTER if set(map(len, things)) == {1} else TEXT
         if cls is list:
+            self._watch_column(things, lambda: chain(map(len, things), chain.from_iterable(things)))
             self._cells.append(Cell(self._kind(_end_to_end(things)), is_constant=True))
             return ListOf(self._cells[-1])
         if cls is array or (cls is tuple and _has_no_short_length(things)):
             return Run(tuple, self._kind(_end_to_end(things)))
         if cls is tuple or is_record_class(cls):
-            count = len(things[0]) if cls is tuple else len(field_names(cls))
-            return Record(cls, tuple(map(self._kind, _columns(things, cls, count))))
+            return Record(cls, tuple(map(self._kind, self._fields(things, cls))))
         return item_kind([Known(things[0])])
 
     # Memory, once every kind has settled
@@ -159,15 +151,9 @@ class Constants:
             spread = ([0 if each is None else next(words) for each in things] for words in map(iter, inner))
             return [[each is not None for each in things], *spread]
         if isinstance(kind, Number):
-            if (
-                float in kind.types
-                and int in types
-                and any(each != float(each) for each in things if each == each)
-            ):
-                raise OverflowError
-            return [array("q", array("d", things).tobytes()) if float in kind.types else array("q", things)]
+            return [_words(things, types, kind)]
         if isinstance(kind, Record):
-            parts = _columns(things, kind.cls, len(kind.parts))
+            parts = fields_of(things, kind.cls) if things else repeat(())
             return list(chain.from_iterable(map(self._columns, parts, kind.parts)))
         if isinstance(kind, Run):
             return self._spans(things, kind.item)
@@ -190,20 +176,38 @@ class Constants:
         return block.buffer_info()[0]
 
 
-def _modeller(cls: type) -> Callable[[Any], Any] | None:
-    if cls in _MAPPINGS:
-        return tables.model_of_dict
-    if cls in (set, frozenset):
-        return tables.model_of_set
-    if cls is range:
-        return lambda numbers: iterators.Range(numbers.start, numbers.stop, numbers.step)
-    if cls is Step:
-        return lambda step: Move(step.state, step.cost)
-    if (numpy := sys.modules.get("numpy")) is not None and cls is numpy.ndarray:
-        return arrays.model_of
-    if numpy is not None and issubclass(cls, numpy.integer | numpy.float64 | numpy.bool_ | numpy.str_):
-        return cls.item  # type: ignore[attr-defined,no-any-return]
-    return None
+class _Modeller(NamedTuple):
+    model: Callable[[Any], Any]  # in the library's terms
+    contents: Callable[[Any], Iterable[Any]] = lambda _: ()  # all that may change
+
+
+_MODELLERS: dict[type, _Modeller] = {
+    dict: _Modeller(tables.Dict.model, entries_of),
+    defaultdict: _Modeller(tables.DefaultDict.model, entries_of),
+    Counter: _Modeller(tables.Tally.model, entries_of),
+    set: _Modeller(tables.Set.model, iter),
+    frozenset: _Modeller(tables.Set.model),
+    range: _Modeller(lambda numbers: iterators.Range(numbers.start, numbers.stop, numbers.step)),
+    Step: _Modeller(lambda step: Move(step.state, step.cost), lambda step: (step.state, step.cost)),
+}
+
+
+def _modeller(cls: type) -> _Modeller | None:
+    if cls.__module__ != "numpy":
+        return _MODELLERS.get(cls)
+    if cls is sys.modules["numpy"].ndarray:
+        return _Modeller(arrays.model_of, lambda grid: (*grid.shape, grid.dtype.str, grid.tobytes()))
+    return _Modeller(str.__str__) if is_text_class(cls) else None
+
+
+def _words(numbers: Sequence[Any], types: set[type], kind: Number) -> Column:
+    if not kind.is_float:
+        return array("q", map(int, numbers) if kind.is_numpys else numbers)
+    if any(map(math.isnan, numbers)):
+        raise not_a_number()
+    if types != {float} and any(abs(int(each)) > 2**53 for each in numbers if not isinstance(each, float)):
+        raise RefusalError("an int past 2**53 beside floats", "keep each collection to one type")
+    return array("q", array("d", numbers).tobytes())
 
 
 def _has_no_short_length(tuples: Sequence[tuple[Any, ...]]) -> bool:
@@ -213,10 +217,3 @@ def _has_no_short_length(tuples: Sequence[tuple[Any, ...]]) -> bool:
 
 def _end_to_end(sequences: Sequence[Any]) -> Sequence[Any]:
     return sequences[0] if len(sequences) == 1 else list(chain.from_iterable(sequences))
-
-
-def _columns(records: Sequence[Any], cls: type, count: int) -> list[list[Any]]:
-    getters = (
-        map(attrgetter, field_names(cls)) if dataclasses.is_dataclass(cls) else map(itemgetter, range(count))
-    )
-    return [list(map(getter, records)) for getter in getters]

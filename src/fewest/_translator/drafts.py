@@ -2,37 +2,34 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
-from .._model.errors import in_brief
-from .._model.pickling import by_value
 from . import calls
 from .code import FAILED, DeadEndError
 from .constants import Spend
 from .library import tables
-from .refusal import Place, RefusalError
-from .translation import PARAMETERS, Lessons, Read, Translation
+from .reads import Reads
+from .refusal import Place, RefusalError, as_refusal
+from .translation import PARAMETERS, Lessons, Translation
 
 _MOST_PASSES = 40
-_DEEPEST_PYTHON = 6000  # frames, since each level of the user's code takes a dozen
 
 
 @dataclass
 class Draft:
-    text: str  # empty if Numba made it
-    constants: int = 0
+    text: str
+    constants: int  # their address
+    kept_alive: object
+    reads: Reads
+    limits: list[tuple[Place, str]]
+    has_costs: bool  # other than 1
+    has_floats: bool
+    takes_sets_in_order: bool
     address: int = 0  # once it is machine code
     is_prepared: bool = False
-    has_costs: bool = False  # other than 1
-    has_floats: bool = False
-    takes_sets_in_order: bool = False
-    limits: list[tuple[Place, str]] = field(default_factory=list)
-    kept_alive: object = None
-    is_current: Callable[[], bool] = lambda: True
+    is_checked: bool = False
 
     def why_it_failed(self, result: int) -> str | None:
         if result >= FAILED:
@@ -44,11 +41,10 @@ class Draft:
 def translated(entry: Any, arguments: tuple[Any, ...], baked: frozenset[str], spend: Spend) -> Draft:
     """A number that is not baked can change with no new machine code. Some code must know it, though."""
     everything = frozenset(["globals", "closures"])
-    with _deep_stack():
-        if baked != everything:
-            with suppress(RefusalError):
-                return _by_passes(entry, arguments, Lessons(spend, baked))
-        return _by_passes(entry, arguments, Lessons(spend, everything))
+    if baked != everything:
+        with suppress(RefusalError):
+            return _by_passes(entry, arguments, Lessons(spend, baked))
+    return _by_passes(entry, arguments, Lessons(spend, everything))
 
 
 def _by_passes(entry: Any, arguments: tuple[Any, ...], lessons: Lessons) -> Draft:
@@ -59,15 +55,10 @@ def _by_passes(entry: Any, arguments: tuple[Any, ...], lessons: Lessons) -> Draf
             _write(t, entry, arguments)
             if not t.is_stale:
                 return _draft(t)
-        except RefusalError as refusal:
+        except Exception as error:
+            refusal = as_refusal(error)
             if not t.is_stale:
                 raise refusal.at(t.code.place) from None
-        except RecursionError:
-            break
-        except (AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
-            # Most often a built-in was given what it does not take. No search may fail for that.
-            what = f"this line ({in_brief(error)})"
-            raise RefusalError(what, "write it in simpler steps").at(t.code.place) from error
     raise RefusalError("a value that is nested without end", "use a flat list").at(t.code.place)
 
 
@@ -91,41 +82,5 @@ def _write(t: Translation, entry: Any, arguments: tuple[Any, ...]) -> None:
 
 def _draft(t: Translation) -> Draft:
     constants, blocks = t.lessons.constants.laid_out()
-    reads, changeable = t.reads, list(t.lessons.constants.changeable.values())
-    contents = _contents(changeable)
-    return Draft(
-        t.code.text(PARAMETERS),
-        constants,
-        has_costs=t.has_costs,
-        has_floats=t.has_floats,
-        takes_sets_in_order=t.takes_sets_in_order,
-        limits=t.code.limits,
-        kept_alive=blocks,
-        is_current=lambda: all(map(_is_unchanged, reads)) and _contents(changeable) == contents,
-    )
-
-
-def _contents(things: list[Any]) -> object:
-    try:
-        return by_value(things)
-    except Exception:  # it holds something that cannot be compared, so it is never the same
-        return object()
-
-
-def _is_unchanged(read: Read) -> bool:
-    again, before = read
-    try:
-        now = again()
-    except (KeyError, ValueError, AttributeError):
-        return False
-    return now is before or (type(now) is type(before) and type(now) in (int, float) and now == before)
-
-
-@contextmanager
-def _deep_stack() -> Iterator[None]:
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(limit + _DEEPEST_PYTHON)
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)
+    traits = t.has_costs, t.has_floats, t.takes_sets_in_order
+    return Draft(t.code.text(PARAMETERS), constants, blocks, t.reads, t.code.limits, *traits)

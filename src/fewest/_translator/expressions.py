@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import singledispatch
 
 from .._model.question import Step
-from . import attributes, calls, numbers, operations, primitives, statements
+from . import attributes, calls, operations, primitives, set_order, statements
 from .code import Word
 from .frames import Closure, Consumer, Frame, Generator
 from .kinds import Unusable
@@ -16,6 +16,7 @@ from .library import sequences, tables, text
 from .numbers import Operator
 from .refusal import Place, RefusalError, unknown_syntax
 from .source import Definition, stored_names
+from .translation import Translation
 from .values import NONE, Value, flag, known, present, record, whole
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -33,6 +34,9 @@ OPERATORS: dict[type[ast.AST], Operator] = {
     ast.BitAnd: operator.and_,
     ast.BitOr: operator.or_,
     ast.BitXor: operator.xor,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Invert: operator.invert,
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
     ast.Lt: operator.lt,
@@ -80,7 +84,10 @@ def _walrus(node: ast.NamedExpr, frame: Frame) -> Value:
 
 @_evaluate.register
 def _attribute(node: ast.Attribute, frame: Frame) -> Value:
-    return attributes.attribute(frame.t, evaluate(frame, node.value), node.attr)
+    owner = present(frame.t.code, evaluate(frame, node.value))
+    if frame.is_users:
+        attributes.check_public(owner, node.attr)
+    return attributes.attribute(frame.t, owner, node.attr)
 
 
 @_evaluate.register
@@ -105,15 +112,9 @@ def _binary(node: ast.BinOp, frame: Frame) -> Value:
 
 @_evaluate.register
 def _unary(node: ast.UnaryOp, frame: Frame) -> Value:
-    t = frame.t
     if isinstance(node.op, ast.Not):
-        return flag(t.code.negated(test(frame, node.operand)))
-    value = present(t.code, evaluate(frame, node.operand))
-    if isinstance(node.op, ast.Invert):
-        return numbers.inverted(t.code, value)
-    if not value.is_whole and not value.is_float:
-        return attributes.method(t, value, "__neg__" if isinstance(node.op, ast.USub) else "__pos__")
-    return operations.binary(t, operator.mul, value, whole(-1 if isinstance(node.op, ast.USub) else 1))
+        return flag(frame.t.code.negated(test(frame, node.operand)))
+    return operations.unary(frame.t, OPERATORS[type(node.op)], evaluate(frame, node.operand))
 
 
 def test(frame: Frame, node: ast.expr) -> Word:
@@ -151,23 +152,24 @@ def _comparison(node: ast.Compare, frame: Frame) -> Value:
         relation, operand = node.ops[link], node.comparators[link]
         is_listed = isinstance(relation, ast.In | ast.NotIn) and isinstance(operand, ast.List | ast.Set)
         right = _tuple(operand, frame) if is_listed else evaluate(frame, operand)  # type: ignore[arg-type]
-        truth = _related(frame, relation, left, right)
+        if is_listed and isinstance(operand, ast.Set):  # Python raises an error for what has no hash
+            calls.library(frame.t, tables.hashed, whole(1), left)
+        result = _related(frame.t, relation, left, right)
         if link + 1 == len(node.ops):
-            return flag(truth)
-        return frame.t.either(truth, lambda: onward(right, link + 1), lambda: flag(0))
+            return result
+        return frame.t.either(result.word, lambda: onward(right, link + 1), lambda: result)
 
     return onward(evaluate(frame, node.left), 0)
 
 
-def _related(frame: Frame, relation: ast.cmpop, left: Value, right: Value) -> Word:
-    t = frame.t
+def _related(t: Translation, relation: ast.cmpop, left: Value, right: Value) -> Value:
     if isinstance(relation, ast.In | ast.NotIn):
         truth = operations.contains(t, right, left)
     elif isinstance(relation, ast.Is | ast.IsNot):
         truth = operations.identical(t, left, right)
     else:
         return operations.compared(t, OPERATORS[type(relation)], left, right)
-    return t.code.negated(truth) if isinstance(relation, ast.NotIn | ast.IsNot) else truth
+    return flag(t.code.negated(truth) if isinstance(relation, ast.NotIn | ast.IsNot) else truth)
 
 
 # Collections
@@ -209,13 +211,13 @@ def _dict(node: ast.Dict, frame: Frame) -> Value:
 @_evaluate.register
 def _comprehension(node: Comprehension, frame: Frame) -> Value:
     if isinstance(node, ast.GeneratorExp):
-        return _generator(frame.capture(), node)
+        return generator(frame.capture(), node)
     makers = {ast.ListComp: sequences.list_, ast.SetComp: tables.set_, ast.DictComp: tables.dict_}
-    return calls.library(frame.t, makers[type(node)], _generator(frame, node))
+    return calls.library(frame.t, makers[type(node)], generator(frame, node))
 
 
-def _generator(outer: Frame, node: Comprehension) -> Value:
-    t, outermost = outer.t, collection(outer, node.generators[0].iter)
+def generator(outer: Frame, node: Comprehension) -> Value:
+    t, outermost = outer.t, operations.iterated(outer.t, collection(outer, node.generators[0].iter))
     names = frozenset(stored_names(each for clause in node.generators for each in ast.walk(clause.target)))
 
     def run(consumer: Consumer) -> None:
@@ -224,7 +226,7 @@ def _generator(outer: Frame, node: Comprehension) -> Value:
             _clauses(frame, node, 0, outermost, consumer)
         frame.close(t.variables)
 
-    return known(Generator(t, t.new_site("generator"), run))
+    return known(Generator(t, t.new_site("generator"), run, is_unordered=set_order.is_unordered(outermost)))
 
 
 def _clauses(frame: Frame, node: Comprehension, first: int, items: Value, consumer: Consumer) -> None:
@@ -249,15 +251,23 @@ def _clauses(frame: Frame, node: Comprehension, first: int, items: Value, consum
 
 @_evaluate.register
 def _formatted(node: ast.JoinedStr, frame: Frame) -> Value:
-    """Most only name a move, and are never used."""
-    t, parts = frame.t, []
+    t, parts = frame.t, _fields(frame, node)
+    is_plain = all(
+        getattr(each, "conversion", -1) < 0 and not getattr(each, "format_spec", None) for each in node.values
+    )
+    texts = [calls.library(t, text.str_, part) for part in parts] if is_plain else []
+    if not is_plain or any(isinstance(each.kind, Unusable) for each in texts):
+        return Value(Unusable(RefusalError("an f-string of more than ints and text", "use a tuple")))
+    return attributes.method(t, t.constant(""), "join", record(texts))
+
+
+def _fields(frame: Frame, node: ast.JoinedStr) -> list[Value]:
+    parts = []
     for each in node.values:
-        is_plain = not isinstance(each, ast.FormattedValue) or (each.conversion < 0 and not each.format_spec)
-        part = evaluate(frame, each.value if isinstance(each, ast.FormattedValue) else each)
-        if not is_plain or part.kind.python_type not in (int, str):
-            return Value(Unusable(RefusalError("an f-string of more than ints and text", "use a tuple")))
-        parts.append(calls.library(t, text.str_, part))
-    return attributes.method(t, t.constant(""), "join", record(parts))
+        parts.append(evaluate(frame, each.value if isinstance(each, ast.FormattedValue) else each))
+        if isinstance(each, ast.FormattedValue) and each.format_spec:
+            evaluate(frame, each.format_spec)
+    return parts
 
 
 # Functions
@@ -278,15 +288,24 @@ def closure(frame: Frame, node: Definition) -> Value:
 @_evaluate.register
 def _call(node: ast.Call, frame: Frame) -> Value:
     function, arguments, keywords = evaluate(frame, node.func), list[Value](), {}
-    is_step = function.thing is Step  # its name is never needed: a solution is replayed in plain Python
+    is_step = function.thing is Step
     for each in node.args:
         if isinstance(each, ast.Starred):
             arguments += operations.spread(frame.t, evaluate(frame, each.value))
         else:
-            arguments.append(NONE if is_step and len(arguments) == 1 else evaluate(frame, each))
+            arguments.append((_move_name if is_step and len(arguments) == 1 else evaluate)(frame, each))
     for keyword in node.keywords:
         if keyword.arg is None:
             raise RefusalError("** in a call", "name each argument")
-        if not is_step or keyword.arg != "name":
-            keywords[keyword.arg] = evaluate(frame, keyword.value)
+        keywords[keyword.arg] = (_move_name if is_step and keyword.arg == "name" else evaluate)(
+            frame, keyword.value
+        )
     return calls.call(frame.t, function, arguments, keywords)
+
+
+def _move_name(frame: Frame, node: ast.expr) -> Value:
+    """An f-string need not be put together, since a solution is replayed in plain Python."""
+    if not isinstance(node, ast.JoinedStr):
+        return evaluate(frame, node)
+    _fields(frame, node)
+    return NONE

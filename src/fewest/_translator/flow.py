@@ -11,7 +11,7 @@ from typing import NamedTuple
 from .code import Block, Code, DeadEndError, Word
 from .kinds import INT, NEVER, Cell, Kind, Unusable, loose_join
 from .memory import Memory
-from .refusal import RefusalError
+from .refusal import SORT_IT, RefusalError
 from .values import NONE, Value, whole
 
 Work = Callable[[], Value | None]
@@ -47,6 +47,7 @@ class Flow:
         self.code, self.memory, self.site, self._cells = code, memory, root, cells
         self.variables: dict[Variable, Value] = {}
         self.node: Hashable = None  # the syntax in hand
+        self.set_turn: Word | None = None  # in a loop over a set: the arena's mark as this turn began
         root.visits.clear()
 
     def new_site(self, what: Hashable) -> Site:
@@ -80,11 +81,11 @@ class Flow:
 
     def follow(self, work: Work, meeting: Meeting) -> None:
         """If control comes back from the work, it goes on to the meeting."""
-        before = self.site, self.node, self.code.place
+        before = self.site, self.node, self.code.place, self.set_turn
         try:
             self.leave(meeting, work() or NONE)
         except DeadEndError:
-            self.site, self.node, self.code.place = before
+            self.site, self.node, self.code.place, self.set_turn = before
 
     def either(self, truth: Word, then: Work, otherwise: Work = lambda: None) -> Value:
         if isinstance(truth, int):
@@ -135,16 +136,25 @@ class Flow:
         self.code.block = target
         return value
 
-    def loop(self, body: Callable[[Meeting, Meeting], None], counter: Variable | None = None) -> None:
+    def loop(
+        self,
+        body: Callable[[Meeting, Meeting], None],
+        counter: Variable | None = None,
+        *,
+        forgets: bool = False,
+    ) -> None:
         """The body is given where to go again, and where to go when done.
 
         Which variables it changes, and into what kinds, is learned by writing it until nothing is new.
+        If it `forgets`, what one turn puts in a variable cannot be used in another, or after the loop.
         """
         site, entry, before = self.new_site("loop"), self.code.block, self.variables
         if counter is not None:  # which saves a try
             site.carried[counter] = INT
         size, lines = self.code.size, len(entry.lines)
         for _ in range(_MOST_TRIES):
+            for name in site.carried.keys() - {counter} if forgets else ():
+                site.carried[name] = Unusable(RefusalError("a value that depends on a set's order", SORT_IT))
             if (done := self._tried(body, site, before)) is not None:
                 self.meet(done)
                 return
@@ -153,7 +163,14 @@ class Flow:
             self.code.block = entry
         raise RefusalError("a value that is nested deeper at each turn of a loop", "use a list")
 
-    def counting(self, stop: Callable[[], Word], body: Callable[[Word], object], start: Word = 0) -> None:
+    def counting(
+        self,
+        stop: Callable[[], Word],
+        body: Callable[[Word], object],
+        start: Word = 0,
+        *,
+        forgets: bool = False,
+    ) -> None:
         counter = self.new_site("counter"), "index"
         self.variables[counter] = whole(start)
 
@@ -163,7 +180,7 @@ class Flow:
             self.variables[counter] = whole(self.code.apply("add", index, 1))
             body(index)
 
-        self.loop(turn, counter)
+        self.loop(turn, counter, forgets=forgets)
         del self.variables[counter]
 
     def only_while(self, truth: Word, done: Meeting) -> None:

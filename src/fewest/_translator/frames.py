@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-import builtins
 from collections.abc import Callable
 from types import FunctionType, GeneratorType
+from typing import NamedTuple
 
+from .classes import MISSING, is_library
+from .code import Word
 from .flow import Meeting, Site, Variable
 from .refusal import ONLY_READ, RefusalError
-from .source import Definition, is_library
+from .source import Definition
 from .translation import Translation
 from .values import NONE, Value, present, record
 
 Consumer = Callable[[Value], object]  # writes what is done with each item
+
+
+class Loop(NamedTuple):
+    following: Meeting  # where continue goes
+    end: Meeting  # where break goes
+    set_turn: Word | None  # as the loop began
 
 
 class Frame:
@@ -23,8 +31,8 @@ class Frame:
         self.t, self.site, self.function, self.outer, self._names = t, site, function, outer, names
         self.is_users = not is_library(function)
         self.is_captured = False  # by a function or a generator that may outlive it
-        self.returns = Meeting()
-        self.loops: list[tuple[Meeting, Meeting]] = []  # where continue and break go
+        self.returns, self.loops = Meeting(), list[Loop]()
+        self.set_turn: Word | None = None  # as the call began
         self.on_yield: Consumer | None = None
         self.on_return: Consumer | None = None
         # A variable that may not be set yet is held as None, or as a tuple of one.
@@ -66,17 +74,17 @@ class Frame:
         return self if name in self._names else self.outer and self.outer._owner(name)
 
     def _from_outside(self, name: str) -> Value:
-        function, free = self.function, self.function.__code__.co_freevars
-        try:
-            if name in free:
-                cell = (function.__closure__ or ())[free.index(name)]
-                return self.t.outside(lambda: cell.cell_contents, "closures")
-            if not self.is_users:
-                return self.t.constant(function.__globals__.get(name, vars(builtins).get(name)))
-            names = function.__globals__
-            return self.t.outside(lambda: names[name] if name in names else vars(builtins)[name], "globals")
-        except (KeyError, ValueError):  # Python would raise NameError, if it got here
-            return present(self.t.code, NONE)
+        t, function, free = self.t, self.function, self.function.__code__.co_freevars
+        if name in free:
+            cell = (function.__closure__ or ())[free.index(name)]
+            (thing,) = t.reads.watch(cell, "", lambda: [cell.cell_contents])
+            return t.outside(thing, "closures")
+        names, built_ins = function.__globals__, function.__builtins__  # type: ignore[attr-defined]
+        if not self.is_users:
+            return t.constant(names.get(name, built_ins.get(name)))
+        (thing,) = t.reads.watch(names, name, lambda: [names.get(name, built_ins.get(name, MISSING))])
+        # Python would raise NameError, if it got here.
+        return present(t.code, NONE) if thing is MISSING else t.outside(thing, "globals")
 
 
 class Closure:
@@ -93,13 +101,17 @@ class Generator:
 
     stands_for = GeneratorType
 
-    def __init__(self, t: Translation, site: Site, run: Callable[[Consumer], None]) -> None:
+    def __init__(
+        self, t: Translation, site: Site, run: Callable[[Consumer], None], *, is_unordered: bool = False
+    ) -> None:
+        """It `is_unordered` if all of it lies in a loop over a set."""
         self._t, self._run, self._is_fresh = t, run, (site, "is fresh")
+        self.is_unordered = is_unordered
         t.variables[self._is_fresh] = t.constant(True)
 
     def feed(self, consumer: Consumer) -> None:
         t = self._t
-        is_fresh = t.variables[self._is_fresh].word
+        is_fresh = present(t.code, t.variables[self._is_fresh]).word
         t.code.require(is_fresh, t.code.limit("a generator is used twice"))
         t.variables[self._is_fresh] = t.constant(False)
         self._run(consumer)

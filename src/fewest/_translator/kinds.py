@@ -10,11 +10,12 @@ Maybe    | 1 | the value ... |  or  | 0 | 0 ... |  for None
 
 from __future__ import annotations
 
-import dataclasses
 from dataclasses import dataclass
+from enum import EnumType
 from functools import cached_property, reduce
 from typing import Any
 
+from .classes import described, is_bare_tuple, is_library
 from .refusal import RefusalError
 
 
@@ -30,8 +31,7 @@ class Kind:
         return True
 
     def __str__(self) -> str:
-        name = self.python_type.__name__
-        return f"an {name}" if name[0] in "aeiouAEIOU" else f"a {name}"
+        return described(self.python_type)
 
 
 class Never(Kind):
@@ -40,12 +40,25 @@ class Never(Kind):
 
 @dataclass(frozen=True)
 class Number(Kind):
-    types: frozenset[type]  # that Python may have here. With float among them, all are held as floats
+    types: frozenset[type]  # all that Python may have here, NumPy's included
     width = 1
+
+    @cached_property
+    def is_float(self) -> bool:
+        """With a float among the types, all are held as floats."""
+        return any(issubclass(each, float) for each in self.types)
+
+    @property
+    def may_be_whole(self) -> bool:
+        return not all(issubclass(each, float) for each in self.types)
+
+    @property
+    def is_numpys(self) -> bool:
+        return not self.types <= {bool, int, float}
 
     @property
     def python_type(self) -> type:
-        return next(each for each in (float, int, bool) if each in self.types)
+        return max(self.types, key=lambda each: (each.__module__, each is float, each.__name__))
 
 
 class Letter(Kind):
@@ -80,7 +93,7 @@ class Record(Kind):
 
     @property
     def python_type(self) -> type:
-        return getattr(self.cls, "stands_for", self.cls)
+        return self.cls.stands_for if is_library(self.cls) else self.cls  # type: ignore[attr-defined]
 
     @property
     def can_be_stored(self) -> bool:
@@ -106,7 +119,7 @@ class Cell:
 
     def __init__(self, kind: Kind, *, is_constant: bool) -> None:
         self._kind, self._parent, self._was_read = kind, self, False
-        self.is_stale, self.is_constant = False, is_constant
+        self.is_stale, self._is_constant = False, is_constant
 
     @property
     def root(self) -> Cell:
@@ -116,6 +129,12 @@ class Cell:
     def kind(self) -> Kind:
         self.root._was_read = True
         return self.root._kind
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether all these lists were made outside the function."""
+        self.root._was_read = True
+        return self.root._is_constant
 
     def forget_reads(self) -> None:
         self._was_read = self.is_stale = False
@@ -130,8 +149,11 @@ class Cell:
         if self.root is not other.root:
             self.widen(other.root._kind)
             other.widen(self.root._kind)
+            is_constant = self.root._is_constant and other.root._is_constant
+            for root in self.root, other.root:
+                root.is_stale |= root._was_read and root._is_constant != is_constant
+                root._is_constant = is_constant
             self.root._was_read |= other.root._was_read
-            self.root.is_constant &= other.root.is_constant
             other.root._parent = self.root
 
 
@@ -154,7 +176,14 @@ class Known(Kind):
 
     @property
     def python_type(self) -> type:
-        return getattr(type(self.thing), "stands_for", type(self.thing))
+        cls = type(self.thing)
+        return getattr(cls, "stands_for", cls) if is_library(cls) else cls
+
+    def __str__(self) -> str:
+        is_a_class = isinstance(self.thing, type) and not isinstance(self.thing, EnumType)
+        if is_a_class:
+            return f"the class {self.thing.__name__}"
+        return described(self.thing if isinstance(self.thing, EnumType) else self.python_type)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Known) and self.thing is other.thing
@@ -173,46 +202,13 @@ BOOL, INT, FLOAT = (Number(frozenset([each])) for each in (bool, int, float))
 NOTHING, TEXT = Maybe(NEVER), Run(str, LETTER)
 
 
-_ASSUMED = "__eq__", "__ne__", "__hash__", "__getitem__", "__iter__", "__len__"
-
-
-def field_names(cls: type) -> tuple[str, ...]:
-    if dataclasses.is_dataclass(cls):
-        return tuple(each.name for each in dataclasses.fields(cls))
-    return tuple(getattr(cls, "_fields", ()))
-
-
-def is_record_class(cls: type) -> bool:
-    """Whether its objects are no more than their fields, and are made and compared in the usual way."""
-    if not dataclasses.is_dataclass(cls):
-        is_named_tuple = issubclass(cls, tuple) and hasattr(cls, "_fields")
-        return is_named_tuple and _own_methods(cls).isdisjoint(_ASSUMED) and is_generated(cls.__new__)
-    if hasattr(cls, "stands_for"):
-        return True
-    if hasattr(cls, "__post_init__") or not all(
-        each.compare and each.init for each in dataclasses.fields(cls)
-    ):
-        return False
-    is_frozen: bool = cls.__dataclass_params__.frozen  # type: ignore[attr-defined]
-    return is_frozen and is_generated(cls.__eq__) and is_generated(cls.__init__)
-
-
-def _own_methods(cls: type) -> set[str]:
-    """Those that a user wrote for Python's operators and built-ins."""
-    members = ((name, member) for base in cls.__mro__ for name, member in vars(base).items())
-    written = {name for name, member in members if name.startswith("__") and hasattr(member, "__code__")}
-    return written - {"__new__", "__repr__", "__str__", "__getnewargs__", "__replace__", "__annotate_func__"}
-
-
-def is_generated(method: Any) -> bool:
-    """By `dataclass` or `namedtuple`."""
-    return hasattr(method, "__code__") and bool(method.__code__.co_filename == "<string>")
+def inner_kind(kind: Kind) -> Kind:
+    """What a value is where it is not None."""
+    return kind.inner if isinstance(kind, Maybe) else kind
 
 
 def is_sequence(kind: Kind) -> bool:
-    return not isinstance(kind, Known) and issubclass(
-        getattr(kind, "cls", kind.python_type), tuple | list | str
-    )
+    return not isinstance(kind, Known) and issubclass(kind.python_type, tuple | list | str)
 
 
 def items_of(kind: Kind) -> Kind:
@@ -241,33 +237,23 @@ def join(a: Kind, b: Kind) -> Kind:
     if a is NEVER or isinstance(b, Unusable):
         return b
     if isinstance(a, Maybe) or isinstance(b, Maybe):
-        return Maybe(join(a.inner if isinstance(a, Maybe) else a, b.inner if isinstance(b, Maybe) else b))
+        return Maybe(join(inner_kind(a), inner_kind(b)))
     if isinstance(a, Number) and isinstance(b, Number):
         return Number(a.types | b.types)
     if isinstance(a, ListOf) and isinstance(b, ListOf):
         a.cell.merge(b.cell)
         return a
-    classes = {each.python_type for each in (a, b)}
-    if len(classes) > 1 and any(map(_own_methods, classes)):  # as plain tuples, they would add up another way
-        raise _mixture(a, b)
+    is_one_class = a.python_type is b.python_type
+    are_tuples = not is_one_class and all(
+        is_sequence(each) and is_bare_tuple(each.python_type) for each in (a, b)
+    )
     if isinstance(a, Record) and isinstance(b, Record) and len(a.parts) == len(b.parts):
-        cls = a.cls if issubclass(b.cls, a.cls) else b.cls
-        if issubclass(a.cls, cls):
-            return Record(cls, tuple(map(join, a.parts, b.parts)))
-    for cls in (tuple, str):
-        if (
-            is_sequence(a)
-            and is_sequence(b)
-            and issubclass(a.python_type, cls)
-            and issubclass(b.python_type, cls)
-        ):
-            return Run(cls, item_kind([items_of(a), items_of(b)]))
-    raise _mixture(a, b)
-
-
-def _mixture(a: Kind, b: Kind) -> RefusalError:
+        if a.cls is b.cls or are_tuples:
+            return Record(tuple if are_tuples else a.cls, tuple(map(join, a.parts, b.parts)))
+    elif are_tuples or (is_one_class and a.python_type in (tuple, str)):
+        return Run(tuple if are_tuples else a.python_type, item_kind([items_of(a), items_of(b)]))
     instead = "keep each variable and list to one type, and unpack a mixed tuple into variables"
-    return RefusalError(f"a value that is now {a} and now {b}", instead)
+    raise RefusalError(f"a value that is now {a} and now {b}", instead)
 
 
 def loose_join(a: Kind, b: Kind) -> Kind:

@@ -25,6 +25,10 @@ class Memory:
         code.store(arena, self._free)
         self._end = code.apply("add", arena, 8 * ARENA_WORDS)
 
+    def mark(self) -> Word:
+        """An address that only what is made from now on lies at or past."""
+        return self._code.load(self._free)
+
     def allocate(self, items: Word, kind: Kind) -> Word:
         code = self._code
         code.require(code.compare("ult", items, ARENA_WORDS), code.limit(_FULL))
@@ -140,7 +144,7 @@ class Memory:
 
 def _is_held_alike(a: Kind, b: Kind) -> bool:
     if isinstance(a, Number) and isinstance(b, Number):
-        return (float in a.types) == (float in b.types)
+        return a.is_float == b.is_float
     if isinstance(a, Run) and isinstance(b, Run):
         return _is_held_alike(a.item, b.item)
     return a == b

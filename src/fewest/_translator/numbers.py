@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import operator
+import sys
 from collections.abc import Callable
+from functools import cache
+from itertools import product
 from typing import Any
 
+from .classes import is_number_class
 from .code import GREATEST, LEAST, Code, Word
-from .kinds import BOOL, FLOAT, INT, Number
+from .kinds import BOOL, FLOAT, Kind, Number
 from .refusal import RefusalError
-from .values import Value, number, whole
+from .values import Value, number, present, whole
 
 Operator = Callable[..., Any]
 
+LEAVE_NUMPY = "write int() or float() round NumPy's numbers"
 _TOO_LARGE = "a number does not fit in 64 bits"
 _TOO_ROUGH = "an int beside floats is past 2**53"
 _EXACT = 1 << 53  # floats hold every int up to this
@@ -34,29 +39,79 @@ def compared(code: Code, relation: Operator, a: Value, b: Value) -> Word:
     return code.widened(code.emit(f"fcmp {for_floats} double {double(code, a)}, {double(code, b)}"))
 
 
-def arithmetic(code: Code, operation: Operator, a: Value, b: Value) -> Value | None:
-    """None for what the library does."""
-    if operation is operator.truediv:
-        code.require(code.negated(compared(code, operator.eq, b, whole(0))))
-        return real(code, code.emit(f"fdiv double {double(code, a)}, {double(code, b)}"))
-    if a.is_float or b.is_float:
-        return _of_floats(code, operation, a, b) if operation in _CHECKED else None
+def truth_kind(a: Kind, b: Kind) -> Number:
+    """Of comparing the two. NumPy's numbers give its own truth values, which add up in another way."""
+    if any(isinstance(each, Number) and each.is_numpys for each in (a, b)):
+        return Number(frozenset([bool, sys.modules["numpy"].bool_]))
+    return BOOL
+
+
+def is_truth_class(cls: type) -> bool:
+    return cls.__name__ == "bool"  # NumPy's too
+
+
+@cache
+def result_kind(operation: Operator, *operands: Number) -> Number:
+    """Python and NumPy are asked what each mixture of types gives.
+
+    NumPy gives Python's number, within its type's range, except that it adds truth values as `or` does, and
+    has powers of its own.
+    """
+    mixtures = product(*(each.types for each in operands))
+    try:
+        kind = Number(frozenset(type(operation(*(cls(1) for cls in classes))) for classes in mixtures))
+    except TypeError:
+        kind = Number(frozenset([object]))
+    has_truths = operation not in _BITWISE and any(map(is_truth_class, kind.types))
+    if (
+        has_truths
+        or (kind.is_numpys and operation is operator.pow)
+        or not all(map(is_number_class, kind.types))
+    ):
+        instead = LEAVE_NUMPY if any(each.is_numpys for each in operands) else "work with ints"
+        raise RefusalError(f"this operator, on {' and '.join(map(str, operands))},", instead)
+    return kind
+
+
+def unary(code: Code, operation: Operator, value: Value) -> Value:
+    assert isinstance(value.kind, Number)
+    result_kind(operation, Number(frozenset(int if each is bool else each for each in value.kind.types)))
+    if operation is operator.invert:
+        return arithmetic(code, operator.sub, whole(-1), value)
+    return arithmetic(code, operator.mul, value, whole(-1 if operation is operator.neg else 1))
+
+
+def arithmetic(code: Code, operation: Operator, a: Value, b: Value) -> Value:
+    """Powers need a loop, so the library does them."""
+    assert isinstance(a.kind, Number) and isinstance(b.kind, Number)
+    kind = result_kind(operation, a.kind, b.kind)
+    if kind.is_float:
+        if operation not in _CHECKED and operation is not operator.truediv:
+            raise RefusalError("// or % on a float", "make it an int first")
+        if (a.kind.is_numpys or b.kind.is_numpys) and kind.may_be_whole:
+            raise RefusalError("a NumPy number that is now whole and now a float", LEAVE_NUMPY)
+        return Value(kind, _of_floats(code, operation, a, b, kind.may_be_whole).words)
     if operation in _BITWISE:
-        kind = BOOL if a.kind == b.kind == BOOL else INT
-        return Value(kind, (code.apply(_BITWISE[operation], a.word, b.word),))
-    if operation in _CHECKED:
-        return whole(_checked(code, operation, a.word, b.word))
-    if operation in (operator.floordiv, operator.mod):
-        return whole(_divided(code, a.word, b.word)[operation is operator.mod])
-    if operation in (operator.lshift, operator.rshift):
-        return whole(_shifted(code, operation, a.word, b.word))
-    return None
+        word = code.apply(_BITWISE[operation], a.word, b.word)
+    elif operation in _CHECKED:
+        word = _checked(code, operation, a.word, b.word)
+    elif operation in (operator.floordiv, operator.mod):
+        word = _divided(code, a.word, b.word)[operation is operator.mod]
+    else:
+        word = _shifted(code, operation, a.word, b.word)
+    _keep_within(code, kind.types, a.word, b.word, word)
+    return Value(kind, (word,))
 
 
-def inverted(code: Code, value: Value) -> Value:
-    if value.kind != INT:
-        raise RefusalError(f"~ on what may be {BOOL}", "write not")
-    return whole(code.apply("xor", value.word, -1))
+def _keep_within(code: Code, types: frozenset[type], *words: Word) -> None:
+    """Outside its range, one of NumPy's narrow ints would wrap round, or raise an error."""
+    for cls in sorted(types - {bool, int, float}, key=repr):
+        if issubclass(cls, (numpy := sys.modules["numpy"]).integer) and (span := numpy.iinfo(cls)).bits < 64:
+            for word in words:
+                fits = code.compare("ule", code.apply("sub", word, span.min), span.max - span.min)
+                code.require(
+                    fits, code.limit(f"a number does not fit in NumPy's {cls.__name__}; {LEAVE_NUMPY}")
+                )
 
 
 def _checked(code: Code, operation: Operator, a: Word, b: Word) -> Word:
@@ -96,16 +151,16 @@ def _shifted(code: Code, operation: Operator, a: Word, by: Word) -> Word:
     return shifted
 
 
-def _of_floats(code: Code, operation: Operator, a: Value, b: Value) -> Value:
-    result = code.emit(f"f{_CHECKED[operation]} double {double(code, a)}, {double(code, b)}")
-    if FLOAT in (a.kind, b.kind):
-        return real(code, result)
-    # Python may have two ints here, and would not round. Below 2**53, or at infinity, neither does this.
-    size = code.call("double", "llvm.fabs.f64", "double", result)
-    is_small = code.widened(code.emit(f"fcmp olt double {size}, {float(_EXACT)}"))
-    is_infinite = code.widened(code.emit(f"fcmp oeq double {size}, 0x7FF0000000000000"))
-    code.require(code.apply("or", is_small, is_infinite), code.limit(_TOO_ROUGH))
-    return Value(Number(frozenset([int, float])), real(code, result).words)
+def _of_floats(code: Code, operation: Operator, a: Value, b: Value, may_be_whole: bool) -> Value:
+    if operation is operator.truediv:
+        code.require(code.negated(compared(code, operator.eq, b, whole(0))))
+    result = code.emit(f"f{_CHECKED.get(operation, 'div')} double {double(code, a)}, {double(code, b)}")
+    if may_be_whole:  # two ints would not round. Below 2**53, or at infinity, neither does this
+        size = code.call("double", "llvm.fabs.f64", "double", result)
+        is_small = code.widened(code.emit(f"fcmp olt double {size}, {float(_EXACT)}"))
+        is_infinite = code.widened(code.emit(f"fcmp oeq double {size}, 0x7FF0000000000000"))
+        code.require(code.apply("or", is_small, is_infinite), code.limit(_TOO_ROUGH))
+    return real(code, result)
 
 
 def double(code: Code, value: Value) -> str:
@@ -120,6 +175,7 @@ def double(code: Code, value: Value) -> str:
 
 
 def real(code: Code, register: str) -> Value:
+    code.require(code.widened(code.emit(f"fcmp ord double {register}, 0.0")), code.limit("a float is NaN"))
     return Value(FLOAT, (code.emit(f"bitcast double {register} to i64"),))
 
 
@@ -131,3 +187,12 @@ def truncated(code: Code, value: Value) -> Value:
         code.widened(code.emit(f"fcmp olt double {size}, {float(1 << 63):.1f}")), code.limit(_TOO_LARGE)
     )
     return whole(code.emit(f"fptosi double {double(code, value)} to i64"))
+
+
+def as_index(code: Code, value: Value) -> Value:
+    """As `operator.index` gives it."""
+    value = present(code, value)
+    types = value.kind.types - {bool} if isinstance(value.kind, Number) else ()
+    if not value.is_whole or any(map(is_truth_class, types)):
+        raise RefusalError(f"{value.kind} in the place of an int", "make it an int")
+    return whole(value.word)

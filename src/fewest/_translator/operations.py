@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 import operator
-from functools import reduce
+from collections.abc import Callable
+from functools import partial, reduce
 
 from . import attributes, calls, numbers
+from .classes import ORDERINGS, is_library, special_methods
 from .code import Word
 from .frames import Consumer, Generator
 from .kinds import (
     BOOL,
+    INT,
     LETTER,
-    NEVER,
     NOTHING,
     Known,
     Maybe,
     Number,
     Record,
     Unusable,
+    inner_kind,
     is_sequence,
     loose_join,
 )
-from .library import iterators, maths, sequences
+from .library import iterators, maths, sequences, tables
 from .numbers import Operator
 from .refusal import WORK_OUT_BEFORE, RefusalError
 from .translation import Translation
@@ -38,77 +41,101 @@ def truth(t: Translation, value: Value) -> Word:
         return t.code.compare("ne", value.word, 0)
     if value.is_float:
         return t.code.negated(numbers.compared(t.code, operator.eq, value, whole(0)))
-    for name in ("__bool__", "__len__"):
-        if attributes.has_method(value, name):
-            return truth(t, attributes.method(t, value, name))
-    if isinstance(value.kind, Known) and hasattr(value.thing, "__bool__") | hasattr(value.thing, "__len__"):
+    if attributes.is_opaque(value) or attributes.has_method(t, value, "__bool__"):
         raise RefusalError(f"the truth of {value.kind}", WORK_OUT_BEFORE)
-    return t.code.compare("ne", t.memory.length(value), 0) if is_sequence(value.kind) else 1
+    has_length = is_sequence(value.kind) or attributes.has_method(t, value, "__len__")
+    return t.code.compare("ne", length(t, value).word, 0) if has_length else 1
+
+
+def length(t: Translation, items: Value) -> Value:
+    if is_sequence((items := present(t.code, items)).kind):
+        return whole(t.memory.length(items))
+    count = numbers.as_index(t.code, attributes.method(t, items, "__len__"))
+    t.code.require(t.code.compare("sge", count.word, 0))
+    return count
 
 
 # Comparing
 
 
 def identical(t: Translation, a: Value, b: Value) -> Word:
-    """Of None, truth values and functions there is only one each, so for them it is equality."""
-    kinds = [each.kind.inner if isinstance(each.kind, Maybe) else each.kind for each in (a, b)]
-    if NEVER in kinds or kinds == [BOOL, BOOL] or any(isinstance(kind, Known) for kind in kinds):
-        return _equal(t, a, b) if NEVER in kinds or BOOL in kinds else int(a.kind == b.kind)
-    raise RefusalError(f"`is` between {a.kind} and {b.kind}", "write ==")
+    """Compiled data has no identity, but of None, a truth value and an outside object there is only one."""
+
+    def both(a: Value, b: Value) -> Word:
+        if isinstance(a.kind, Known) or isinstance(b.kind, Known):
+            return int(a.kind == b.kind)
+        if not a.kind == b.kind == BOOL:
+            raise RefusalError(f"`is` between {a.kind} and {b.kind}", "write ==")
+        return t.code.compare("eq", a.word, b.word)
+
+    return _alike(t, a, b, both)
 
 
-def compared(t: Translation, relation: Operator, a: Value, b: Value) -> Word:
+def _alike(t: Translation, a: Value, b: Value, both: Callable[[Value, Value], Word]) -> Word:
+    """None is only like None. `both` compares the two where neither is."""
+    code = t.code
+    a, b = (each if isinstance(each.kind, Maybe) else present(code, each) for each in (a, b))
+    has_a, has_b = (each.word if isinstance(each.kind, Maybe) else 1 for each in (a, b))
+    has_both = 0 if NOTHING in (a.kind, b.kind) else code.apply("and", has_a, has_b)
+    return t.either(
+        has_both,
+        lambda: flag(both(present(code, a), present(code, b))),
+        lambda: flag(code.compare("eq", has_a, has_b)),
+    ).word
+
+
+def compared(t: Translation, relation: Operator, a: Value, b: Value) -> Value:
+    truth_kind = numbers.truth_kind(inner_kind(a.kind), inner_kind(b.kind))
     if relation in (operator.eq, operator.ne):
-        return _equal(t, a, b) if relation is operator.eq else t.code.negated(_equal(t, a, b))
+        are_equal = _equal(t, a, b)
+        return Value(truth_kind, (are_equal if relation is operator.eq else t.code.negated(are_equal),))
     a, b = present(t.code, a), present(t.code, b)
     if _are_scalars(a, b):
-        return numbers.compared(t.code, relation, a, b)
-    if attributes.has_method(a, name := f"__{relation.__name__}__"):
-        return truth(t, attributes.method(t, a, name, b))
-    if not _are_like_sequences(a, b):
+        return Value(truth_kind, (numbers.compared(t.code, relation, a, b),))
+    if a.kind.python_type is b.kind.python_type is set:
+        return attributes.method(t, a, f"__{relation.__name__}__", b)
+    classes = {a.kind.python_type, b.kind.python_type} - {tuple, list, str}
+    if not _are_like_sequences(a, b) or any(special_methods(cls) & ORDERINGS for cls in classes):
         raise RefusalError(f"putting {a.kind} and {b.kind} in order", "compare numbers, text or tuples")
     if isinstance(a.kind, Record) and isinstance(b.kind, Record):
-        return _in_order(t, relation, a.parts, b.parts).word
-    return calls.library(t, sequences.in_order, known(relation), a, b).word
+        return _in_order(t, relation, a.parts, b.parts)
+    return calls.library(t, sequences.in_order, known(relation), a, b)
 
 
 def _in_order(t: Translation, relation: Operator, a: list[Value], b: list[Value]) -> Value:
     if not a or not b:
         return flag(int(relation(len(a), len(b))))
-    if len(a) == len(b) == 1:
-        return flag(compared(t, relation, a[0], b[0]))
+    if len(a) == len(b) == 1 and a[0].kind == b[0].kind == INT:
+        return compared(t, relation, a[0], b[0])
     return t.either(
         _equal(t, a[0], b[0]),
         lambda: _in_order(t, relation, a[1:], b[1:]),
-        lambda: flag(compared(t, relation, a[0], b[0])),
+        lambda: compared(t, relation, a[0], b[0]),
     )
 
 
 def _equal(t: Translation, a: Value, b: Value) -> Word:
-    code = t.code
-    if isinstance(a.kind, Maybe) or isinstance(b.kind, Maybe):
-        has_a, has_b = (each.word if isinstance(each.kind, Maybe) else 1 for each in (a, b))
-        has_both = 0 if NOTHING in (a.kind, b.kind) else code.apply("and", has_a, has_b)
-        return t.either(
-            has_both,
-            lambda: flag(_equal(t, present(code, a), present(code, b))),
-            lambda: flag(code.compare("eq", has_a, has_b)),
-        ).word
-    a, b = present(code, a), present(code, b)
+    for kind in map(inner_kind, (a.kind, b.kind)):
+        is_a_model = isinstance(kind, Record) and is_library(kind.cls)
+        if isinstance(kind, Known) or (is_a_model and kind.python_type not in (set, dict)):
+            raise RefusalError(f"comparing {kind}", "compare numbers, text, tuples, lists, sets and dicts")
+    return _alike(t, a, b, partial(_equal_data, t))
+
+
+def _equal_data(t: Translation, a: Value, b: Value) -> Word:
     if _are_scalars(a, b):
-        return numbers.compared(code, operator.eq, a, b)
-    if isinstance(a.kind, Known) or isinstance(b.kind, Known):
-        raise RefusalError(f"comparing {a.kind} with {b.kind}", "use numbers, text or tuples")
-    for one, other in (b, a), (a, b):
-        if attributes.has_method(one, "__eq__"):
-            return truth(t, attributes.method(t, one, "__eq__", other))
+        return numbers.compared(t.code, operator.eq, a, b)
+    if numbers.truth_kind(a.kind, b.kind) != BOOL:  # NumPy would compare its number with each item
+        raise RefusalError(f"comparing {a.kind} with {b.kind}", numbers.LEAVE_NUMPY)
+    if a.kind.python_type is b.kind.python_type in (set, dict):
+        return truth(t, calls.library(t, tables.are_equal, a, b))
     are_alike = _are_like_sequences(a, b)
     if not isinstance(a.kind, Record) or not isinstance(b.kind, Record):
         return calls.library(t, sequences.are_equal, a, b).word if are_alike else 0
     if not (are_alike or a.kind.cls is b.kind.cls) or len(a.parts) != len(b.parts):
         return 0
     equalities = [_equal(t, mine, other) for mine, other in zip(a.parts, b.parts, strict=True)]
-    return reduce(lambda x, y: code.apply("and", x, y), equalities) if equalities else 1
+    return reduce(partial(t.code.apply, "and"), equalities) if equalities else 1
 
 
 def _are_scalars(a: Value, b: Value) -> bool:
@@ -123,7 +150,7 @@ def _are_like_sequences(a: Value, b: Value) -> bool:
 
 def contains(t: Translation, items: Value, item: Value) -> Word:
     items = present(t.code, items)
-    if attributes.has_method(items, "__contains__"):
+    if attributes.has_method(t, items, "__contains__"):
         return truth(t, attributes.method(t, items, "__contains__", item))
     if not isinstance(items.kind, Record) or not is_sequence(items.kind):
         return calls.library(t, sequences.is_among, item, items).word
@@ -136,23 +163,38 @@ def contains(t: Translation, items: Value, item: Value) -> Word:
 # Arithmetic
 
 
+def unary(t: Translation, operation: Operator, value: Value) -> Value:
+    if not isinstance((value := present(t.code, value)).kind, Number):
+        return attributes.method(t, value, f"__{operation.__name__}__")
+    return numbers.unary(t.code, operation, value)
+
+
 def binary(t: Translation, operation: Operator, a: Value, b: Value) -> Value:
     a, b, name = present(t.code, a), present(t.code, b), operation.__name__.strip("_")
     if isinstance(a.kind, Number) and isinstance(b.kind, Number):
-        if (result := numbers.arithmetic(t.code, operation, a, b)) is not None:
-            return result
-        if operation in maths.OPERATORS:
-            return calls.library(t, maths.OPERATORS[operation], a, b)
-    elif attributes.has_method(a, f"__{name}__"):
+        if operation is not operator.pow:
+            return numbers.arithmetic(t.code, operation, a, b)
+        kind = numbers.result_kind(operation, a.kind, b.kind)
+        return Value(kind, calls.library(t, maths.power, a, b).words)
+    if isinstance(a.kind, Number):
+        if not a.kind.is_numpys and attributes.has_method(t, b, f"__r{name}__"):
+            return attributes.method(t, b, f"__r{name}__", a)
+    elif attributes.has_method(t, a, f"__{name}__") and _goes_first(t, a, b, name):
         return attributes.method(t, a, f"__{name}__", b)
-    elif attributes.has_method(b, f"__r{name}__"):
-        return attributes.method(t, b, f"__r{name}__", a)
     raise RefusalError(f"this operator, on {a.kind} and {b.kind},", "work with ints and tuples")
 
 
 def in_place(t: Translation, operation: Operator, a: Value, b: Value) -> Value:
-    a, name = present(t.code, a), f"__i{operation.__name__.strip('_')}__"
-    return attributes.method(t, a, name, b) if attributes.has_method(a, name) else binary(t, operation, a, b)
+    a, b, name = present(t.code, a), present(t.code, b), operation.__name__.strip("_")
+    if attributes.has_method(t, a, f"__i{name}__") and _goes_first(t, a, b, name):
+        return attributes.method(t, a, f"__i{name}__", b)
+    return binary(t, operation, a, b)
+
+
+def _goes_first(t: Translation, a: Value, b: Value, name: str) -> bool:
+    """Whether Python surely asks the left operand. One of another class may answer first, reflected."""
+    may_answer = attributes.is_opaque(b) or attributes.has_method(t, b, f"__r{name}__")
+    return a.kind.python_type is b.kind.python_type or not may_answer
 
 
 # Items
@@ -161,7 +203,7 @@ def in_place(t: Translation, operation: Operator, a: Value, b: Value) -> Value:
 def subscript(t: Translation, items: Value, index: Value) -> Value:
     code, items = t.code, present(t.code, items)
     if not is_sequence(items.kind) or not (index := present(code, index)).is_whole:
-        if isinstance(items.kind, Record) and (part := _fixed_slice(index)) is not None:
+        if isinstance(items.kind, Record) and is_sequence(items.kind) and (part := _fixed_slice(index)):
             return record(items.parts[part], list if items.kind.cls is list else tuple)
         return attributes.method(t, items, "__getitem__", index)
     return t.memory.item(items, place_in(t, items, index).word)
@@ -169,9 +211,7 @@ def subscript(t: Translation, items: Value, index: Value) -> Value:
 
 def place_in(t: Translation, items: Value, index: Value) -> Value:
     """A negative index counts from the end."""
-    code, length, index = t.code, t.memory.length(items), present(t.code, index)
-    if not index.is_whole:
-        raise RefusalError(f"an index that may be {index.kind}", "make it an int")
+    code, length, index = t.code, t.memory.length(items), numbers.as_index(t.code, index)
     place = code.apply("add", index.word, code.select(code.compare("slt", index.word, 0), length, 0))
     code.require(code.compare("ult", place, length))
     return whole(place)
@@ -180,12 +220,23 @@ def place_in(t: Translation, items: Value, index: Value) -> Value:
 def _fixed_slice(index: Value) -> slice | None:
     if not isinstance(index.kind, Record) or index.kind.cls is not sequences.Slice:
         return None
-    is_fixed = all(end == NONE or end.fixed_int is not None for end in index.parts)
+    is_fixed = all(end == NONE or (end.kind == INT and end.fixed_int is not None) for end in index.parts)
     return slice(*(end.fixed_int for end in index.parts)) if is_fixed and index.parts[2] != whole(0) else None
 
 
-def each(t: Translation, items: Value, consumer: Consumer) -> None:
+def iterated(t: Translation, items: Value) -> Value:
+    """What `iter` makes of it, except that a sequence or a range stays as it is."""
     items = present(t.code, items)
+    if is_sequence(items.kind) or items.kind.python_type is range or isinstance(items.thing, Generator):
+        return items
+    iterator = attributes.method(t, items, "__iter__")
+    if isinstance(items.kind, Known) and not isinstance(iterator.thing, Generator):
+        raise RefusalError(f"a loop over {items.kind}", "let its __iter__ yield")
+    return iterator
+
+
+def each(t: Translation, items: Value, consumer: Consumer) -> None:
+    items = iterated(t, items)
     if isinstance(items.thing, Generator):
         items.thing.feed(consumer)
     elif isinstance(items.kind, Record) and items.kind.cls is iterators.Range and items.words[2] == 1:
@@ -207,7 +258,7 @@ def _must_be_unrolled(kind: Record) -> bool:
     if len(kind.parts) < 2 or not kind.can_be_stored:
         return True
     shared = reduce(loose_join, kind.parts)
-    is_mixed = isinstance(shared, Number) and float in shared.types and int in shared.types
+    is_mixed = isinstance(shared, Number) and len(shared.types) > 1
     return is_mixed or isinstance(shared, Unusable)
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import ctypes
 import math
 import threading
+import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from timeit import repeat, timeit
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,15 +50,15 @@ class Program:
         self.plan, self.layout, self.key_layout = plan, plan.layout, plan.key_layout
         self.drafts, self._branching = plan.drafts, 64
         self._unfiltered = replace(plan.request.question, avoid=frozenset())
-        new = [draft for draft in self.drafts.values() if not draft.is_prepared]
-        for draft in new:
-            if draft.text:
+        for draft in self.drafts.values():
+            if not draft.is_prepared:
+                draft.is_prepared = True  # once only: a second go would fill each index twice
                 _ENTRY(draft.address)(draft.constants, _arena().ctypes.data, 0, 0, 0, -1)
         self._samples = plan.samples[:: 1 + len(plan.samples) // _FIRST_CHECKS]
-        if new:
+        if not all(draft.is_checked for draft in self.drafts.values()):
             self.check(self.pack(self._samples))
-        for draft in new:
-            draft.is_prepared = True
+        for draft in self.drafts.values():
+            draft.is_checked = True
 
     def entries(self) -> kernels.Entries:
         """For this thread."""
@@ -101,9 +101,12 @@ class Program:
             for role in self.drafts:
                 try:
                     (rows,) = self.apply(role, packed[None])
-                    expected = self._plain(role, state)
-                except Exception:  # it may be a state that no search expands
+                except StumbleError:
                     continue
+                try:
+                    expected = self._plain(role, state)
+                except Exception:
+                    raise disagreement(state, role) from None
                 found = self._as_plain(role, rows)
                 is_unordered = self.drafts[role].takes_sets_in_order
                 if (Counter(found) != Counter(expected)) if is_unordered else (found != expected):
@@ -113,8 +116,8 @@ class Program:
         """It can be, where Python has the better algorithm, as for sorting a long list."""
         samples, packed = self._samples, self.pack(self._samples)
         try:
-            compiled = min(repeat(lambda: list(self.apply("moves", packed)), number=1, repeat=2))
-            plain = timeit(lambda: [self._plain("moves", each) for each in samples], number=1)
+            compiled = min(_seconds(lambda: list(self.apply("moves", packed))) for _ in range(2))
+            plain = _seconds(lambda: [self._plain("moves", each) for each in samples])
         except Exception:  # it may be a state that no search expands
             return False
         return compiled > max(plain, _CALL_SECONDS)
@@ -142,6 +145,13 @@ class Program:
 
 def disagreement(state: Any, role: Role = "moves") -> StumbleError:
     return StumbleError(f"compiled and plain, the function differs at {quoted(state)}", state, role)
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    """`timeit` would switch off the collector, and with threads might leave it off."""
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
 
 
 def _arena() -> Array:

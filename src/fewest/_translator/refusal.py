@@ -5,10 +5,11 @@ from __future__ import annotations
 import ast
 from typing import Literal, NamedTuple
 
-from .._model.errors import FewestError, InputError
+from .._model.errors import FewestError, InputError, in_brief
 
 WORK_OUT_BEFORE = "work it out before the search, and look it up in a list or a dict"
 ONLY_READ = "let the function only read what is outside it"
+SORT_IT = "write sorted() round the set"
 
 
 Role = Literal["moves", "predecessors", "key", "goal", "bound"]  # of a function, in a search
@@ -31,6 +32,17 @@ class RefusalError(InputError):
         return self
 
 
+def as_refusal(error: Exception) -> RefusalError:
+    """No search may fail for a fault in the translator. A budget's verdict, say, is raised again."""
+    if isinstance(error, RefusalError):
+        return error
+    if isinstance(error, FewestError | MemoryError):
+        raise error
+    if isinstance(error, RecursionError):
+        return RefusalError("code or a value that is nested this deep", "flatten it")
+    return RefusalError(f"this code ({in_brief(error)})", "write it in simpler steps")
+
+
 class StumbleError(FewestError):
     """Compiled code gave up as it ran. It may only need a wider layout."""
 
@@ -49,6 +61,7 @@ _SYNTAX: dict[type[ast.AST], tuple[str, str]] = {
     ast.ImportFrom: ("an import inside a function", "import at the top of the file"),
     ast.ClassDef: ("a class inside a function", "define it outside"),
     ast.Attribute: ("changing an attribute", "use a variable of the function's own, or make a new tuple"),
+    ast.Global: ("global in an inner function", "declare it in the outer one"),
     ast.Name: ("del of a variable", "leave it out"),
     ast.Yield: ("the value of a yield", "write yield as a statement"),
     ast.YieldFrom: ("the value of a yield from", "write it as a statement"),

@@ -6,12 +6,12 @@ import __future__
 import ast
 import linecache
 import sys
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
 
+from .classes import is_library
 from .refusal import Place, RefusalError
 
 Definition = ast.FunctionDef | ast.Lambda
@@ -26,25 +26,14 @@ class NoSourceError(RefusalError):
         self.at(Place(code.co_filename, code.co_firstlineno))
 
 
-def is_library(defined: FunctionType | type) -> bool:
-    return (defined.__module__ or "").startswith(str(__package__))
-
-
-def may_be_written_out(function: FunctionType) -> bool:
-    """Not the code of NumPy or of Python's own library, whose lines would mean nothing to the user."""
-    package = (function.__module__ or "").partition(".")[0]
-    return package not in sys.stdlib_module_names and package not in ("numpy", "numba")
-
-
 def definition_of(function: FunctionType) -> Definition:
     return _definition(function.__code__, function.__code__.co_filename, is_library(function))
 
 
 @lru_cache(maxsize=1024)
 def _definition(code: CodeType, file: str, is_trusted: bool) -> Definition:
-    with suppress(SyntaxError, ValueError), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        module = _parsed(_text(file))
+    with suppress(SyntaxError, ValueError):
+        module = _parsed(_text(file), file)
         found = [each for each in _definitions_at(module, code.co_firstlineno) if _may_be(each, code)]
         if found and (is_trusted or _compiles_to(module, code)):
             return found[-1]  # the innermost
@@ -59,8 +48,8 @@ def _text(file: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def _parsed(text: str) -> ast.Module:
-    return ast.parse(text)
+def _parsed(text: str, file: str) -> ast.Module:
+    return ast.parse(text, file)
 
 
 def _definitions_at(node: ast.AST, line: int) -> Iterator[Definition]:

@@ -6,10 +6,10 @@ import ast
 from collections.abc import Sequence
 from functools import singledispatch
 
-from . import attributes, calls, expressions, operations
-from .code import FAILED
+from . import attributes, calls, expressions, operations, set_order
+from .code import FAILED, Word
 from .flow import Meeting
-from .frames import Frame
+from .frames import Frame, Loop
 from .refusal import Place, unknown_syntax
 from .values import NONE, Value
 
@@ -33,6 +33,8 @@ def _execute(node: ast.AST, frame: Frame) -> None:
 @_execute.register
 def _nothing(node: ast.Pass | ast.Global | ast.Nonlocal, frame: Frame) -> None:
     """The declarations have had their effect on which names are local."""
+    if isinstance(node, ast.Global) and frame.outer is not None:
+        raise unknown_syntax(node)
 
 
 @_execute.register
@@ -121,13 +123,13 @@ def _if(node: ast.If, frame: Frame) -> None:
 
 @_execute.register
 def _while(node: ast.While, frame: Frame) -> None:
-    t, end = frame.t, Meeting()
+    t, end, set_turn = frame.t, Meeting(), frame.t.set_turn
 
     def turn(_again: Meeting, done: Meeting) -> None:
         if frame.is_users:
             t.count_a_turn()
         t.only_while(expressions.test(frame, node.test), done)
-        _loop_body(frame, node, end)
+        _loop_body(frame, node, end, set_turn)
 
     def to_the_end() -> None:
         t.loop(turn)
@@ -139,11 +141,11 @@ def _while(node: ast.While, frame: Frame) -> None:
 
 @_execute.register
 def _for(node: ast.For, frame: Frame) -> None:
-    t, end = frame.t, Meeting()
+    t, end, set_turn = frame.t, Meeting(), frame.t.set_turn
 
     def turn(item: Value) -> None:
         assign(frame, node.target, item)
-        _loop_body(frame, node, end)
+        _loop_body(frame, node, end, set_turn)
 
     def to_the_end() -> None:
         operations.each(t, expressions.collection(frame, node.iter), turn)
@@ -153,8 +155,8 @@ def _for(node: ast.For, frame: Frame) -> None:
     t.meet(end)
 
 
-def _loop_body(frame: Frame, node: ast.For | ast.While, end: Meeting) -> None:
-    frame.loops.append((following := Meeting(), end))
+def _loop_body(frame: Frame, node: ast.For | ast.While, end: Meeting, set_turn: Word | None) -> None:
+    frame.loops.append(Loop(following := Meeting(), end, set_turn))
     frame.t.follow(lambda: execute(frame, node.body), following)
     frame.loops.pop()
     frame.t.meet(following)
@@ -162,15 +164,22 @@ def _loop_body(frame: Frame, node: ast.For | ast.While, end: Meeting) -> None:
 
 @_execute.register
 def _jump(node: ast.Continue | ast.Break, frame: Frame) -> None:
-    following, end = frame.loops[-1]
-    raise frame.t.leave(end if isinstance(node, ast.Break) else following)
+    loop = frame.loops[-1]
+    if isinstance(node, ast.Continue):
+        raise frame.t.leave(loop.following)
+    set_order.check_exit(frame.t, loop.set_turn)
+    raise frame.t.leave(loop.end)
 
 
 @_execute.register
 def _return(node: ast.Return, frame: Frame) -> None:
+    set_order.check_exit(frame.t, frame.set_turn)
     if frame.on_return is None:
         raise frame.t.leave(frame.returns, expressions.evaluate(frame, node.value) if node.value else NONE)
-    frame.on_return(expressions.collection(frame, node.value) if node.value else NONE)
+    if isinstance(node.value, ast.ListComp):  # only the search sees this list, so it need not be made
+        frame.on_return(expressions.generator(frame, node.value))
+    else:
+        frame.on_return(expressions.collection(frame, node.value) if node.value else NONE)
     raise frame.t.leave(frame.returns)
 
 
@@ -182,4 +191,5 @@ def _raise(node: ast.Raise, frame: Frame) -> None:
 
 @_execute.register
 def _assert(node: ast.Assert, frame: Frame) -> None:
-    frame.t.code.require(expressions.test(frame, node.test))
+    if __debug__ or not frame.is_users:
+        frame.t.code.require(expressions.test(frame, node.test))

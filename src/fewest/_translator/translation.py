@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from .code import Code
@@ -10,11 +9,11 @@ from .constants import Constants, Spend
 from .flow import Flow, Site
 from .kinds import Cell
 from .memory import Memory
+from .reads import Reads
 from .values import Value
 
 PARAMETERS = "i64 %constants, i64 %arena, i64 %state, i64 %states, i64 %numbers, i64 %room"
 _MOST_TURNS = 1 << 28  # of while loops in one call. Machine code cannot be interrupted, so it must end
-Read = tuple[Callable[[], Any], Any]  # a way to read something outside, and what it gave
 
 
 class Lessons:
@@ -22,7 +21,8 @@ class Lessons:
 
     def __init__(self, spend: Spend, baked: frozenset[str]) -> None:
         self.root, self.preparing, self.cells, self.spend = Site(), Site(), list[Cell](), spend
-        self.constants = Constants(self.cells, spend)
+        self.reads = Reads()
+        self.constants = Constants(self.cells, self.reads, spend)
         self.baked = baked  # whose numbers go into the code: "globals", "closures"
 
 
@@ -33,7 +33,7 @@ class Translation(Flow):
         for cell in lessons.cells:
             cell.forget_reads()
         lessons.constants.loaded.clear()
-        self.lessons, self.reads, self.has_learned = lessons, list[Read](), False
+        self.lessons, self.reads, self.has_learned = lessons, lessons.reads, False
         self.calls: tuple[object, ...] = ()  # those in progress
         self.has_costs = self.has_floats = self.takes_sets_in_order = False
         self.turns, self.given = code.scratch(1), code.scratch(1)
@@ -48,9 +48,8 @@ class Translation(Flow):
     def constant(self, thing: Any) -> Value:
         return self.lessons.constants.value(self.code, thing, is_baked=True)
 
-    def outside(self, read: Callable[[], Any], source: str) -> Value:
-        """Something that the user may change between searches."""
-        self.reads.append((read, thing := read()))
+    def outside(self, thing: Any, source: str) -> Value:
+        """Something that the user may change between searches. The caller watches where it was found."""
         return self.lessons.constants.value(self.code, thing, is_baked=source in self.lessons.baked)
 
     def count_a_turn(self) -> None:

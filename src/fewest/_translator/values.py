@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from .code import GREATEST, LEAST, Code, Word
-from .kinds import BOOL, FLOAT, INT, NEVER, NOTHING, Kind, Known, Maybe, Number, Record, Unusable
+from .kinds import BOOL, INT, NEVER, NOTHING, Kind, Known, Maybe, Number, Record, Unusable
 from .refusal import RefusalError
 
 
@@ -34,11 +34,11 @@ class Value(NamedTuple):
 
     @property
     def is_float(self) -> bool:
-        return isinstance(self.kind, Number) and float in self.kind.types
+        return isinstance(self.kind, Number) and self.kind.is_float
 
     @property
     def is_whole(self) -> bool:
-        return isinstance(self.kind, Number) and float not in self.kind.types
+        return isinstance(self.kind, Number) and not self.kind.is_float
 
     @property
     def fixed_int(self) -> int | None:
@@ -66,12 +66,20 @@ def record(parts: Iterable[Value], cls: type = tuple) -> Value:
     return Value(Record(cls, tuple(part.kind for part in listed)), words)
 
 
-def number(value: float) -> Value:
-    if isinstance(value, float):
-        return Value(FLOAT, struct.unpack("q", struct.pack("d", value)))
-    if not LEAST <= value <= GREATEST:
+def number(value: Any) -> Value:
+    kind = Number(frozenset([type(value)]))
+    if value != value:
+        raise not_a_number()
+    if kind.is_float:
+        return Value(kind, struct.unpack("q", struct.pack("d", value)))
+    if not LEAST <= int(value) <= GREATEST:
         raise too_large()
-    return flag(int(value)) if isinstance(value, bool) else whole(value)
+    return Value(kind, (int(value),))
+
+
+def not_a_number() -> RefusalError:
+    """Python takes NaN to equal itself inside a collection, and nowhere else. So no value is ever one."""
+    return RefusalError("NaN", "use None or math.inf")
 
 
 def too_large() -> RefusalError:

@@ -7,7 +7,20 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from ..._model.question import Step
-from .core import clear_state, get_bits, give, is_float, load_state, put_bits, results, stands_in_for
+from .core import (
+    as_pythons,
+    clear_state,
+    get_bits,
+    give,
+    is_a,
+    is_float,
+    is_int_for,
+    is_number,
+    load_state,
+    put_bits,
+    results,
+    stands_in_for,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,20 +32,23 @@ class Move:
 
 @stands_in_for(Step)
 def step(state: Any, name: Any = None, cost: Any = 1) -> Move:
-    return Move(state, cost)
+    assert not is_number(name) and cost >= 0
+    return Move(state, as_pythons(cost))
 
 
 class _Bits:
     """The compiled twin of `layouts.Bits`."""
 
     def __init__(self) -> None:
-        self.get, self.put = get_bits, put_bits
+        self.get, self.put, self.is_int_for, self.is_a = get_bits, put_bits, is_int_for, is_a
 
 
 _BITS = _Bits()
 
 
-def moves(function: Any, layout: Any, gives_pairs: bool, counts_moves: bool, allows_costs: bool) -> None:
+def moves(
+    function: Any, layout: Any, avoids: Any, gives_pairs: bool, counts_moves: bool, allows_costs: bool
+) -> None:
     for move in results(function, _state(layout)):
         if isinstance(move, Move):
             after, cost = move.state, move.cost
@@ -40,8 +56,8 @@ def moves(function: Any, layout: Any, gives_pairs: bool, counts_moves: bool, all
             after, cost = move
         else:
             after, cost = move, 1
-        assert isinstance(cost, (int, float)) and cost >= 0
-        if not is_float(cost) or cost < math.inf:
+        assert is_number(cost) and cost >= 0
+        if (not is_float(cost) or cost < math.inf) and (avoids is None or not avoids(after)):
             assert counts_moves or allows_costs or cost == 1
             _give_state(layout, after, cost if allows_costs and not counts_moves else 1)
 

@@ -4,16 +4,37 @@ from __future__ import annotations
 
 import functools
 import itertools
+import math
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from .core import append, built, count_a_turn, each_part, give_up, is_float, item, put, stands_in_for
-from .sequences import Slice, in_any_order
+from ..refusal import SORT_IT
+from .core import (
+    append,
+    as_index,
+    built,
+    count_a_turn,
+    each_part,
+    gathered,
+    is_float,
+    is_only,
+    is_unordered,
+    item,
+    iterated,
+    put,
+    refuse,
+    stands_in_for,
+)
+from .sequences import Slice
 
 _NOT_GIVEN = object()
-_ANY_MEMBER = Exception("it takes the first of a set's several members")
+_NOT_A_SEQUENCE = Exception(
+    "reversed() of this, or zip() with this after its first argument,", "write list() round it"
+)
+_ORDERED_SUM = Exception("a sum of more than ints over a set", SORT_IT)
+_MIXED_SUM = Exception("a sum of floats with a start, or with other numbers,", "add them up in a loop")
 _SUM_KEEPS_ERRORS = sys.version_info >= (3, 12)
 
 
@@ -33,10 +54,8 @@ class Range:
     def __len__(self) -> int:
         return max(0, -((self.start - self.stop) // self.step))
 
-    def __eq__(self, other: Any) -> bool:
-        return isinstance(other, range) and list(self) == list(other)
-
-    def __contains__(self, number: int) -> bool:
+    def __contains__(self, number: Any) -> Any:
+        number = as_index(number)
         is_within = self.start <= number < self.stop if self.step > 0 else self.stop < number <= self.start
         return is_within and (number - self.start) % self.step == 0
 
@@ -45,29 +64,30 @@ class Range:
             first, step, count = index.within(len(self))
             start = self.start + first * self.step
             return Range(start, start + count * step * self.step, step * self.step)
+        index = as_index(index)
         assert -len(self) <= index < len(self)
         return self.start + self.step * (index + len(self) if index < 0 else index)
 
 
 @stands_in_for(range)
-def range_(first: int, stop: Any = None, step: int = 1) -> Range:
+def range_(first: int, stop: Any = _NOT_GIVEN, step: int = 1, /) -> Range:
     assert step != 0
-    # The operator turns away all but ints.
-    return Range(0, first | 0, 1) if stop is None else Range(first | 0, stop | 0, step | 0)
+    if stop is _NOT_GIVEN:
+        return Range(0, as_index(first), 1)
+    return Range(as_index(first), as_index(stop), as_index(step))
 
 
 # Going through items
 
 
 @stands_in_for(iter)
-def iter_(items: Any) -> Iterator[Any]:
-    if isinstance(items, (set, frozenset)) and len(items) > 1:
-        give_up(_ANY_MEMBER)
-    yield from items
+def iter_(items: Any, /) -> Iterator[Any]:
+    return (each for each in items)
 
 
 @stands_in_for(next)
-def next_(items: Any, default: Any = _NOT_GIVEN) -> Any:
+def next_(items: Any, default: Any = _NOT_GIVEN, /) -> Any:
+    assert isinstance(items, Iterator)
     for each in items:
         return each
     assert default is not _NOT_GIVEN
@@ -75,23 +95,23 @@ def next_(items: Any, default: Any = _NOT_GIVEN) -> Any:
 
 
 @stands_in_for(enumerate)
-def enumerate_(items: Any, start: int = 0) -> Iterator[tuple[int, Any]]:
+def enumerate_(items: Any, /, start: int = 0) -> Iterator[tuple[int, Any]]:
+    start = as_index(start)
     for each in items:
         yield start, each
         start += 1
 
 
 @stands_in_for(reversed)
-def reversed_(items: Any) -> Iterator[Any]:
-    items = _indexed(items)
-    for place in range(len(items) - 1, -1, -1):
-        yield items[place]
+def reversed_(items: Any, /) -> Iterator[Any]:
+    return (items[place] for place in range(len(_indexed(items)) - 1, -1, -1))
 
 
 @stands_in_for(zip)
-def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
+def zip_(items: Any, /, *others: Any, strict: bool = False) -> Iterator[Any]:
+    """Only the first can be lazy, since a generator's code is written round its consumer's."""
     rows, place = each_part(_indexed, others), 0
-    for each in first:
+    for each in items:
         if any(each_part(lambda row: place >= len(row), rows)):  # noqa: B023
             assert not strict
             return
@@ -101,53 +121,59 @@ def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
 
 
 def _indexed(items: Any) -> Any:
-    return items if isinstance(items, (tuple, list, str, range)) else list(items)
+    return items if isinstance(items, (tuple, list, str, range)) else refuse(_NOT_A_SEQUENCE)
 
 
 @stands_in_for(map)
-def map_(function: Any, items: Any, *others: Any) -> Iterator[Any]:
+def map_(function: Any, items: Any, /, *others: Any) -> Iterator[Any]:
     if others:
-        yield from (function(*row) for row in zip(items, *others))  # noqa: B905
-    else:
-        yield from (function(each) for each in items)
+        return (function(*row) for row in zip(items, *others))  # noqa: B905
+    return (function(each) for each in items)
 
 
 @stands_in_for(filter)
-def filter_(function: Any, items: Any) -> Iterator[Any]:
-    for each in items:
-        if each if function is None else function(each):
-            yield each
+def filter_(function: Any, items: Any, /) -> Iterator[Any]:
+    return (each for each in items if (each if function is None else function(each)))
 
 
-# Summing them up
+# Summing them up. Of a set, every member is looked at, so that no order could raise an error that this misses
+
+
+def _in_any_order(items: Any) -> Any:
+    items = iterated(items)
+    return gathered(items) if is_unordered(items) else items
 
 
 @stands_in_for(any)
-def any_(items: Any) -> bool:
-    for each in items:  # noqa: SIM110
+def any_(items: Any, /) -> bool:
+    for each in _in_any_order(items):  # noqa: SIM110
         if each:
             return True
     return False
 
 
 @stands_in_for(all)
-def all_(items: Any) -> bool:
-    for each in items:  # noqa: SIM110
+def all_(items: Any, /) -> bool:
+    for each in _in_any_order(items):  # noqa: SIM110
         if not each:
             return False
     return True
 
 
 @stands_in_for(sum)
-def sum_(items: Any, start: Any = 0) -> Any:
+def sum_(items: Any, /, start: Any = 0) -> Any:
     """From 3.12 on, Python keeps what each sum of floats loses (Neumaier's method)."""
-    lost = 0.0
-    for each in items:
-        total = start + each
+    items, total, lost = iterated(items), start, 0.0
+    for each in _in_any_order(items):
+        before, total = total, total + each
+        if is_unordered(items) and not is_only(total, int):
+            refuse(_ORDERED_SUM)
         if _SUM_KEEPS_ERRORS and is_float(total):
-            lost += (start - total) + each if abs(start) >= abs(each) else (each - total) + start
-        start = total
-    return start + lost if _SUM_KEEPS_ERRORS and is_float(start) and lost and lost - lost == 0 else start
+            if not is_only(each, float) or not is_only(start, int) or start:
+                refuse(_MIXED_SUM)
+            if abs(total) < math.inf:
+                lost += (before - total) + each if abs(before) >= abs(each) else (each - total) + before
+    return total + lost if _SUM_KEEPS_ERRORS and is_float(total) and lost else total
 
 
 @stands_in_for(min)
@@ -165,8 +191,8 @@ def max_(*values: Any, key: Any = None, default: Any = _NOT_GIVEN) -> Any:
 
 
 def _best(values: Any, key: Any, default: Any, beats: Any) -> Any:
-    best = None
-    for each in values[0] if len(values) == 1 else values:
+    items, best = iterated(values[0] if len(values) == 1 else values), None
+    for each in sorted(items) if key is None and is_unordered(items) else items:
         rank = each if key is None else key(each)
         if best is None or beats(rank, best[0]):
             best = rank, each
@@ -177,7 +203,7 @@ def _best(values: Any, key: Any, default: Any, beats: Any) -> Any:
 
 
 @stands_in_for(functools.reduce)
-def reduce(function: Any, items: Any, initial: Any = _NOT_GIVEN) -> Any:
+def reduce(function: Any, items: Any, initial: Any = _NOT_GIVEN, /) -> Any:
     so_far = None if initial is _NOT_GIVEN else (initial,)
     for each in items:
         so_far = (each,) if so_far is None else (function(so_far[0], each),)
@@ -190,6 +216,7 @@ def reduce(function: Any, items: Any, initial: Any = _NOT_GIVEN) -> Any:
 
 @stands_in_for(itertools.count)
 def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+    assert is_only(start, int) and is_only(step, int)
     while True:
         count_a_turn()
         yield start
@@ -201,14 +228,13 @@ def chain(*parts: Any) -> Iterator[Any]:
     return from_iterable(parts)
 
 
-@stands_in_for(itertools.chain.from_iterable)
-def from_iterable(parts: Any) -> Iterator[Any]:
-    for part in parts:
+def from_iterable(items: Any) -> Iterator[Any]:
+    for part in items:
         yield from part
 
 
 @stands_in_for(itertools.pairwise)
-def pairwise(items: Any) -> Iterator[Any]:
+def pairwise(items: Any, /) -> Iterator[Any]:
     last = None
     for each in items:
         if last is not None:
@@ -217,7 +243,7 @@ def pairwise(items: Any) -> Iterator[Any]:
 
 
 @stands_in_for(itertools.accumulate)
-def accumulate(items: Any) -> Iterator[Any]:
+def accumulate(items: Any, /) -> Iterator[Any]:
     last = None
     for each in items:
         last = (each if last is None else last[0] + each,)
@@ -225,7 +251,7 @@ def accumulate(items: Any) -> Iterator[Any]:
 
 
 @stands_in_for(itertools.takewhile)
-def takewhile(holds: Any, items: Any) -> Iterator[Any]:
+def takewhile(holds: Any, items: Any, /) -> Iterator[Any]:
     for each in items:
         if not holds(each):
             return
@@ -234,9 +260,7 @@ def takewhile(holds: Any, items: Any) -> Iterator[Any]:
 
 @stands_in_for(itertools.product)
 def product(*pools: Any, repeat: int = 1) -> Iterator[Any]:
-    kept = each_part(
-        lambda pool: pool if isinstance(pool, (tuple, str, range)) else in_any_order(pool), pools
-    )
+    kept = each_part(lambda pool: pool if isinstance(pool, (tuple, str, range)) else list(pool), pools)
     return _product(kept, kept, repeat - 1)
 
 
@@ -253,8 +277,12 @@ def _product(pools: Any, every: Any, repeats: int) -> Iterator[Any]:
 
 
 @stands_in_for(itertools.combinations)
-def combinations(items: Any, r: int) -> Iterator[Any]:
-    pool, places = in_any_order(items), built([], r, lambda place: place)
+def combinations(items: Any, /, r: int) -> Iterator[Any]:
+    return _combinations(list(items), as_index(r))
+
+
+def _combinations(pool: Any, r: int) -> Iterator[Any]:
+    places = built([], r, lambda place: place)
     while r <= len(pool):
         yield _picked(pool, places, r)
         last = r - 1
@@ -268,10 +296,15 @@ def combinations(items: Any, r: int) -> Iterator[Any]:
 
 
 @stands_in_for(itertools.permutations)
-def permutations(items: Any, r: Any = None) -> Iterator[Any]:
-    pool = in_any_order(items)
+def permutations(items: Any, /, r: Any = None) -> Iterator[Any]:
+    pool = list(items)
+    return _permutations(pool, len(pool) if r is None else as_index(r))
+
+
+def _permutations(pool: Any, size: int) -> Iterator[Any]:
+    assert size >= 0
     places: list[int] = []
-    size, candidate = len(pool) if r is None else r, 0
+    candidate = 0
     while size <= len(pool):
         count_a_turn()
         if len(places) == size:

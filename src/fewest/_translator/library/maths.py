@@ -7,9 +7,22 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from .core import Name, as_float, count_bits, from_c, give_up, is_float, refuse, stands_in_for, truncated
+from .core import (
+    Name,
+    as_float,
+    as_index,
+    as_pythons,
+    count_bits,
+    from_c,
+    give_up,
+    is_float,
+    is_number,
+    refuse,
+    stands_in_for,
+    truncated,
+)
 
-_POW, _FMOD, _SQRT, _RINT = Name("pow"), Name("fmod"), Name("llvm.sqrt.f64"), Name("llvm.rint.f64")
+_POW, _SQRT, _RINT = Name("pow"), Name("llvm.sqrt.f64"), Name("llvm.rint.f64")
 _EXACT = 2**53
 _NEGATIVE_POWER = Exception("an int has a negative power")
 _TOO_ROUGH = Exception("a number is past 2**53, where floats skip ints")
@@ -28,24 +41,24 @@ class Int:
 
 
 @stands_in_for(bool)
-def bool_(value: Any = False) -> bool:
+def bool_(value: Any = False, /) -> bool:
     return not not value  # noqa: SIM208
 
 
 @stands_in_for(abs, operator.abs)
-def abs_(number: Any) -> Any:
-    if not isinstance(number, (int, float)):
+def abs_(number: Any, /) -> Any:
+    if not is_number(number):
         return number.__abs__()
-    return -number if number < 0 else number + 0
+    return -number if number < 0 else +number
 
 
 @stands_in_for(operator.neg)
-def neg(number: Any) -> Any:
+def neg(number: Any, /) -> Any:
     return -number
 
 
 @stands_in_for(float)
-def float_(number: Any) -> Any:
+def float_(number: Any, /) -> Any:
     if not isinstance(number, str):
         return as_float(number)
     if number == "inf":
@@ -54,84 +67,74 @@ def float_(number: Any) -> Any:
 
 
 @stands_in_for(round)
-def round_(number: Any) -> Any:
+def round_(number: Any, /) -> Any:
     return truncated(from_c(_RINT, number) if is_float(number) else number)
 
 
 @stands_in_for(math.floor)
-def floor(number: Any) -> Any:
-    return truncated(number) - (number < truncated(number))
+def floor(number: Any, /) -> Any:
+    return truncated(number) - (as_pythons(number) < truncated(number))
 
 
 @stands_in_for(math.ceil)
-def ceil(number: Any) -> Any:
-    return truncated(number) + (number > truncated(number))
+def ceil(number: Any, /) -> Any:
+    return truncated(number) + (as_pythons(number) > truncated(number))
 
 
 @stands_in_for(divmod)
-def divmod_(a: Any, b: Any) -> Any:
+def divmod_(a: Any, b: Any, /) -> Any:
     return a // b, a % b
 
 
 @stands_in_for(pow)
-def pow_(base: Any, exponent: Any, mod: Any = None) -> Any:
-    if is_float(base) or is_float(exponent):
-        result = from_c(_POW, base, exponent)
-        if not abs(result) < _EXACT:
-            give_up(_TOO_ROUGH)
-        return result
+def pow_(base: Any, exp: Any, mod: Any = None) -> Any:
+    if mod is None:
+        return base**exp
+    assert isinstance(base, int) and isinstance(exp, int) and isinstance(mod, int)
+    return _whole_power(base, exp, mod) % mod
+
+
+def power(base: Any, exponent: Any) -> Any:
+    if not is_float(base) and not is_float(exponent):
+        return base * base if exponent == 2 else _whole_power(base, exponent, None)
+    result = from_c(_POW, base, exponent)
+    if not abs(result) < _EXACT:
+        give_up(_TOO_ROUGH)
+    return result
+
+
+def _whole_power(base: int, exponent: int, mod: Any) -> Any:
     if exponent < 0:
         give_up(_NEGATIVE_POWER)
-    if exponent == 2 and mod is None:
-        return base * base
     result = 1
     while exponent:
         if exponent & 1:
             result = result * base if mod is None else result * base % mod
         if exponent := exponent >> 1:
             base = base * base if mod is None else base * base % mod
-    return result if mod is None else result % mod
-
-
-def _float_remainder(a: Any, b: Any) -> Any:
-    assert b != 0 and abs(a) < math.inf
-    rest = from_c(_FMOD, a, b)
-    return (rest + b if rest and (rest < 0) != (b < 0) else rest) if rest else a * 0
-
-
-def _float_quotient(a: Any, b: Any) -> Any:
-    if not abs(a) < _EXACT:
-        give_up(_TOO_ROUGH)
-    return round((a - a % b) / b) + (a - a)
-
-
-OPERATORS: dict[Callable[..., Any], Callable[..., Any]] = {
-    operator.pow: pow_,
-    operator.mod: _float_remainder,
-    operator.floordiv: _float_quotient,
-}
+    return result
 
 
 @stands_in_for(math.sqrt)
-def sqrt(number: Any) -> Any:
+def sqrt(number: Any, /) -> Any:
     assert number >= 0
     return from_c(_SQRT, number)
 
 
 @stands_in_for(math.isqrt)
-def isqrt(number: int) -> Any:
+def isqrt(number: int, /) -> Any:
     root = truncated(sqrt(number))
-    return root - (root * root > number)
+    return root - (root * root > as_index(number))
 
 
 @stands_in_for(math.hypot)
 def hypot(*sides: Any) -> Any:
-    return _length(sides)
+    return _length(as_pythons(side) for side in sides)
 
 
 @stands_in_for(math.dist)
-def dist(a: Any, b: Any) -> Any:
-    return _length(x - y for x, y in zip(a, b, strict=True))
+def dist(a: Any, b: Any, /) -> Any:
+    return _length(as_pythons(x) - as_pythons(y) for x, y in zip(a, b, strict=True))
 
 
 def _length(sides: Any) -> Any:
@@ -143,21 +146,22 @@ def _length(sides: Any) -> Any:
 
 
 @stands_in_for(math.gcd)
-def gcd(a: int, b: int) -> int:
+def gcd(a: int, b: int, /) -> int:
+    a, b = as_index(a), as_index(b)
     while b:
         a, b = b, a % b
     return abs(a)
 
 
 @stands_in_for(math.lcm)
-def lcm(a: int, b: int) -> int:
-    return abs(a // gcd(a, b) * b) if a and b else 0
+def lcm(a: int, b: int, /) -> Any:
+    return abs(as_index(a) // gcd(a, b) * as_index(b)) if a and b else 0
 
 
 @stands_in_for(math.prod)
-def prod(items: Any, *, start: Any = 1) -> Any:
+def prod(items: Any, /, *, start: Any = 1) -> Any:
     for each in items:
-        start *= each
+        start = start * each
     return start
 
 

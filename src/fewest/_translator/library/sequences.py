@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from ..refusal import SORT_IT
 from .core import (
     append,
+    as_index,
     built,
     changeable,
     clamped,
     frozen,
+    gathered,
+    has_tables,
+    is_unordered,
     item,
+    iterated,
     joined,
     keep,
     listed,
@@ -23,7 +30,8 @@ from .core import (
     view,
 )
 
-_IN_SET_ORDER = Exception("a tuple, a list or text in a set's own order", "write sorted() round the set")
+_IN_SET_ORDER = Exception("a tuple, a list or text in a set's own order", SORT_IT)
+_PARTLY_ORDERED = Exception("sorting sets, which have no one order,", "sort tuples of their members")
 _STEPPED = Exception("changing a slice that has a step", "change each item")
 
 
@@ -40,7 +48,7 @@ class Slice:
             start = 0 if self.start is None else clamped(self.start, 0, length, length)
             stop = length if self.stop is None else clamped(self.stop, start, length, length)
             return start, 1, stop - start
-        step = self.step | 0
+        step = as_index(self.step)
         low, high = (0, length) if step > 0 else (-1, length - 1)
         start = (low if step > 0 else high) if self.start is None else clamped(self.start, low, high, length)
         stop = (high if step > 0 else low) if self.stop is None else clamped(self.stop, low, high, length)
@@ -57,20 +65,19 @@ class Sequence:
         return built(self, count, lambda place: item(self, first + step * place))
 
     def __mul__(self: Any, times: int) -> Any:
-        return built(self, len(self) * max(0, times), lambda place: item(self, place % len(self)))
+        return built(self, len(self) * max(0, as_index(times)), lambda place: item(self, place % len(self)))
 
-    def __rmul__(self, times: int) -> Any:
-        return self * times
+    __rmul__ = __mul__
 
-    def index(self: Any, wanted: Any, start: Any = None, stop: Any = None) -> Any:
-        first, _, count = Slice(start, stop, None).within(len(self))
+    def index(self: Any, wanted: Any, start: int = 0, stop: int = sys.maxsize, /) -> Any:
+        first, _, count = Slice(as_index(start), as_index(stop), None).within(len(self))
         for place in range(first, first + count):
             if item(self, place) == wanted:
                 return place
         raise ValueError
 
-    def count(self: Any, wanted: Any) -> int:
-        return sum(each == wanted for each in self)
+    def count(self: Any, wanted: Any, /) -> int:
+        return sum(1 for each in self if each == wanted)
 
 
 class Tuple(Sequence):
@@ -99,7 +106,9 @@ class List(Sequence):
         if index.step is not None:
             refuse(_STEPPED)
         first, _, count = index.within(len(self))
-        rest = list(value) + self[first + count :]
+        length, new = len(self), list(value)
+        assert len(self) == length
+        rest = new + self[first + count :]
         keep(changeable(self), 0, first)
         for each in rest:
             append(self, each)
@@ -112,22 +121,22 @@ class List(Sequence):
             put(self, place - 1, item(self, place))
         keep(self, 0, len(self) - 1)
 
-    def append(self, value: Any) -> None:
+    def append(self, value: Any, /) -> None:
         append(changeable(self), value)
 
-    def extend(self, more: Any) -> None:
-        for each in list(more):
+    def extend(self, more: Any, /) -> None:
+        for each in listed(more) if isinstance(more, list) else more:  # a list may be this one
             append(changeable(self), each)
 
-    def insert(self: Any, index: int, value: Any) -> None:
-        self[index:index] = (value,)
+    def insert(self: Any, index: int, value: Any, /) -> None:
+        self[as_index(index) : index] = (value,)
 
-    def pop(self: Any, index: int = -1) -> Any:
-        value = self[index]
+    def pop(self: Any, index: int = -1, /) -> Any:
+        value = self[as_index(index)]
         del self[index]
         return value
 
-    def remove(self: Any, value: Any) -> None:
+    def remove(self: Any, value: Any, /) -> None:
         del self[self.index(value)]
 
     def clear(self) -> None:
@@ -141,84 +150,104 @@ class List(Sequence):
             self[place], self[~place] = self[~place], self[place]
 
     def sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
-        """By insertion, which is stable, and the quickest way for the few items of a state."""
-        ranks = changeable(self) if key is None else [key(each) for each in changeable(self)]
-        for taken in range(1, len(self)):
-            value, rank, place = item(self, taken), item(ranks, taken), taken
-            while place and (item(ranks, place - 1) < rank if reverse else rank < item(ranks, place - 1)):
-                put(self, place, item(self, place - 1))
-                if key is not None:
-                    put(ranks, place, item(ranks, place - 1))
-                place -= 1
-            put(self, place, value)
-            put(ranks, place, rank)
+        """While Python works out the keys, the list is empty."""
+        values = listed(changeable(self))
+        self.clear()
+        _sort(values, key, reverse)
+        assert not self
+        self.extend(values)
+
+
+def _sort(values: Any, key: Any, reverse: bool) -> None:
+    """By insertion, which is stable, and the quickest way for the few items of a state."""
+    ranks = values if key is None else [key(each) for each in values]
+    if has_tables(ranks):
+        refuse(_PARTLY_ORDERED)
+    for taken in range(1, len(values)):
+        value, rank, place = item(values, taken), item(ranks, taken), taken
+        while place and (
+            item(ranks, place - 1) < rank if as_index(reverse) else rank < item(ranks, place - 1)
+        ):
+            put(values, place, item(values, place - 1))
+            if key is not None:
+                put(ranks, place, item(ranks, place - 1))
+            place -= 1
+        put(values, place, value)
+        put(ranks, place, rank)
 
 
 @dataclass(frozen=True, eq=False)
 class Queue:
     stands_for: ClassVar[type] = deque
     items: Any
+    pops: Any  # an item for each so far
 
     def __len__(self) -> int:
         return len(self.items)
 
     def __iter__(self) -> Any:
-        return self.items
+        return self._each(len(self.items), len(self.pops))
+
+    def _each(self, count: int, pops: int) -> Any:
+        """Python raises an error if a deque changes during a loop."""
+        for place in range(count + 1):
+            assert len(self.items) == count and len(self.pops) == pops
+            if place < count:
+                yield item(self.items, place)
 
     def __getitem__(self, index: int) -> Any:
-        return self.items[index]
+        return self.items[as_index(index)]
 
-    def append(self, value: Any) -> None:
+    def append(self, value: Any, /) -> None:
         append(self.items, value)
 
-    def appendleft(self, value: Any) -> None:
+    def appendleft(self, value: Any, /) -> None:
         self.items.insert(0, value)
 
-    def extend(self, more: Any) -> None:
+    def extend(self, more: Any, /) -> None:
         self.items.extend(more)
 
     def pop(self) -> Any:
+        append(self.pops, ())
         return self.items.pop()
 
     def popleft(self) -> Any:
+        append(self.pops, ())
         value = self.items[0]
         keep(self.items, 1, len(self.items) - 1)
         return value
 
 
 @stands_in_for(deque)
-def deque_(items: Any = ()) -> Queue:
-    return Queue(list(items))
+def deque_(items: Any = (), /) -> Queue:
+    return Queue(list(items), [])
 
 
-def in_any_order(items: Any) -> Any:
+@stands_in_for(list)
+def list_(items: Any = (), /) -> Any:
+    items = iterated(items)
     if isinstance(items, (tuple, list, str)):
         return listed(items)
+    if is_unordered(items):
+        refuse(_IN_SET_ORDER)
     made: list[Any] = []
     for each in items:
         append(made, each)
     return made
 
 
-@stands_in_for(list)
-def list_(items: Any = ()) -> Any:
-    if isinstance(items, (set, frozenset)):
-        refuse(_IN_SET_ORDER)
-    return in_any_order(items)
-
-
 @stands_in_for(tuple)
-def tuple_(items: Any = ()) -> Any:
+def tuple_(items: Any = (), /) -> Any:
     if isinstance(items, (tuple, list, str)):
         return joined((), items)
     return frozen((), list(items))
 
 
 @stands_in_for(sorted)
-def sorted_(items: Any, *, key: Any = None, reverse: bool = False) -> Any:
-    is_set = isinstance(items, (set, frozenset))
-    made = in_any_order(items.index.members if is_set and key is None else items)
-    made.sort(key=key, reverse=reverse)
+def sorted_(items: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
+    """Without a key, only equal items tie, so the order that they came in leaves no trace."""
+    made = gathered(items) if key is None else list(items)
+    _sort(made, key, reverse)
     return made
 
 

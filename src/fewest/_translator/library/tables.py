@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from .core import (
+    address_of,
     append,
     changeable,
     code_of,
     each_part,
     expect,
+    gathered,
     give_up,
     has_parts,
     has_tables,
     is_float,
+    is_number,
     item,
+    members_in_turn,
     mixed,
-    note_set_order,
     put,
+    refuse,
     stands_in_for,
     truncated,
     zero,
@@ -28,14 +32,15 @@ from .core import (
 
 _FEWEST_SLOTS = 8
 _NOT_GIVEN = object()
-_ANY_MEMBER = Exception("it pops one of a set's several members")
+_ADDS_A_KEY = Exception("it reads a key that a defaultdict lacks, and so changes it; write .get(key, ...)")
+_LAZY = Exception("this method of a set, with an iterator,", "write set() round the iterator")
 
 
 def hashed(seed: int, value: Any) -> Any:
     """Equal values get the same hash, whatever their kinds."""
     if value is None:
         return seed
-    if isinstance(value, (int, float)):
+    if is_number(value):
         return mixed(seed, (truncated(value) if abs(value) < 2.0**62 else 0) if is_float(value) else value)
     if isinstance(value, str):
         for letter in value:
@@ -44,7 +49,7 @@ def hashed(seed: int, value: Any) -> Any:
     if isinstance(value, Set):
         assert value.is_frozen
         return mixed(seed, sum(each >> 24 for each in value.index.hashes))
-    assert not isinstance(value, (list, dict))
+    assert isinstance(value, tuple) or (has_parts(value) and not isinstance(value, (list, dict)))
     for each in each_part(lambda part: part, value) if has_parts(value) else value:
         seed = hashed(seed, each)
     return seed
@@ -83,6 +88,16 @@ class Index:
     def copy(self) -> Index:
         return Index(self.members.copy(), self.hashes.copy(), self.slots.copy())
 
+    def places(self) -> Iterator[int]:
+        """Python raises an error if a dict's keys change during a loop. Each drop moves the slots."""
+        return self._places(len(self.members), address_of(self.slots))
+
+    def _places(self, count: int, slots: int) -> Iterator[int]:
+        for place in range(count + 1):
+            assert len(self.members) == count and address_of(self.slots) == slots
+            if place < count:
+                yield place
+
     def fill_slots(self) -> None:
         slots, last = self.slots, len(self.slots) - 1
         for place in range(len(self.hashes)):
@@ -114,14 +129,10 @@ class Set:
         return len(self.index.members)
 
     def __iter__(self) -> Any:
-        note_set_order(self.index.members)
-        return self.index.members
+        return members_in_turn(self.index.members)
 
     def __contains__(self, member: Any) -> Any:
         return self.index.find(member) >= 0
-
-    def __eq__(self, other: Any) -> bool:
-        return isinstance(other, Set) and len(self) == len(other) and self <= other
 
     def __le__(self, other: Set) -> bool:
         return all(each in other for each in self.index.members)
@@ -136,58 +147,63 @@ class Set:
         return other < self
 
     def __or__(self, other: Set) -> Set:
+        assert isinstance(other, Set)
         return self.union(other)
 
     def __and__(self, other: Set) -> Set:
+        assert isinstance(other, Set)
         if len(other) < len(self):
             return _set_of((each for each in other.index.members if each in self), self.is_frozen)
         return _set_of((each for each in self.index.members if each in other), self.is_frozen)
 
     def __sub__(self, other: Set) -> Set:
+        assert isinstance(other, Set)
         return _set_of((each for each in self.index.members if each not in other), self.is_frozen)
 
     def __xor__(self, other: Set) -> Set:
         return (self - other) | (other - self)
 
     def __ior__(self, other: Set) -> Set:
-        return self | other if self.is_frozen else self._become(self | other)
+        return self._become(self | other)
 
     def __iand__(self, other: Set) -> Set:
-        return self & other if self.is_frozen else self._become(self & other)
+        return self._become(self & other)
 
     def __isub__(self, other: Set) -> Set:
-        return self - other if self.is_frozen else self._become(self - other)
+        return self._become(self - other)
 
     def __ixor__(self, other: Set) -> Set:
-        return self ^ other if self.is_frozen else self._become(self ^ other)
+        return self._become(self ^ other)
 
     def _become(self, other: Set) -> Set:
+        if self.is_frozen:
+            return other
         mine, new = self.index, other.index
         mine.members[:], mine.hashes[:], mine.slots[:] = new.members, new.hashes, new.slots
         return self
 
-    def union(self, items: Any) -> Set:
+    def union(self, items: Any, /) -> Set:
         made = self.copy()
         for each in _members(items):
             made.index.add(each)
         return made
 
-    def symmetric_difference(self, items: Any) -> Any:
+    def symmetric_difference(self, items: Any, /) -> Any:
         return self ^ _as_set(items)
 
-    def intersection(self, items: Any) -> Any:
+    def intersection(self, items: Any, /) -> Any:
         return self & _as_set(items)
 
-    def difference(self, items: Any) -> Any:
+    def difference(self, items: Any, /) -> Any:
         return self - _as_set(items)
 
-    def issubset(self, items: Any) -> Any:
+    def issubset(self, items: Any, /) -> Any:
         return self <= _as_set(items)
 
-    def issuperset(self, items: Any) -> bool:
-        return all(each in self for each in _members(items))
+    def issuperset(self, items: Any, /) -> Any:
+        return self >= _as_set(items)
 
-    def isdisjoint(self, items: Any) -> bool:
+    def isdisjoint(self, items: Any, /) -> bool:
         if isinstance(items, Set) and len(self) < len(items):
             return not any(each in items for each in self.index.members)
         return not any(each in self for each in _members(items))
@@ -195,36 +211,38 @@ class Set:
     def copy(self) -> Set:
         return Set(self.index.copy(), self.is_frozen)
 
-    def add(self, member: Any) -> None:
+    def add(self, member: Any, /) -> None:
         assert not self.is_frozen
         self.index.add(member)
 
-    def update(self, items: Any) -> None:
+    def update(self, items: Any, /) -> None:
+        assert not self.is_frozen
         for each in _members(items):
-            self.add(each)
+            self.index.add(each)
 
-    def discard(self, member: Any) -> None:
+    def discard(self, member: Any, /) -> None:
         assert not self.is_frozen
         if (place := self.index.find(member)) >= 0:
             self.index.drop(place)
 
-    def remove(self, member: Any) -> None:
+    def remove(self, member: Any, /) -> None:
         assert member in self
         self.discard(member)
 
-    def pop(self) -> Any:
-        if len(self) > 1:
-            give_up(_ANY_MEMBER)
-        member = self.index.members[0]
-        self.discard(member)
-        return member
+    @staticmethod
+    def model(members: set[Any] | frozenset[Any]) -> Set:
+        return Set(_blank_index(list(members)), isinstance(members, frozenset))
 
 
 def _members(items: Any) -> Any:
+    """For a caller to whom their order makes no difference."""
     return items.index.members if isinstance(items, Set) else items
 
 
 def _as_set(items: Any) -> Any:
+    """How much of an iterator Python would take differs between its versions."""
+    if isinstance(items, Iterator):
+        refuse(_LAZY)
     return items if isinstance(items, Set) else set(items)
 
 
@@ -238,39 +256,72 @@ def _set_of(items: Any, is_frozen: bool) -> Set:
 
 
 @stands_in_for(set)
-def set_(items: Any = ()) -> Set:
-    return _set_of(items, False)
+def set_(items: Any = (), /) -> Set:
+    return _set_of(gathered(items) if isinstance(items, Iterator) else items, False)
 
 
 @stands_in_for(frozenset)
-def frozenset_(items: Any = ()) -> Set:
-    return _set_of(items, True)
+def frozenset_(items: Any = (), /) -> Set:
+    return Set(set_(items).index, True)
 
 
 @dataclass(frozen=True, eq=False)
-class Dict:
-    stands_for: ClassVar[type] = dict
+class Table:
+    """What can be read of any dict."""
+
     index: Index
     held: Any  # beside the index's members
-    default: Any  # what a missing key gives, in a tuple; or None
 
     def __len__(self) -> int:
         return len(self.held)
 
     def __iter__(self) -> Any:
-        return self.index.members
+        return (item(self.index.members, place) for place in self.index.places())
 
     def __contains__(self, key: Any) -> Any:
         return self.index.find(key) >= 0
 
-    def __eq__(self, other: Any) -> bool:
-        if not isinstance(other, Dict) or len(self) != len(other):
-            return False
-        return all(key in other and other[key] == value for key, value in self.items())
-
     def __getitem__(self, key: Any) -> Any:
         place = self.index.find(key)
-        return self.default[0] if place < 0 else item(self.held, place)
+        return self._missing() if place < 0 else item(self.held, place)
+
+    def _missing(self) -> Any:
+        raise KeyError
+
+    def get(self, key: Any, default: Any = None, /) -> Any:
+        place = self.index.find(key)
+        return default if place < 0 else item(self.held, place)
+
+    def keys(self) -> Any:
+        return Keys(self)
+
+    def values(self) -> Any:
+        return Values(self)
+
+    def items(self) -> Any:
+        return Items(self)
+
+    @classmethod
+    def model(cls, mapping: dict[Any, Any]) -> Table:
+        return cls(_blank_index(list(mapping)), list(mapping.values()))
+
+
+class DefaultDict(Table):
+    stands_for = defaultdict
+
+    def _missing(self) -> Any:
+        give_up(_ADDS_A_KEY)
+
+
+class Tally(Table):
+    stands_for = Counter
+
+    def _missing(self) -> Any:
+        return 0
+
+
+class Dict(Table):
+    stands_for = dict
 
     def __setitem__(self, key: Any, value: Any) -> None:
         expect(self.held, value)
@@ -282,32 +333,20 @@ class Dict:
     def __delitem__(self, key: Any) -> None:
         self.pop(key)
 
-    def get(self, key: Any, default: Any = None) -> Any:
-        place = self.index.find(key)
-        return default if place < 0 else item(self.held, place)
-
-    def keys(self) -> Any:
-        return Keys(self.index, True)
-
-    def values(self) -> Any:
-        return View(self.held)
-
-    def items(self) -> Any:
-        return View(list(zip(self.index.members, self.held)))  # noqa: B905
-
     def copy(self) -> Dict:
-        return Dict(self.index.copy(), self.held.copy(), self.default)
+        return Dict(self.index.copy(), self.held.copy())
 
-    def setdefault(self, key: Any, default: Any = None) -> Any:
+    def setdefault(self, key: Any, default: Any = None, /) -> Any:
         if key not in self:
             self[key] = default
         return self[key]
 
-    def update(self, pairs: Any) -> None:
-        for key, value in pairs.items() if isinstance(pairs, Dict) else pairs:
+    def update(self, pairs: Any, /) -> None:
+        assert isinstance(pairs, (Table, Items, tuple, list, Iterator))  # Python asks anything else for keys
+        for key, value in pairs.items() if isinstance(pairs, Table) else pairs:
             self[key] = value
 
-    def pop(self, key: Any, default: Any = _NOT_GIVEN) -> Any:
+    def pop(self, key: Any, default: Any = _NOT_GIVEN, /) -> Any:
         if (place := self.index.find(key)) >= 0:
             self.index.drop(place)
             return self.held.pop(place)
@@ -316,45 +355,53 @@ class Dict:
 
 
 @dataclass(frozen=True, eq=False)
-class Keys(Set):
-    stands_for: ClassVar[type] = type({}.keys())
-
-    def __iter__(self) -> Any:
-        return self.index.members
-
-
-@dataclass(frozen=True, eq=False)
-class View:
-    stands_for: ClassVar[type] = type({}.values())
-    items: Any
+class _View:
+    table: Table
 
     def __len__(self) -> int:
-        return len(self.items)
+        return len(self.table)
 
-    def __iter__(self) -> Iterator[Any]:
-        return self.items  # type: ignore[no-any-return]
 
-    def __eq__(self, other: Any) -> bool:
-        raise NotImplementedError  # items compare as sets do, and values never
+class Keys(_View):
+    stands_for: type = type({}.keys())
+
+    def __iter__(self) -> Any:
+        return iter(self.table)
+
+    def __contains__(self, key: Any) -> bool:
+        return key in self.table
+
+
+class Values(_View):
+    stands_for: type = type({}.values())
+
+    def __iter__(self) -> Any:
+        return (item(self.table.held, place) for place in self.table.index.places())
+
+
+class Items(_View):
+    stands_for: type = type({}.items())
+
+    def __iter__(self) -> Any:
+        members, held = self.table.index.members, self.table.held
+        return ((item(members, place), item(held, place)) for place in self.table.index.places())
 
 
 @stands_in_for(dict)
-def dict_(pairs: Any = ()) -> Dict:
-    made = Dict(_empty_index(), [], None)
+def dict_(pairs: Any = (), /) -> Dict:
+    made = Dict(_empty_index(), [])
     made.update(pairs)
     return made
 
 
-# Tables from outside. Python lays them out, and compiled code then fills in each index.
+def are_equal(a: Any, b: Any) -> bool:
+    """Of two sets, or two dicts."""
+    if isinstance(a, Set):
+        return len(a) == len(b) and a <= b
+    return len(a) == len(b) and all(key in b and b[key] == value for key, value in a.items())
 
 
-def model_of_set(members: set[Any] | frozenset[Any]) -> Set:
-    return Set(_blank_index(list(members)), isinstance(members, frozenset))
-
-
-def model_of_dict(mapping: dict[Any, Any]) -> Dict:
-    factory = int if isinstance(mapping, Counter) else getattr(mapping, "default_factory", None)
-    return Dict(_blank_index(list(mapping)), list(mapping.values()), factory and (factory(),))
+# Tables from outside. Python lays each model out, and compiled code then fills in its index.
 
 
 def _blank_index(members: list[Any]) -> Index:

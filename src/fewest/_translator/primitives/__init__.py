@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
+from .. import operations, set_order
 from ..values import Value
 from . import collections, packing, questions, scalars
 
 
 def named(name: str) -> Callable[..., Value | None]:
-    modules = collections, packing, questions, scalars
+    modules = collections, packing, questions, scalars, operations, set_order
     primitive: Callable[..., Value | None] = next(vars(each)[name] for each in modules if name in vars(each))
     return primitive

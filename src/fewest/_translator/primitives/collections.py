@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .. import attributes, calls, operations
+from .. import calls, numbers, operations, set_order
 from ..code import Word
 from ..kinds import (
     INT,
@@ -22,19 +22,8 @@ from ..translation import Translation
 from ..values import Value, present, record, whole
 
 
-def length(t: Translation, items: Value) -> Value:
-    items = present(t.code, items)
-    return (
-        whole(t.memory.length(items)) if is_sequence(items.kind) else attributes.method(t, items, "__len__")
-    )
-
-
 def item(t: Translation, items: Value, place: Value) -> Value:
     return t.memory.item(present(t.code, items), present(t.code, place).word)
-
-
-def place_in(t: Translation, items: Value, index: Value) -> Value:
-    return operations.place_in(t, items, index)
 
 
 def joined(t: Translation, first: Value, *others: Value) -> Value:
@@ -46,6 +35,14 @@ def joined(t: Translation, first: Value, *others: Value) -> Value:
 
 def listed(t: Translation, items: Value) -> Value:
     return _copied(t, None, [present(t.code, items)])
+
+
+def gathered(t: Translation, items: Value) -> Value:
+    if is_sequence((items := present(t.code, items)).kind):
+        return listed(t, items)
+    made = listed(t, record([]))
+    operations.each(t, items, lambda value: t.memory.append(made, value))
+    return made
 
 
 def _copied(t: Translation, like: Value | None, pieces: list[Value]) -> Value:
@@ -100,9 +97,7 @@ def built(t: Translation, like: Value, count: Value, function: Value) -> Value:
 
 
 def clamped(t: Translation, index: Value, low: Value, high: Value, length: Value) -> Value:
-    code, index = t.code, present(t.code, index)
-    if not index.is_whole:
-        raise RefusalError(f"a slice that may end at {index.kind}", "make it an int")
+    code, index = t.code, numbers.as_index(t.code, index)
     place = code.apply("add", index.word, code.select(code.compare("slt", index.word, 0), length.word, 0))
     place = code.select(code.compare("slt", place, low.word), low.word, place)
     return whole(code.select(code.compare("sgt", place, high.word), high.word, place))
@@ -112,7 +107,7 @@ def clamped(t: Translation, index: Value, low: Value, high: Value, length: Value
 
 
 def changeable(t: Translation, items: Value) -> Value:
-    if not isinstance(items.kind, ListOf) or items.kind.cell.root.is_constant:
+    if not isinstance(items.kind, ListOf) or items.kind.cell.is_constant:
         raise RefusalError("changing something that was made outside the function", ONLY_READ)
     is_own = t.code.compare("ne", t.code.load(items.word, CAPACITY), UNCHANGEABLE)
     t.code.require(is_own, t.code.limit("it changes something that was made outside it"))
@@ -125,15 +120,18 @@ def expect(t: Translation, items: Value, value: Value) -> None:
 
 
 def append(t: Translation, items: Value, value: Value) -> None:
+    set_order.check_change(t, items)
     t.memory.append(items, value)
 
 
 def put(t: Translation, items: Value, place: Value, value: Value) -> None:
+    set_order.check_change(t, items)
     expect(t, items, value)
     t.memory.write(t.memory.address(items), place.word, items_of(items.kind), value)
 
 
 def zero(t: Translation, items: Value, count: Value) -> None:
+    set_order.check_change(t, items)
     code, address = t.code, t.memory.allocate(count.word, INT)
     expect(t, items, whole(0))
     with code.counting(count.word) as index:
@@ -143,8 +141,13 @@ def zero(t: Translation, items: Value, count: Value) -> None:
 
 
 def keep(t: Translation, items: Value, first: Value, count: Value) -> None:
+    set_order.check_change(t, items)
     code, header = t.code, items.word
     skipped = code.apply("mul", first.word, 8 * items_of(items.kind).width)
     code.store(code.apply("add", code.load(header, ADDRESS), skipped), header, ADDRESS)
     code.store(code.apply("sub", code.load(header, CAPACITY), first.word), header, CAPACITY)
     code.store(count.word, header, LENGTH)
+
+
+def address_of(t: Translation, items: Value) -> Value:
+    return whole(t.memory.address(items))

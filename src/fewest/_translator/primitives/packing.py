@@ -7,8 +7,10 @@ from collections.abc import Callable
 from .. import calls, operations
 from ..code import NO_ROOM, Word
 from ..frames import Consumer, Generator
+from ..kinds import Number
+from ..layouts import OtherTypesError, can_stand_for
 from ..translation import Translation
-from ..values import Value, known, present, whole
+from ..values import Value, flag, known, present, whole
 from .scalars import as_float, as_number
 
 
@@ -65,10 +67,24 @@ def _bit_place(t: Translation, at: Value) -> tuple[Word, Word]:
     return t.code.apply("lshr", at.word, 6), t.code.apply("and", at.word, 63)
 
 
+def is_int_for(t: Translation, shape: Value, value: Value) -> Value:
+    """What a state holds is read with its shape's types, so those must cover all that is ever put there."""
+    value = present(t.code, value)
+    if isinstance(value.kind, Number) and value.is_whole and not value.kind.types <= shape.thing.types:
+        raise OtherTypesError(value.kind.types - shape.thing.types)
+    return flag(int(value.is_whole))
+
+
+def is_a(t: Translation, cls: Value, value: Value) -> Value:
+    value = present(t.code, value)
+    return flag(int(value.thing is None and can_stand_for(cls.thing, value.kind.python_type)))
+
+
 def give(t: Translation, words: Value, number: Value) -> None:
     code, count, number = t.code, int(words.word), as_number(t, number)
     t.has_costs |= number.fixed_int != 1
     t.has_floats |= number.is_float
+    t.takes_sets_in_order |= t.set_turn is not None
     row = code.load(t.given)
     code.require(code.compare("slt", row, "%room"), NO_ROOM)
     for index in range(count):

@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 from .. import numbers
-from ..kinds import (
-    FLOAT,
-    LETTER,
-    Number,
-)
+from ..kinds import FLOAT, LETTER, Number
 from ..refusal import RefusalError
 from ..translation import Translation
 from ..values import Value, present, whole
@@ -38,6 +34,21 @@ def truncated(t: Translation, number: Value) -> Value:
 
 def as_float(t: Translation, number: Value) -> Value:
     return t.memory.converted(as_number(t, number), FLOAT)
+
+
+def as_index(t: Translation, number: Value) -> Value:
+    return numbers.as_index(t.code, number)
+
+
+def as_pythons(t: Translation, number: Value) -> Value:
+    number = as_number(t, number)
+    assert isinstance(number.kind, Number)
+    types = frozenset(float if issubclass(each, float) else int for each in number.kind.types)
+    return Value(Number(types), number.words)
+
+
+def typed(t: Translation, like: Value, number: Value) -> Value:
+    return Value(like.kind if like.thing is None else Number(like.thing.types), number.words)
 
 
 def from_c(t: Translation, function: Value, *arguments: Value) -> Value:
