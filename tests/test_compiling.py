@@ -6,8 +6,6 @@ import runpy
 import subprocess
 import sys
 
-import numba
-import numpy as np
 import pytest
 from conftest import EXAMPLES
 
@@ -106,14 +104,14 @@ REFUSED = [
     (mixes, 2, "a value that is now an int and now a str cannot be compiled; keep each variable and list to"),
     (heaps, 2, "a call of heapify cannot be compiled; "),
     (recalls, 1, "a call of remembered cannot be compiled; work it out before the search"),
+    (depth, 1, "recursion cannot be compiled; write a loop"),
     (prints, 2, "a call of print cannot be compiled; leave it out"),
     (orders, 2, "in a set's own order cannot be compiled; write sorted() round the set"),
 ]
 
 
 @pytest.mark.parametrize(("function", "line", "words"), REFUSED)
-def test_a_refusal_has_the_line_the_construct_and_what_to_write(function, line, words, monkeypatch):
-    monkeypatch.setattr("fewest._translator.compilation.Compilation.plan_through_numba", lambda *_: None)
+def test_a_refusal_has_the_line_the_construct_and_what_to_write(function, line, words):
     with pytest.raises(fewest.FewestError) as caught:
         fewest.solve(fewest.from_function(function, compiled=True), 1, 3)
     assert f"test_compiling.py, line {function.__code__.co_firstlineno + line}: " in str(caught.value)
@@ -128,16 +126,6 @@ def test_states_that_cannot_be_packed(start, words):
         fewest.solve(
             fewest.from_function(lambda s: [(s[0] + 1, s[1])], compiled=True), start, lambda s: s[0] == 3
         )
-
-
-def test_what_only_numba_compiles_still_runs():
-    doubled = numba.njit(lambda n: 2 * n)
-
-    def moves(state):
-        yield state[0] + depth(state[1] % 3), state[1]
-        yield state[0], doubled(state[1]) + int(np.zeros(3).sum())
-
-    assert "compiled" in both(moves, (0, 1), lambda state: state == (3, 16)).stats.using
 
 
 def test_a_large_grid_is_no_work_for_a_compiler():

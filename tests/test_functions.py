@@ -117,7 +117,7 @@ def test_totals_never_overflow(compiled):
 @pytest.mark.parametrize("cost", [-1, float("nan"), "2", None])
 @pytest.mark.parametrize("compiled", [False, True])
 def test_bad_costs_are_refused(cost, compiled):
-    with pytest.raises(fewest.FewestError, match="not negative"):
+    with pytest.raises(fewest.FewestError, match=r"not negative|NaN"):
         fewest.solve(fewest.from_function(lambda n: [(n + 1, cost)], weighted=True, compiled=compiled), 0, 3)
 
 

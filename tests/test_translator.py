@@ -1,4 +1,4 @@
-"""Compiled code against Python itself, a construct at a time."""
+"""Compiled code against Python itself, a construct at a time and in random functions."""
 
 import functools
 import itertools
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+import random_functions
 
 import fewest
 
@@ -336,3 +337,9 @@ def test_each_construct_gives_what_python_gives(construct, caplog):
     found = fewest.distances(fewest.from_function(moves, compiled=True), fewest.any_of(starts))
     assert not caplog.text  # it would warn of going on in plain Python
     assert found.keys() == {*starts, *(after for start in starts for after in moves(start))}
+
+
+@pytest.mark.parametrize("first", range(0, 60, 20))
+def test_random_functions_give_what_python_gives(first):
+    verdicts = random_functions.compare_all(range(first, first + 20))
+    assert verdicts["compiled"] >= 12 and verdicts["states that agree"] > 5 * verdicts["states given back"]

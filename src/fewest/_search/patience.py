@@ -30,6 +30,7 @@ class Patience:
         self._due = WAIT_ONCE_LOADED if "fewest._translator.program" in sys.modules else FIRST_WAIT
 
     def wait_for_a_try(self, plain: Job[Any]) -> None:
+        plain.ends_in_a_step()  # its states are samples, so the function needs no other calls for those
         self._search_until_due(plain)
         self._set_up_seconds += LEAST_SET_UP
 

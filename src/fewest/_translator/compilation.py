@@ -16,6 +16,7 @@ from .layouts import Layout, OtherTypesError, shape_of
 from .library import entries
 from .reads import are_same
 from .refusal import Place, RefusalError, Role, as_refusal
+from .source import check_source
 
 _WALKED_STATES, _WALK_LENGTH, _WALK_SECONDS = 600, 200, 0.03
 _MOST_SAMPLES, _MOST_MOVES = 1500, 200
@@ -58,6 +59,8 @@ class Compilation:
     def plan(self, request: Request, seen: Callable[[], list[Any]], spend: Spend) -> Plan:
         """`seen` gives the states that a search has met so far, if any."""
         with refusing(request.function("moves")):
+            for function in map(request.function, request.roles):
+                check_source(function)  # before any call, since without it the search is left to plain Python
             if not self._fits(request, request.seeds):
                 self._samples = _spread(seen()) or _walked(request, request.seeds, spend)
                 self._samples += request.seeds

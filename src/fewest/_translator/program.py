@@ -92,8 +92,9 @@ class Program:
 
     def stumble(self, role: Role, packed: Array, result: int) -> StumbleError:
         (state,) = self.layout.unpack(packed[None])
-        why = self.drafts[role].why_it_failed(result) or f"compiled code cannot follow it at {quoted(state)}"
-        return StumbleError(why, state, role)
+        if (limit := self.drafts[role].why_it_failed(result)) is not None:
+            return StumbleError(limit)  # no wider layout would help
+        return StumbleError(f"compiled code cannot follow it at {quoted(state)}", state, role)
 
     def check(self, states: Array) -> None:
         """Hold every entry to the user's own function. Where an entry gives up, a search will see to it."""

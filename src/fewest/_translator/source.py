@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
 
-from .classes import is_library
+from .classes import is_library, may_be_written_out
 from .refusal import Place, RefusalError
 
 Definition = ast.FunctionDef | ast.Lambda
@@ -24,6 +24,12 @@ class NoSourceError(RefusalError):
     def __init__(self, code: CodeType) -> None:
         super().__init__(f"{code.co_name}, whose source is not at hand,", "put it in a file or a notebook")
         self.at(Place(code.co_filename, code.co_firstlineno))
+
+
+def check_source(function: object) -> None:
+    function = getattr(function, "__func__", function)
+    if type(function) is FunctionType and may_be_written_out(function):
+        definition_of(function)
 
 
 def definition_of(function: FunctionType) -> Definition:
