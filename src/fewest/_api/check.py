@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from .._language.puzzle import Puzzle
+from .._model.user_errors import keeps_user_errors
 from .arguments import Moves, pose, variant_of
 from .levels import as_start
 from .replay import replay
 from .results import Replay
 
 
+@keeps_user_errors
 def check(
     puzzle: Puzzle,
     start: Any = None,

@@ -8,6 +8,7 @@ from typing import Any
 from .._language.puzzle import Puzzle
 from .._model.costs import Cost, checked_limit
 from .._model.errors import InputError, memory_as_budget
+from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search.options import Options
@@ -16,6 +17,7 @@ from .arguments import Moves, from_each_start, variant_of
 from .by_position import by_position
 
 
+@keeps_user_errors
 def distances(
     puzzle: Puzzle,
     start: Any = None,

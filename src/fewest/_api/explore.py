@@ -9,6 +9,7 @@ from typing import Any
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, OutOfBudgetError
 from .._model.question import Question, costs_in_the_way
+from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search import distances
@@ -20,6 +21,7 @@ from .levels import as_start
 from .results import Exploration
 
 
+@keeps_user_errors
 def explore(
     puzzle: Puzzle,
     start: Any = None,

@@ -9,6 +9,7 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from .._model.costs import Cost
+from .._model.user_errors import keeps_user_errors
 from .._runtime.progress import NO_SEARCH, Stats
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ class _Answer:
             return Story([], [self.status.replace("_", " ")])
         return Story(self.moves, self.path, self._question, bool(self))
 
+    @keeps_user_errors
     def _repr_svg_(self) -> str:
         from .._view.svg import story_svg
 

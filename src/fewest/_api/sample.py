@@ -13,6 +13,7 @@ from .._model.errors import InputError, located, memory_as_budget, warn
 from .._model.goal import Goal, Pattern
 from .._model.rule_question import RuleQuestion
 from .._model.rules import only
+from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search.sampling import Sample, Sampler
@@ -21,6 +22,7 @@ from .levels import as_start
 from .table import is_level, table_question
 
 
+@keeps_user_errors
 def sample(
     puzzle: Puzzle,
     start: Any = None,

@@ -8,6 +8,7 @@ from typing import Any
 from .._language.puzzle import Puzzle
 from .._model.errors import memory_as_budget
 from .._model.question import Step
+from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search.options import Options
@@ -17,6 +18,7 @@ from .answers import Attempt, best_of, with_ties
 from .arguments import Moves, pose_each, variant_of
 
 
+@keeps_user_errors
 def solution_graph(
     puzzle: Puzzle,
     start: Any = None,

@@ -12,6 +12,7 @@ from .._model.costs import Cost
 from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.notation.text import read_text
 from .._model.question import Question
+from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import OverrunError, watched
 from .._search.options import Options
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from .distance_table import Table
 
 
+@keeps_user_errors
 def solve(
     puzzle: Puzzle,
     start: Any = None,
@@ -69,6 +71,7 @@ def solve(
     return result
 
 
+@keeps_user_errors
 def solve_many(
     puzzle: Puzzle,
     starts: Iterable[Any] = (),
@@ -149,6 +152,7 @@ def _level(start: Start, posed: Callable[[Any], Question], path: FileName | None
     return invalid(start.title, start.line, found.cause)
 
 
+@keeps_user_errors
 def solutions(
     puzzle: Puzzle,
     start: Any = None,

@@ -12,6 +12,7 @@ from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, OutOfBudgetError, located, quoted
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
+from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import OverrunError, watched
 from .._search.options import Options
@@ -23,6 +24,7 @@ from .results import Result
 from .shuffled_pairs import answer_shuffles
 
 
+@keeps_user_errors
 def solve_pairs(
     puzzle: Puzzle,
     pairs: Iterable[Sequence[Any]],

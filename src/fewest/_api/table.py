@@ -9,6 +9,7 @@ from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, memory_as_budget
 from .._model.goal import Goal
 from .._model.question import Question, costs_in_the_way
+from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search.distances import tabulate
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from .distance_table import Table
 
 
+@keeps_user_errors
 def table(
     puzzle: Puzzle,
     goal: Any = None,

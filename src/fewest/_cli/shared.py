@@ -19,6 +19,7 @@ from .._language.puzzle import Puzzle, Variant
 from .._model.errors import OutOfBudgetError
 from .._model.notation.text import decode, opened_within, read_text
 from .._model.question import AnyOf
+from .._model.user_errors import as_first_raised
 from .._runtime.budget import INTERRUPTED
 from .._runtime.progress import WATCHER
 from .._runtime.run import Run
@@ -100,7 +101,7 @@ def opened(name: str) -> Iterator[Puzzle]:
         if (match := PYTHON_PUZZLE.fullmatch(name)) and getattr(error, "file", None) is None:
             from .._formats.python_file import blame
 
-            raise blame(error, match[1]) or error from None
+            raise blame(as_first_raised(error), match[1]) or error from None
         raise
 
 

@@ -49,7 +49,7 @@ class FunctionPuzzle(Puzzle):
             functions=self._functions,
             start=start,
             goal=_one_goal(goal),
-            avoid=frozenset(map(self._functions.key_of, variant.avoid)),
+            avoid=frozenset(self._functions.keys_of(variant.avoid)),
             counts_moves=counts_moves,
             lower_bound=self._lower_bound if bound_holds else None,
             has_own_goal=has_own_goal,

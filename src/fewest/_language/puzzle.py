@@ -13,6 +13,7 @@ from .._model.notation.position import as_text
 from .._model.notation.text import read_text
 from .._model.pickling import by_value, from_value
 from .._model.question import COUNT_MOVES, AnyOf, Question, Step
+from .._model.user_errors import keeps_user_errors
 
 _POSITION_FILES = (".scr", ".json", ".txt")
 _CONDITION = "\0"  # begins a condition, as JSON, among a variant's positions. No position can hold it
@@ -60,6 +61,7 @@ class Puzzle(ABC):
     def _pose(self, start: Any, goal: Any, variant: Variant) -> Question:
         """The question for this start and goal, each of which defaults to the puzzle's own."""
 
+    @keeps_user_errors
     def neighbors(self, position: Any) -> list[Step]:
         """The legal moves from a position, in move order."""
         if position is None or isinstance(position, AnyOf):
@@ -91,6 +93,7 @@ class Puzzle(ABC):
         """What to draw where there is no start or goal."""
         return self.name
 
+    @keeps_user_errors
     def _repr_svg_(self) -> str:
         from .._view.story import Story
         from .._view.svg import story_svg

@@ -46,6 +46,10 @@ class Functions:
     def key_of(self, state: Any) -> Hashable:
         return state if self.key is None else hashable(self.key(state), "a key")  # type: ignore[no-any-return]
 
+    def keys_of(self, states: Iterable[Any]) -> list[Hashable]:
+        """Not by `map`, which would take a StopIteration from the key for the end of the states."""
+        return [self.key_of(state) for state in states]
+
 
 @dataclass(frozen=True, eq=False)
 class FunctionQuestion(Question):
@@ -89,7 +93,7 @@ class FunctionQuestion(Question):
         """The quickest that there is, since a search calls it for every state."""
         if callable(self.goal):
             return self.goal  # type: ignore[no-any-return]
-        key, goals = self.functions.key, frozenset(map(self.functions.key_of, self.goal_states or ()))
+        key, goals = self.functions.key, frozenset(self.functions.keys_of(self.goal_states or ()))
         if key is not None:
             return lambda state: key(state) in goals
         return partial(operator.eq, *goals) if len(goals) == 1 else goals.__contains__

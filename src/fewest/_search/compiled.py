@@ -39,7 +39,7 @@ def _replayed(
     program: Program, states: Any, cost: Cost, has_free_moves: bool, options: Options, run: Run
 ) -> Outcome:
     question = program.plan.request.question
-    found = among(question, set(map(question.functions.key_of, states)), has_free_moves, options, run)
+    found = among(question, set(question.functions.keys_of(states)), has_free_moves, options, run)
     if not isinstance(found, Solved) or found.cost != cost:
         raise disagreement(question.start)
     return found

@@ -111,7 +111,7 @@ class Deepening(Exhaustive):
                 yield None
                 continue
             path, total = found
-            keys.update(map(self._question.functions.key_of, path))
+            keys.update(self._question.functions.keys_of(path))
             is_first = self._takes_first and not self._tree.met_free_move and not is_rounded(total)
             if self._options.takes_any or (is_first and not self._options.wants_ties):
                 break

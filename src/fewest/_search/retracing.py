@@ -47,7 +47,7 @@ class Retracing(Bidirectional):
             if side.met_costs:
                 return Handover.MET_COSTS
             if backward is None:
-                has_met = any(map(self._is_goal, forward.newest))
+                has_met = self._first_goal() is not None
             else:
                 has_met = (backward if side is forward else forward).has_seen_any(side.newest)
             if has_met:
@@ -68,8 +68,11 @@ class Retracing(Bidirectional):
         if self._wants_ties:
             return super()._look()
         newest, backward = self.forward.newest, self.backward
-        meets = map(self._is_goal, newest) if backward is None else backward.holds(newest, backward.depth)
-        if (index := next(compress(count(), meets), None)) is None:
+        if backward is None:
+            index = self._first_goal()
+        else:
+            index = next(compress(count(), backward.holds(newest, backward.depth)), None)
+        if index is None:
             return self._no_meeting()
         start, steps = self.forward.first_path(index)
         state = newest[index]
@@ -77,6 +80,14 @@ class Retracing(Bidirectional):
             steps.append(self._step_back(state, depth))
             state = steps[-1].state
         return OneRoute(Route(start, steps, len(steps)))
+
+    def _first_goal(self) -> int | None:
+        """Its index in the newest layer. `map` would hide a StopIteration from the user's goal."""
+        is_goal, newest = self._is_goal, self.forward.newest
+        for state in newest:
+            if is_goal(state):
+                return newest.index(state)
+        return None
 
     def _step_back(self, state: Any, depth: int) -> Step:
         assert self.backward is not None

@@ -380,7 +380,7 @@ class Strategy:
         """If too much lies within that cost of the start to map, each distance is searched for."""
         from .slack import NearSolutions, SearchedDistances
 
-        if all(map(question.forbids, question.starts)):
+        if all(question.forbids(start) for start in question.starts):
             return iter(())
         most = most if self._limit is None else min(most, self._limit)
         space = task_of(question).plain_space()

@@ -63,7 +63,7 @@ class Task(ABC):
 
     def disproof(self) -> NoSolution | None:
         """`unreachable`, if that is plain without a search."""
-        if all(map(self.question.forbids, self.question.starts)):
+        if all(self.question.forbids(start) for start in self.question.starts):
             return unreachable("the start is a forbidden position")
         return None
 

@@ -1,6 +1,7 @@
 """Spaces in plain Python, over any hashable state.
 
-They answer small questions before the kernels are loaded, and run functions that are not compiled.
+They answer small questions before the kernels are loaded, and run functions that are not compiled. A user's
+function is never given to `map` or `filter`, whose caller would take its StopIteration for their end.
 """
 
 from __future__ import annotations
@@ -88,7 +89,8 @@ class PlainSpace(Space):
         """The same, with costs, for a cheapest-first search."""
 
     def keys_of(self, states: list[Any]) -> Iterable[Any]:
-        return states if self.key is None else map(self.key, states)
+        key = self.key
+        return states if key is None else [key(state) for state in states]
 
     def work_after(self, expansions: int) -> float:
         """About how many small states it will have made, after so many more expansions. Only rules count."""
@@ -245,7 +247,8 @@ class PlainFunctionSpace(PlainSpace):
         return self._question.steps_by(self._remembered if self._remembers_all else self._recalled, state)
 
     def is_goal(self, states: list[Any]) -> list[bool]:
-        return list(map(self._question.goal_test, states))
+        is_goal = self._question.goal_test
+        return [is_goal(state) for state in states]
 
     def goal_states(self, start: Any, most: int) -> list[Any] | None:
         goals = self._question.goal_states

@@ -27,7 +27,7 @@ _SPARE_TIMES, _MOST_SPARE_BYTES = 100, 1 << 30
 
 def marked_keys(program: Program, run: Run, *, with_goals: bool) -> StateTable:
     question, table = program.plan.request.question, StateTable(program.key_layout.words, run)
-    goals = map(question.functions.key_of, question.goal_states or ()) if with_goals else ()
+    goals = question.functions.keys_of(question.goal_states or ()) if with_goals else ()
     for keys, mark in (goals, entries.GOAL_MARK), (question.avoid, entries.AVOID_MARK):
         packed = program.pack(keys, program.key_layout)
         table.assign(packed, np.full(len(packed), mark))

@@ -17,6 +17,7 @@ from ..._model.costs import Cost, checked_cost, with_rounding
 from ..._model.function_question import Key, LowerBound, Neighbors
 from ..._model.question import Step
 from ..._model.rule_question import RuleStep
+from ..._model.user_errors import is_from_user_code
 from ..._runtime.progress import Progress
 from .graph import ROOT, Graph
 
@@ -145,8 +146,9 @@ class PlainGraph(Graph):
                     elif estimate < math.inf:
                         buckets[estimate] = [other]
                         heappush(self._estimates, estimate)
-            except (TypeError, ValueError):
-                list(problem.steps(state))  # names a move that is not one, if that is the cause
+            except (TypeError, ValueError) as error:
+                if node != ROOT and not is_from_user_code(error):
+                    list(problem.steps(state))  # names a move that is not one, if that is the cause
                 raise
             targets.append(_END)
             costs.append(0)

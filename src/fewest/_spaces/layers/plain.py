@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..._model.function_question import Neighbors
 from ..._model.question import Step
+from ..._model.user_errors import is_from_user_code
 from ..._runtime.run import Run
 from .layers import UNSEEN, MemoryLayers
 
@@ -121,9 +122,14 @@ class PlainLayers(MemoryLayers):
                         seen.add(after)
                         layer.append(after)
                         arrivals.append(index)
-        except TypeError:
-            list(self.space.steps_from(state))  # names an unhashable state, if that is the cause
+        except TypeError as error:
+            self._name_a_bad_move(state, error)
             raise
+
+    def _name_a_bad_move(self, state: Any, error: TypeError) -> None:
+        """Make the state's moves again with every check, in case one is unhashable."""
+        if not is_from_user_code(error):
+            list(self.space.steps_from(state))
 
     def _meet(self, state: Any, move: Any, parent: int) -> None:
         if state not in self._seen:
@@ -206,6 +212,6 @@ class KeyedLayers(PlainLayers):
                     elif known < depth and way_back is None:
                         way_back = move
                 ways_back.append(way_back)
-        except TypeError:
-            list(self.space.steps_from(state))
+        except TypeError as error:
+            self._name_a_bad_move(state, error)
             raise
