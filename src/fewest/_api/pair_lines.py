@@ -35,7 +35,7 @@ def answer_pairs(
 ) -> dict[int, Result]:
     """Results by line, whose paths are text. `like` is one of the questions, and says what the rules are."""
     assert isinstance(like.rules, Rules)
-    began, whole, limit = time.perf_counter(), analysis_of(like.rules), strategy.options.max_moves
+    began, whole, limit = time.perf_counter(), analysis_of(like.rules), strategy.options.whole_limit
     numbers, ends = _read(like.spelling, lines)
     numbers, ends = _fitting(program_of(whole), numbers, ends)  # this leaves out lines with other walls
     if not len(numbers):
@@ -61,7 +61,7 @@ def answer_pairs(
         results[numbers[row]] = Result(
             status="solved", length=length, cost=length, moves=moves, path=path, stats=found
         )
-    none = none_within(limit)
+    none = none_within(strategy.options)
     unsolved = Result(status=none.status, lower_bound=none.lower_bound, reason=none.reason)
     rows = np.flatnonzero(answers.lengths == BEYOND_LIMIT)
     for row in rows[~may_be_disproved(program.analysis, ends[rows])].tolist():

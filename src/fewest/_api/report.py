@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from .._language.puzzle import Puzzle, Variant
@@ -72,7 +73,7 @@ class Report:
 
     def _answer(self, question: Question | None, *, count: bool) -> Result:
         assert question is not None
-        options = Options(self._options.method, self._options.max_moves, count=count, first=False)
+        options = replace(self._options, count=count, every=False, first=False, slack=None)
         self._run.budget.begin_question()
         with Strategy(options, self._run) as strategy:
             return next(worded([Attempt(question, strategy.solve(question))], strategy))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .._language.puzzle import Puzzle
+from .._model.costs import Cost
 from .._model.errors import memory_as_budget
 from .._model.question import Step
 from .._model.user_errors import keeps_user_errors
@@ -26,6 +27,7 @@ def solution_graph(
     *,
     scramble: Moves | None = None,
     max_moves: int | None = None,
+    max_cost: Cost | None = None,
     metric: str | None = None,
     moves: Moves | None = None,
     avoid: Iterable[Any] = (),
@@ -40,7 +42,8 @@ def solution_graph(
     It is empty if there is no solution. Raises FewestError if the budget runs out.
     """
     variant = variant_of(puzzle, metric, moves, avoid, without)
-    options, run = Options(method, max_moves, every=True), Run.within(threads, memory, timeout)
+    options = Options(method, max_moves, every=True, max_cost=max_cost)
+    run = Run.within(threads, memory, timeout)
     graph: dict[Any, list[Step]] = {}
     with watched(run.budget, only_if_given=True), memory_as_budget(), Strategy(options, run) as strategy:
         questions = pose_each(puzzle, start, goal, variant, scramble)

@@ -36,6 +36,7 @@ def solve(
     *,
     scramble: Moves | None = None,
     max_moves: int | None = None,
+    max_cost: Cost | None = None,
     count: bool = False,
     metric: str | None = None,
     moves: Moves | None = None,
@@ -58,7 +59,7 @@ def solve(
     if html is not None:
         check_writable(html, start, table)
     variant = variant_of(puzzle, metric, moves, avoid, without)
-    options = Options(method, max_moves, work_dir, cluster, count, first=first)
+    options = Options(method, max_moves, work_dir, cluster, count, first=first, max_cost=max_cost)
     run = Run.within(threads, memory, timeout)
     try:
         with watched(run.budget, only_if_given=True):
@@ -79,6 +80,7 @@ def solve_many(
     *,
     levels: FileName | None = None,
     max_moves: int | None = None,
+    max_cost: Cost | None = None,
     count: bool = False,
     metric: str | None = None,
     moves: Moves | None = None,
@@ -100,7 +102,7 @@ def solve_many(
     if isinstance(starts, str):
         raise InputError("solve_many takes a list of starts; solve takes one")
     variant = variant_of(puzzle, metric, moves, avoid, without)
-    options = Options(method, max_moves, count=count, first=first)
+    options = Options(method, max_moves, count=count, first=first, max_cost=max_cost)
     run, entries = Run.within(threads, memory, timeout, timeout_each), list(starts)
     if levels is not None and entries:
         raise InputError("give starts or levels, not both")
@@ -160,6 +162,7 @@ def solutions(
     *,
     scramble: Moves | None = None,
     max_moves: int | None = None,
+    max_cost: Cost | None = None,
     metric: str | None = None,
     moves: Moves | None = None,
     avoid: Iterable[Any] = (),
@@ -177,7 +180,8 @@ def solutions(
     """
     variant = variant_of(puzzle, metric, moves, avoid, without)
     questions = pose_each(puzzle, start, goal, variant, scramble)
-    options, run = Options(method, max_moves, every=True, slack=slack), Run.within(threads, memory, timeout)
+    options = Options(method, max_moves, every=True, slack=slack, max_cost=max_cost)
+    run = Run.within(threads, memory, timeout)
     return _only_solved(_from_the_best(questions, options, run, opened(table, puzzle)))
 
 

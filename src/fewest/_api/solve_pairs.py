@@ -9,6 +9,7 @@ from operator import is_, itemgetter
 from typing import Any
 
 from .._language.puzzle import Puzzle, Variant
+from .._model.costs import Cost
 from .._model.errors import InputError, OutOfBudgetError, located, quoted
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
@@ -30,6 +31,7 @@ def solve_pairs(
     pairs: Iterable[Sequence[Any]],
     *,
     max_moves: int | None = None,
+    max_cost: Cost | None = None,
     count: bool = False,
     metric: str | None = None,
     moves: Moves | None = None,
@@ -44,7 +46,7 @@ def solve_pairs(
 ) -> list[Result]:
     """A result for each `(start, goal)`, in order. They share their tables and one budget."""
     variant, (starts, goals) = variant_of(puzzle, metric, moves, avoid, without), _ends(pairs)
-    options = Options(method, max_moves, count=count, first=first)
+    options = Options(method, max_moves, count=count, first=first, max_cost=max_cost)
     run = Run.within(threads, memory, timeout, timeout_each)
     results: list[Any] = [None] * len(starts)
     try:

@@ -39,6 +39,7 @@ _APART = {
 @click.option("--batch", metavar="FILE", help="Solve each line, START or START -> GOAL; - is standard input.")
 @click.option("--levels", metavar="FILE", help="Solve each drawing of a pack, such as an .xsb or .sok file.")
 @shared.limit_option
+@click.option("--max-cost", metavar="N", help="Look only for solutions that cost at most N.")
 @click.option("--any", "takes_any", is_flag=True, help="Any shortest solution, not the first in move order.")
 @click.option("--count", is_flag=True, help="Also count the shortest solutions.")
 @click.option("--all", "every", is_flag=True, help="Print every shortest solution.")
@@ -71,7 +72,8 @@ def command(
         given["count"],
         given["every"],
         first=not given["takes_any"],
-        slack=None if given["slack"] is None else _number(given["slack"], "--slack"),
+        slack=_number(given["slack"], "--slack"),
+        max_cost=_number(given["max_cost"], "--max-cost"),
     )
     _check_alone(given | {"START": start})
     page, report = given["html"], None
@@ -121,7 +123,9 @@ def _solve_one(
     return first, EXIT_CODES[last.status]
 
 
-def _number(text: str, flag: str) -> float:
+def _number(text: str | None, flag: str) -> float | None:
+    if text is None:
+        return None
     try:
         return int(text) if text.isdecimal() else float(text)
     except ValueError:

@@ -11,6 +11,7 @@ from .errors import InputError, quoted
 Cost = Any  # an int, a float, a Fraction or a Decimal
 ROUNDING = 1e-12  # of a total: more than floats lose over thousands of moves
 _EXACT_STEP = 2.0**-10  # floats that are multiples of this add up without rounding
+_VAST = 1e300  # near the greatest float
 
 
 def checked_cost(value: Any, what: str = "a cost") -> Cost:
@@ -32,3 +33,13 @@ def is_rounded(total: Cost) -> bool:
 def with_rounding(total: Cost) -> Cost:
     """The most that an estimate of this total can come to, when its terms are added in another order."""
     return total * (1 + ROUNDING) if type(total) is float else total
+
+
+def without_rounding(estimate: Cost) -> Cost:
+    """The least that a total can be, given an estimate that may have been rounded up."""
+    return estimate * (1 - ROUNDING) if is_rounded(estimate) else estimate
+
+
+def ceiling_for(limit: Cost) -> float:
+    """No path within the limit has a higher estimate. Estimates may be floats, whatever the limit is."""
+    return float(limit) * (1 + ROUNDING) if limit < _VAST else math.inf

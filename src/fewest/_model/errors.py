@@ -11,8 +11,9 @@ from contextvars import ContextVar
 from itertools import takewhile
 
 _FLAG = re.compile(
-    r"(?<![^ ])--(metric|method|moves|without|avoid|goal|max-moves|work-dir|cluster|dead-ends|timeout-each"
-    r"|levels|batch|any|all|slack|html|graph|same-pieces)(?![\w'-])(?: (moves|table|heuristic)$)?"
+    r"(?<![^ ])--(metric|method|moves|without|avoid|goal|max-moves|max-cost|work-dir|cluster|dead-ends"
+    r"|timeout-each|levels|batch|any|all|slack|html|graph|same-pieces)"
+    r"(?![\w'-])(?: (moves|table|heuristic)$)?"
 )
 _KEYWORDS = {"any": "first=False", "all": "solutions", "batch": "solve_many", "levels": "solve_many(levels=)"}
 # The file, line and part that are being read, for warnings.

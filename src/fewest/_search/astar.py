@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any
 
 from .._kernels.bounds import DEAD_END
+from .._model.costs import Cost
 from .._model.errors import InputError
 from .._runtime.run import Run
 from .._spaces.layers.layers import BYTES_PER_STATE
@@ -20,7 +21,7 @@ from .._spaces.queue import PackedQueue
 from .._spaces.space import Batch, Estimates, Estimator, Numbers, Space
 from .dives import first_path
 from .options import Options
-from .outcome import Exhaustive, Handover, Outcome, none_within, unreachable
+from .outcome import Exhaustive, Handover, Outcome, beyond, unreachable
 from .paths import Paths, Solutions
 
 _FEW_TIES, _TIES_PER_STATE = 2_000, 1  # states to expand; or else so many for each that came before
@@ -60,9 +61,9 @@ class AStar(Exhaustive):
             self._run.progress.start_bound = estimate
 
     def step(self) -> Outcome | Handover | None:
-        queue, progress, limit = self.queue, self._run.progress, self._options.max_moves
+        queue, progress = self.queue, self._run.progress
         least, cheapest = queue.least, queue.cheapest_goal
-        ceiling = math.inf if limit is None else limit
+        ceiling = _heaviest(self._options.limit, self.space)
         if cheapest is not None:
             ceiling = min(ceiling, cheapest - self._options.takes_any)
         if least is None or least > ceiling:
@@ -92,7 +93,7 @@ class AStar(Exhaustive):
 
     def _outcome(self) -> Outcome:
         if (total := self.queue.cheapest_goal) is None:
-            return unreachable() if self.queue.least is None else none_within(self._options.max_moves)
+            return unreachable() if self.queue.least is None else beyond(self._options)
         space: Space = self.space
         finishes = self.queue.mark_paths(total)
         if self._options.wants_ties:
@@ -103,7 +104,7 @@ class AStar(Exhaustive):
 def packed_distances(space: PackedSpace, starts: list[Any], most: float, run: Run) -> dict[Any, int]:
     """The least cost of each state from any of the starts, up to the most."""
     queue = PackedQueue(space, space.pack(starts), None, run, wants_ties=False)
-    ceiling = most if most == math.inf else (int(most) + 1) * space.cost_unit - 1
+    ceiling = _heaviest(most, space)
     while queue.least is not None and queue.least <= ceiling:
         run.budget.check()
         queue.expand(ceiling)
@@ -111,6 +112,11 @@ def packed_distances(space: PackedSpace, starts: list[Any], most: float, run: Ru
             raise InputError("the costs add up to more than 64 bits can hold; give a max_cost")
     run.budget.reserve(BYTES_PER_STATE * queue.size)
     return queue.totals()
+
+
+def _heaviest(most: Cost, space: Space) -> float:
+    """The greatest weight of a path that costs at most so much, however many of its moves are free."""
+    return math.inf if most == math.inf else (int(most) + 1) * space.cost_unit - 1
 
 
 def _weighed(bound: Estimator, space: Space) -> Estimates:

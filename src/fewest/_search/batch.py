@@ -14,9 +14,10 @@ from .._model.rule_question import RuleQuestion
 from .._runtime.progress import Stats
 from .._runtime.run import Run
 from .._spaces.layers.layers import UNSEEN, Depths, Layers, MemoryLayers
+from .options import Options
 from .outcome import Handover, Outcome, none_within
 from .paths import Paths, Solutions
-from .task import RuleTask, Task, task_of
+from .task import FunctionTask, RuleTask, Task, task_of
 
 if TYPE_CHECKING:
     from .._bounds.bound import Bound
@@ -57,9 +58,9 @@ def _subject(task: RuleTask, question: Any) -> Hashable:
 
 
 class Batch:
-    def __init__(self, questions: Sequence[Question], limit: int | None, run: Run) -> None:
+    def __init__(self, questions: Sequence[Question], options: Options, run: Run) -> None:
         self._questions: Sequence[Any] = questions
-        self._limit, self._run = limit, run
+        self._options, self._limit, self._run = options, options.whole_limit, run
         self.settled: dict[int, tuple[Outcome, Stats]] = {}
 
     def take(self, index: int) -> Outcome:
@@ -100,7 +101,9 @@ class Batch:
         is_packed = isinstance(task, RuleTask) and sum(max(0, each) for each in distances) > most_plain_steps
         space = task.packed_space() if isinstance(task, RuleTask) and is_packed else task.plain_space()
         paths = Paths(space, table.finishes_in(space), self._run.budget)
-        outcomes = read_off(paths, starts, distances, table.depth, self._limit)
+        # A function's moves into the last layer were never made, and may cost less than 1.
+        is_last_unsure = isinstance(task, FunctionTask) and self._options.is_limited_by_cost
+        outcomes = read_off(paths, starts, distances, table.depth - is_last_unsure, self._options)
         self._share_out(group, outcomes, ("saved", "packed" if is_packed else "plain"))
 
     def layers_from_goal(self, task: RuleTask, group: Group, most_goals: int) -> MemoryLayers | None:
@@ -137,7 +140,7 @@ class Batch:
         depths = layers.depths(layers.space.pack(starts)).tolist()
         distances = [unseen if depth == UNSEEN else depth for depth in depths]
         paths = Paths(layers.space, lambda states, left: layers.depths(states) == left, self._run.budget)
-        self._share_out(group, read_off(paths, starts, distances, layers.depth, self._limit), layers.using)
+        self._share_out(group, read_off(paths, starts, distances, layers.depth, self._options), layers.using)
 
     def solve_pairs(self, task: RuleTask, group: Group, kinds: list[type[Bound]], wants_ties: bool) -> None:
         """Those with a goal of one state. The kernels keep one path, so for ties they only rule out."""
@@ -154,7 +157,7 @@ class Batch:
         pairs = solve_pairs(space.program, ends, kinds, self._limit, self._run, with_paths=True)
 
         seconds, paths = (time.perf_counter() - began) / len(group), Paths(space, None, self._run.budget)
-        unsolved = none_within(self._limit)
+        unsolved = none_within(self._options)
         columns = pairs.lengths, pairs.expanded, pairs.start_bounds, may_be_disproved(task.analysis, symbols)
         rows = zip(group, *(column.tolist() for column in columns), strict=True)
         for row, (index, length, expanded, bound, is_suspect) in enumerate(rows):

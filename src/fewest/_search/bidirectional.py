@@ -29,8 +29,8 @@ class Bidirectional(Exhaustive):
         run: Run,
     ) -> None:
         self.forward, self.backward, self._space = forward, backward, forward.space
-        self._starts, self._run = starts, run
-        self._limit, self._takes_any = options.max_moves, options.takes_any
+        self._starts, self._options, self._run = starts, options, run
+        self._limit, self._takes_any = options.whole_limit, options.takes_any
         self._has_begun, self._wants_ties = False, options.wants_ties
         self.method = "breadth_first" if backward is None else "bidirectional"
 
@@ -95,7 +95,7 @@ class Bidirectional(Exhaustive):
         self._run.progress.prove(self.proved)
         if self._next_side.is_complete:
             return unreachable()
-        return beyond(length) if length == self._limit else None
+        return beyond(self._options) if length == self._limit else None
 
     @property
     def _next_side(self) -> KeptLayers:

@@ -32,12 +32,12 @@ if TYPE_CHECKING:
 class Bulk:
     def __init__(self, options: Options, run: Run, maps: Mapper) -> None:
         self._options, self._run, self._maps = options, run, maps
-        self._method, self._limit = options.method, options.max_moves
+        self._method, self._limit = options.method, options.whole_limit
         self._mapped: tuple[object, Layers] | None = None  # a whole space, for the next part of a batch
 
     def settle(self, questions: Sequence[Question], table: DistanceTable | None) -> Batch:
         """Those that it leaves open need a search each."""
-        batch = Batch(questions, self._limit, self._run)
+        batch = Batch(questions, self._options, self._run)
         self._run.budget.begin_question()
         with suppress(OutOfBudgetError, MemoryError):  # each question that is left will report it
             for group in batch.by_kin():

@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from .._model.costs import Cost, is_rounded, with_rounding
+from .._model.costs import Cost, ceiling_for, is_rounded, with_rounding, without_rounding
 from .._model.function_question import FunctionQuestion
 from .._model.question import Question, Step
 from .._runtime.budget import Budget
@@ -19,7 +19,7 @@ from .._spaces.graphs.graph import ROOT, Graph
 from .._spaces.graphs.plain import PlainGraph, Problem
 from .jobs import Job, Work, finished
 from .options import Options
-from .outcome import Exhaustive, Handover, Outcome, none_within, unreachable
+from .outcome import Exhaustive, Handover, Outcome, beyond, unreachable
 from .routes import AllSolved, Route
 
 _FEW_NODES = 500
@@ -28,9 +28,10 @@ _FEW_NODES = 500
 class CheapestFirst(Exhaustive):
     method = "astar"
 
-    def __init__(self, graph: Graph, options: Options, run: Run) -> None:
+    def __init__(self, graph: Graph, options: Options, run: Run, *, has_whole_costs: bool = False) -> None:
+        """With whole costs, the lower bound past a limit is the one that every other method gives."""
         self.graph, self._options, self._run = graph, options, run
-        self._limit = math.inf if options.max_moves is None else options.max_moves
+        self._ceiling, self._has_whole_costs = ceiling_for(options.limit), has_whole_costs
         self._work = self._search()
         if graph.least < math.inf:
             run.progress.start_bound = max(run.progress.start_bound, graph.least)
@@ -62,26 +63,32 @@ class CheapestFirst(Exhaustive):
         return None
 
     def _search(self) -> Work[Outcome]:
-        graph = self.graph
+        graph, limit = self.graph, self._options.limit
         if graph.has_bound:
             yield from self._by_passes()
-        while graph.cheapest_goal == math.inf and graph.advance(self._limit):
+        while graph.cheapest_goal == math.inf and graph.advance(self._ceiling):
             yield
         if graph.cheapest_goal == math.inf:
-            return unreachable() if graph.least == math.inf else none_within(self._options.max_moves)
+            return unreachable() if graph.least == math.inf else self._beyond(graph.least)
 
         # An estimate that was rounded up may hide a path that is cheaper in its last digit.
-        is_unsure = graph.has_bound and is_rounded(graph.cheapest_goal)
+        is_unsure = graph.has_bound and (is_rounded(graph.cheapest_goal) or graph.cheapest_goal > limit)
         while is_unsure or (self._options.wants_ties and not graph.met_free_move):
             if not graph.advance(with_rounding(graph.cheapest_goal)):
                 break
             yield
+        if graph.cheapest_goal > limit:
+            return beyond(self._options, None if self._has_whole_costs else graph.cheapest_goal)
         graph.aim(graph.cheapest_goal)
         if graph.met_free_move or not (yield from graph.finishes()):
             graph.aim(graph.cheapest_goal)
             yield from graph.keep_fewest_moves()
             yield from graph.finishes()
         return self._solved()
+
+    def _beyond(self, estimate: Cost) -> Outcome:
+        least = without_rounding(estimate) if self.graph.has_bound else estimate
+        return beyond(self._options, None if self._has_whole_costs else least)
 
     def _solved(self) -> Outcome:
         assert isinstance(self.graph, PlainGraph)
@@ -90,7 +97,7 @@ class CheapestFirst(Exhaustive):
     def _by_passes(self) -> Iterator[None]:
         """Take each estimate in move order, since it may be the last, while the passes cost little."""
         graph, walked = self.graph, 0
-        while graph.least <= self._limit and graph.least < math.inf and not graph.met_free_move:
+        while graph.least <= self._ceiling and graph.least < math.inf and not graph.met_free_move:
             if walked > max(_FEW_NODES, graph.size // 2):
                 return
             walked, estimate = walked + graph.size, graph.least

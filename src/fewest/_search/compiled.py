@@ -26,7 +26,7 @@ from .cheapest import CheapestFirst, among
 from .deepening import Deepening, Tree
 from .jobs import Work
 from .options import Options
-from .outcome import Handover, Outcome
+from .outcome import Handover, Outcome, unreachable
 from .routes import AllSolved, OneRoute, Solved
 
 
@@ -95,7 +95,7 @@ class CompiledDeepening(Deepening):
         self._takes_first = not has_own_order(program)
 
     def _among(self, keys: set[Any]) -> Outcome | Handover:
-        if not isinstance(found := super()._among(keys), Solved):
+        if (found := super()._among(keys)) == unreachable():
             raise disagreement(self._question.start)
         return found
 

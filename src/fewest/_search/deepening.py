@@ -11,14 +11,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator
 from typing import Any
 
-from .._model.costs import Cost, is_rounded, with_rounding
+from .._model.costs import Cost, ceiling_for, is_rounded, with_rounding, without_rounding
 from .._model.function_question import FunctionQuestion
 from .._model.question import Step
 from .._runtime.run import Run
 from .._spaces.graphs.plain import checked_bound
 from .cheapest import among
 from .options import Options
-from .outcome import Exhaustive, Handover, Outcome, none_within, unreachable
+from .outcome import Exhaustive, Handover, Outcome, beyond, unreachable
 
 _STATES_AT_ONCE = 64
 
@@ -90,15 +90,15 @@ class Deepening(Exhaustive):
         return next(self._work)
 
     def _search(self) -> Generator[Outcome | Handover | None, None, None]:
-        progress, limit, most = self._run.progress, -1, self._options.max_moves
+        progress, limit, ceiling = self._run.progress, -1, ceiling_for(self._options.limit)
         while not (states := (yield from self._states_within(limit))):
             if self._tree.least_cut_off == math.inf:
                 yield unreachable()
             if limit < 0:
                 progress.start_bound = self._tree.least_cut_off
             limit = self.proved = self._tree.least_cut_off
-            if most is not None and limit > most:
-                yield none_within(most)
+            if limit > ceiling:
+                yield beyond(self._options, without_rounding(limit))
             progress.prove(limit)
             progress.depth = int(limit)
         yield self._among(states)
@@ -113,7 +113,8 @@ class Deepening(Exhaustive):
             path, total = found
             keys.update(self._question.functions.keys_of(path))
             is_first = self._takes_first and not self._tree.met_free_move and not is_rounded(total)
-            if self._options.takes_any or (is_first and not self._options.wants_ties):
+            is_enough = self._options.takes_any or (is_first and not self._options.wants_ties)
+            if is_enough and total <= self._options.limit:  # else one that rounds lower may be within it
                 break
         return keys
 

@@ -37,7 +37,7 @@ class IdaStar:
         self, space: RuleSpace, start: State, bounds: BestBounds, words: Words, options: Options, run: Run
     ) -> None:
         self._space, self._start, self._bounds, self._words, self._run = space, start, bounds, words, run
-        self._limit, self._takes_any = options.max_moves, options.takes_any
+        self._options, self._takes_any = options, options.takes_any
         # From 0 even if more is proved: the short iterations tell when larger tables are due.
         self._bound, self._cut, self._last_nodes = 0, 0, 0
         self._iteration: Iteration | None = None
@@ -56,8 +56,8 @@ class IdaStar:
             tree = self._tree()
             if self._space.goal.matches(self._start):
                 return self._solutions(tree, [])
-            if self._limit is not None and self._bound > self._limit:
-                return beyond(self._limit)
+            if self._bound > self._options.limit:
+                return beyond(self._options)
             progress.prove(self._bound)
             self._iteration = Iteration(tree, self._root, self._bound, self._run, self._cut)
         progress.depth, progress.seconds_left = self._bound, self._iteration.seconds_left()

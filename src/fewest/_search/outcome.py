@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from enum import Enum, auto
@@ -12,6 +13,7 @@ from .._model.errors import OutOfBudgetError
 from .._runtime.budget import OutOfMemoryError
 from .._runtime.run import Run
 from .jobs import Work
+from .options import Options
 from .routes import Solved
 
 
@@ -91,10 +93,15 @@ def unreachable(reason: str = "the search ran out of positions without meeting a
     return NoSolution("unreachable", reason)
 
 
-def beyond(limit: int) -> NoSolution:
-    return NoSolution("beyond_limit", f"no solution within {limit} moves", limit + 1)
+def beyond(options: Options, lower_bound: Cost | None = None) -> NoSolution:
+    """No solution is within the limit. A search whose costs may be fractions must give the lower bound."""
+    next_whole = math.floor(options.limit) + 1
+    if not options.is_limited_by_cost:
+        return NoSolution("beyond_limit", f"no solution within {options.limit} moves", next_whole)
+    reason = f"no solution costs {options.limit} or less"
+    return NoSolution("beyond_limit", reason, next_whole if lower_bound is None else lower_bound)
 
 
-def none_within(limit: int | None) -> NoSolution:
-    """For a search that looked at everything within its limit, if it had one."""
-    return unreachable() if limit is None else beyond(limit)
+def none_within(options: Options) -> NoSolution:
+    """For a search of whole costs that looked at everything within its limit, if it had one."""
+    return unreachable() if options.whole_limit is None else beyond(options)

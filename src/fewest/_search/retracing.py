@@ -12,7 +12,7 @@ from .._spaces.layers.plain import KeyedLayers, PlainLayers
 from .._spaces.plain import PlainFunctionSpace
 from .bidirectional import Bidirectional
 from .options import Options
-from .outcome import Handover, Outcome
+from .outcome import Handover, Outcome, beyond
 from .paths import broken_promise
 from .routes import OneRoute, Route
 
@@ -31,6 +31,8 @@ class Retracing(Bidirectional):
         super().__init__(question.starts, space.layers(list(question.starts), run), backward, options, run)
         self.space, self._is_goal = space, question.goal_test
         self._only_backward = options.method == "table"
+        if self._limit is not None and options.is_limited_by_cost:
+            self._limit += 1  # the last layer within the limit may have moves that cost less than 1
 
     def states(self) -> list[Any]:
         return self.forward.states() + (self.backward.states() if self.backward else [])
@@ -51,7 +53,7 @@ class Retracing(Bidirectional):
             else:
                 has_met = (backward if side is forward else forward).has_seen_any(side.newest)
             if has_met:
-                return self._look()
+                return beyond(self._options) if self._length > self._options.limit else self._look()
             if not side.newest or self._length == self._limit:
                 break
         return self._no_meeting()

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from .._model.costs import ROUNDING, Cost, is_rounded, with_rounding
+from .._model.costs import Cost, ceiling_for, is_rounded, without_rounding
 from .._model.question import Question, Step
 from .._runtime.run import Run
 from .._spaces.graphs.plain import PlainGraph, Problem
@@ -22,7 +22,7 @@ from .jobs import finished
 from .outcome import Outcome, settled
 from .routes import Route, Solved
 
-#: The least cost from a state to a goal. It may be infinite wherever it is more than the second argument.
+#: The least cost to a goal from a state, reached at some cost. It may be infinite where the two are too much.
 Remaining = Callable[[Any, Cost], Cost]
 
 
@@ -36,19 +36,19 @@ class _Path(NamedTuple):
 class SearchedDistances:
     """Each is a question of its own, asked when a path gets there."""
 
-    def __init__(self, question: Question, solve: Callable[[Question, int | None], Outcome]) -> None:
-        self._question, self._solve = question, solve
+    def __init__(self, question: Question, most: Cost, solve: Callable[[Question, Cost], Outcome]) -> None:
+        self._question, self._ceiling, self._solve = question, ceiling_for(most), solve
         self._known: dict[Any, Cost] = {}
         self._more_than: dict[Any, Cost] = {}
 
-    def remaining(self, state: Any, most: Cost) -> Cost:
-        if state not in self._known and most > self._more_than.get(state, -1):
-            limit = None if self._question.has_costs or most == math.inf else int(most)
-            found = settled(self._solve(self._question.starting_at(state), limit))
+    def remaining(self, state: Any, spent: Cost) -> Cost:
+        left = self._ceiling - float(spent)
+        if state not in self._known and left > self._more_than.get(state, -1):
+            found = settled(self._solve(self._question.starting_at(state), left))
             if isinstance(found, Solved):
                 self._known[state] = found.cost
             else:
-                self._more_than[state] = most if found.status == "beyond_limit" else math.inf
+                self._more_than[state] = left if found.status == "beyond_limit" else math.inf
         return self._known.get(state, math.inf)
 
 
@@ -61,7 +61,7 @@ class NearSolutions:
     def mapped(self, most: Cost, most_states: float) -> Remaining | None:
         """The distances of all states that matter. None if there are too many."""
         graph = PlainGraph(self._problem, self._question.starts, self._run.progress)
-        while graph.advance(with_rounding(most)):
+        while graph.advance(ceiling_for(most)):
             self._run.budget.check()
             if graph.size > most_states:
                 return None
@@ -94,15 +94,15 @@ class NearSolutions:
 
     def _longer(self, path: _Path, steps: list[Step], most: Cost, remaining: Remaining) -> Iterator[_Path]:
         """Of the moves to one state, only the cheapest counts."""
-        used = {step.state for step in path.steps}
+        used, ceiling = {step.state for step in path.steps}, ceiling_for(most)
         for number, step in sorted(enumerate(steps), key=lambda each: each[1].cost):
             total = path.total + step.cost
             if step.state in used or total > most:
                 continue
             used.add(step.state)
-            least = total + remaining(step.state, most - total)
-            if least == math.inf or least > with_rounding(most):
+            least = total + remaining(step.state, total)
+            if least == math.inf or least > ceiling:
                 continue
             if is_rounded(least) and not self._question.is_goal(step.state):
-                least *= 1 - ROUNDING
+                least = without_rounding(least)
             yield _Path(least, (*path.choices, number), total, (*path.steps, step))

@@ -62,7 +62,7 @@ class Strategy:
 
     def __init__(self, options: Options, run: Run) -> None:
         self.options, self.run = options, run
-        self._method, self._limit, self._progress = options.method, options.max_moves, run.progress
+        self._method, self._limit, self._progress = options.method, options.whole_limit, run.progress
         self._resources = ExitStack()
         self._plain = PlainFirst(options, run)
         self.maps = Mapper(options, run, self._plain, self._resources)
@@ -283,9 +283,8 @@ class Strategy:
     ) -> Exhaustive:
         """Cheapest first where there are costs; else breadth first, from both ends."""
         if task.question.has_costs and isinstance(space, PlainSpace):
-            return CheapestFirst(
-                PlainGraph(space.problem, [task.start], self._progress), self.options, self.run
-            )
+            graph = PlainGraph(space.problem, [task.start], self._progress)
+            return CheapestFirst(graph, self.options, self.run, has_whole_costs=True)
         if task.question.has_costs:
             bounds = (
                 first_bounds(task.aim(thresholds.ASTAR_GROUPS), self.run)
@@ -382,12 +381,12 @@ class Strategy:
 
         if all(question.forbids(start) for start in question.starts):
             return iter(())
-        most = most if self._limit is None else min(most, self._limit)
+        most = min(most, self.options.limit)
         space = task_of(question).plain_space()
         near = NearSolutions(question, space.problem, self.run)
         has_better = isinstance(question, RuleQuestion) or (space.goes_backward and not question.has_costs)
         remaining = near.mapped(most, thresholds.MOST_MAPPED if has_better else math.inf)
-        return near.routes(most, remaining or SearchedDistances(question, self._solve_aside).remaining)
+        return near.routes(most, remaining or SearchedDistances(question, most, self._solve_aside).remaining)
 
-    def _solve_aside(self, question: Question, limit: int | None) -> Outcome:
-        return Strategy(Options(self._method, limit, first=False), self.run.aside()).solve(question)
+    def _solve_aside(self, question: Question, most: Cost) -> Outcome:
+        return Strategy(Options(self._method, first=False, max_cost=most), self.run.aside()).solve(question)

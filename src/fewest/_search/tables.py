@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -22,6 +23,7 @@ from .._spaces.layers.layers import BYTES_PER_STATE, Layers, MemoryLayers
 from .._spaces.plain import PlainSpace
 from .._spaces.space import Finishes, Space
 from .._storage.distances import ABSENT, Distances, ListedDistances, MappedDistances, RankedDistances
+from .options import Options
 from .outcome import Outcome, beyond, unreachable
 from .paths import Paths, Solutions
 from .task import BoardTask, FunctionTask, Task
@@ -132,22 +134,22 @@ def read_off(
     starts: Sequence[Any],
     distances: Sequence[int],
     depth: int,
-    limit: int | None,
+    options: Options,
 ) -> list[Outcome | None]:
     """The outcome for each start, given its distance or code in a table so deep; None if that cannot tell."""
-    lengths = [
-        distance if distance >= 0 and (limit is None or distance <= limit) else 0 for distance in distances
-    ]
+    limit = options.limit
+    past_the_table = beyond(Options(max_moves=depth)) if limit == math.inf else None
+    lengths = [distance if 0 <= distance <= limit else 0 for distance in distances]
     outcomes: list[Outcome | None] = []
     for start, distance, first in zip(starts, distances, paths.firsts(starts, lengths), strict=True):
         if distance == UNREACHABLE:
             outcomes.append(
                 unreachable("the table holds every position that can reach the goal, and not this one")
             )
-        elif distance == PAST_LIMIT and (limit is None or limit <= depth):
-            outcomes.append(beyond(depth if limit is None else limit))
-        elif limit is not None and distance > limit:
-            outcomes.append(beyond(limit))
+        elif distance == PAST_LIMIT:
+            outcomes.append(beyond(options) if limit < depth + 1 else past_the_table)
+        elif distance > limit:
+            outcomes.append(beyond(options))
         else:
             outcomes.append(Solutions(paths, (start,), distance, first) if distance >= 0 else None)
     return outcomes
