@@ -21,6 +21,8 @@ def test_a_public_name_keeps_its_parameters(name):
         return
     # A parameter may gain a default.
     now = [each.partition("=")[0] if each.partition("=")[0] in then else each for each in now]
+    # A default of None may become the marker, since None can be a function's state.
+    now = [each if each in then else each.replace("=<omitted>", "=None") for each in now]
     in_order = [each for each in then if not each.startswith("*")]
     assert now[: len(in_order)] == in_order and set(then) <= set(now)
     assert all("=" in each for each in set(now) - set(then))

@@ -57,7 +57,7 @@ class Saboteur:
 
 @pytest.mark.parametrize("kind", [StopIteration, TypeError])
 @pytest.mark.parametrize(
-    "roles", ["goal", "goal key", "predecessors", "predecessors key", "goal lower_bound key"]
+    "roles", ["goal", "goal key", "predecessors avoid", "predecessors key", "goal lower_bound key avoid"]
 )
 @pytest.mark.parametrize("call", CALLS)
 def test_every_call_of_every_function_may_raise(call, roles, kind):

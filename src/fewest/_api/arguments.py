@@ -7,28 +7,49 @@ from typing import Any
 
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, located, quoted
+from .._model.function_question import Predicate
 from .._model.notation.position import Position
 from .._model.notation.text import plain_typography
-from .._model.question import AnyOf, Question
+from .._model.question import OMITTED, AnyOf, Question, unnested
 from .._model.rule_question import RuleQuestion
 from .levels import as_start
 from .replay import moves_text, replay
 
 Moves = str | Sequence[str]
+Avoid = Iterable[Any] | Predicate
 
 
 def variant_of(
-    puzzle: Puzzle, metric: str | None, moves: Moves | None, avoid: Iterable[Any], without: Moves
+    puzzle: Puzzle, metric: str | None, moves: Moves | None, avoid: Avoid, without: Moves
 ) -> Variant:
+    _check_is_a_puzzle(puzzle)
+    if (chosen := None if moves is None else _names(moves)) == ():
+        raise InputError("--moves names no move")
+    return Variant(metric, chosen, tuple(map(puzzle._avoided, _listed(puzzle, avoid))), _names(without or ()))
+
+
+def ends_of(puzzle: Puzzle, start: Any, goal: Any, scramble: Moves | None = None) -> tuple[Any, Any]:
+    """A public call's start and goal as the rest of fewest takes them, where None is one not given."""
+    _check_is_a_puzzle(puzzle)
+    return puzzle._ends(OMITTED if start is None and scramble is not None else start, goal)
+
+
+def _check_is_a_puzzle(puzzle: object) -> None:
     if not isinstance(puzzle, Puzzle):
         raise InputError(
             f"{quoted(puzzle)} is not a puzzle; get one from fewest.load or fewest.from_function"
         )
-    if (chosen := None if moves is None else _names(moves)) == ():
-        raise InputError("--moves names no move")
-    is_one = isinstance(avoid, str | Position) or (isinstance(avoid, Mapping) and puzzle._has_drawings)
-    positions = [avoid] if is_one else list(() if avoid is None else avoid)
-    return Variant(metric, chosen, tuple(map(puzzle._avoided, positions)), _names(without or ()))
+
+
+def _listed(puzzle: Puzzle, avoid: Any) -> list[Any]:
+    """What to avoid, one by one."""
+    is_condition = isinstance(avoid, Mapping) and puzzle._has_drawings
+    is_predicate = callable(avoid) and not isinstance(avoid, Iterable)
+    if is_condition or is_predicate or isinstance(avoid, str | Position | AnyOf):
+        return unnested([avoid])
+    if avoid is not None and not isinstance(avoid, Iterable):
+        raise InputError(f"--avoid takes a list of positions, not {quoted(avoid)}")
+    return [] if avoid is None else unnested(avoid)
 
 
 def _names(moves: Moves) -> tuple[str, ...]:
@@ -63,7 +84,7 @@ def from_each_start(puzzle: Puzzle, start: Any, goal: Any, variant: Variant) -> 
 
 
 def _with_start(question: Question, puzzle: Puzzle) -> Question:
-    if question.start is None:
+    if not question.has_start:
         raise InputError(f"{puzzle.name} has no start of its own; give one")
     return question
 
@@ -78,7 +99,7 @@ def _scrambled(puzzle: Puzzle, goal: Any, scramble: Moves) -> tuple[Any, Any]:
     """The start and the goal. Any move of the puzzle may scramble it, whichever the search is held to."""
     for target in (goal, None):
         question = puzzle._pose(None, target, Variant())
-        if question.goal_state is not None:
+        if question.has_goal_state:
             break
     else:
         raise InputError("a scramble starts from the goal, which must be one position")
@@ -89,4 +110,4 @@ def _scrambled(puzzle: Puzzle, goal: Any, scramble: Moves) -> tuple[Any, Any]:
         verdict = replay(question.starting_at(question.goal_state), scramble)
         if verdict.status == "illegal":
             raise InputError(verdict.reason or "")
-    return verdict.path[-1], goal
+    return puzzle._position(verdict.path[-1]), goal

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 from .._language.puzzle import Puzzle
+from .._model.question import OMITTED
 from .._model.user_errors import keeps_user_errors
-from .arguments import Moves, pose, variant_of
+from .arguments import Avoid, Moves, ends_of, pose, variant_of
 from .levels import as_start
 from .replay import replay
 from .results import Replay
@@ -16,15 +16,16 @@ from .results import Replay
 @keeps_user_errors
 def check(
     puzzle: Puzzle,
-    start: Any = None,
+    start: Any = OMITTED,
     moves: Moves = (),
     *,
-    goal: Any = None,
+    goal: Any = OMITTED,
     scramble: Moves | None = None,
     metric: str | None = None,
-    avoid: Iterable[Any] = (),
+    avoid: Avoid = (),
     without: Moves = (),
 ) -> Replay:
     """Replay the moves, given as names or as text. The status is `solved`, `illegal` or `unfinished`."""
+    start, goal = ends_of(puzzle, start, goal, scramble)
     variant = variant_of(puzzle, metric, None, avoid, without)
     return replay(pose(puzzle, as_start(puzzle, start), goal, variant, scramble), moves)

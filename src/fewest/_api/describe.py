@@ -18,9 +18,9 @@ _MOST_LISTED = 12
 
 def describe(question: Question) -> dict[str, Any]:
     """Facts for `show`, ready for JSON."""
-    facts: dict[str, Any] = {"start": None if question.start is None else str(question.show(question.start))}
+    facts: dict[str, Any] = {"start": str(question.show(question.start)) if question.has_start else None}
     if not isinstance(question, RuleQuestion):
-        return facts | {"goal": [] if question.goal_state is None else [str(question.goal_state)]}
+        return facts | {"goal": [str(question.goal_state)] if question.has_goal_state else []}
     board, rules = question.spelling.board, question.rules
     shape = f"{board.sites // board.columns}x{board.columns} " if board.columns else ""
     costs = {rule.name: rule.cost for rule in rules.move_rules}

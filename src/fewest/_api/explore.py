@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from typing import Any
 
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, OutOfBudgetError
-from .._model.question import Question, costs_in_the_way
+from .._model.question import OMITTED, Question, costs_in_the_way
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search import distances
 from .._search.options import Options
 from .._search.strategy import Strategy
-from .arguments import Moves, variant_of, with_goal
+from .arguments import Avoid, Moves, ends_of, variant_of, with_goal
 from .files import FileName, check_writable, write_text
 from .levels import as_start
 from .results import Exploration
@@ -24,14 +23,14 @@ from .results import Exploration
 @keeps_user_errors
 def explore(
     puzzle: Puzzle,
-    start: Any = None,
+    start: Any = OMITTED,
     *,
-    goal: Any = None,
+    goal: Any = OMITTED,
     max_moves: int | None = None,
     dead_ends: bool = False,
     metric: str | None = None,
     moves: Moves | None = None,
-    avoid: Iterable[Any] = (),
+    avoid: Avoid = (),
     without: Moves = (),
     threads: int | None = None,
     memory: int | str | None = None,
@@ -44,6 +43,7 @@ def explore(
 
     `graph` is written with the positions and their moves, as `.dot` or `.graphml`.
     """
+    start, goal = ends_of(puzzle, start, goal)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     options = Options(max_moves=max_moves, work_dir=work_dir, cluster=cluster)
     run = Run.within(threads, memory, timeout)
@@ -69,8 +69,8 @@ def surveyed(
     run: Run,
 ) -> Exploration:
     question = puzzle._pose(as_start(puzzle, start), goal, variant)
-    if question.start is None:
-        if question.goal_state is None:
+    if not question.has_start:
+        if not question.has_goal_state:
             raise InputError(f"{puzzle.name} has no start, and no single goal, to explore from; give a start")
         question = question.starting_at(question.goal_state)
     if question.has_costs:

@@ -61,7 +61,7 @@ def drawn_in(puzzle: Puzzle, path: str | os.PathLike[str]) -> Any:
 
 def as_start(puzzle: Puzzle, start: Any) -> Any:
     """In Python, text that names no file may still be a position, and a function's state may be anything."""
-    if isinstance(start, AnyOf):
+    if isinstance(start, AnyOf) and (puzzle._has_drawings or len(start.positions) > 1):
         raise InputError(
             "any_of can be the start of solve, solutions, solution_graph and distances, but not here"
         )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -11,13 +10,14 @@ from .._analysis.games import outline_of
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, located, memory_as_budget, warn
 from .._model.goal import Goal, Pattern
+from .._model.question import OMITTED
 from .._model.rule_question import RuleQuestion
 from .._model.rules import only
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search.sampling import Sample, Sampler
-from .arguments import Moves, variant_of
+from .arguments import Avoid, Moves, ends_of, variant_of
 from .levels import as_start
 from .table import is_level, table_question
 
@@ -25,16 +25,16 @@ from .table import is_level, table_question
 @keeps_user_errors
 def sample(
     puzzle: Puzzle,
-    start: Any = None,
+    start: Any = OMITTED,
     *,
     distance: int | Literal["max", "unreachable"],
     count: int = 1,
     seed: int | None = None,
-    goal: Any = None,
+    goal: Any = OMITTED,
     same_pieces: bool = False,
     metric: str | None = None,
     moves: Moves | None = None,
-    avoid: Iterable[Any] = (),
+    avoid: Avoid = (),
     without: Moves = (),
     threads: int | None = None,
     memory: int | str | None = None,
@@ -44,6 +44,7 @@ def sample(
 
     With a start, they are among those that it reaches; or with `same_pieces`, those that have its pieces.
     """
+    start, goal = ends_of(puzzle, start, goal)
     variant, run = variant_of(puzzle, metric, moves, avoid, without), Run.within(threads, memory, timeout)
     start, sampler = as_start(puzzle, start), Sampler(distance, count, seed, run)
     with watched(run.budget, only_if_given=True), memory_as_budget():
@@ -61,7 +62,7 @@ def draw(
             raise InputError("--same-pieces needs a rule puzzle: a function's states have no pieces")
         if question.spelling.shows_symbols:  # blocks are never lost, and their parts cannot be dealt
             return sampler.with_the_same_pieces(question)
-    is_from_start = start is not None or (question.start is not None and is_level(puzzle, question))
+    is_from_start = start is not None or (question.has_start and is_level(puzzle, question))
     return sampler.from_the_start(question) if is_from_start else sampler.from_the_goal(question)
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from .._language.puzzle import Puzzle
 from .._model.costs import Cost
 from .._model.errors import memory_as_budget
-from .._model.question import Step
+from .._model.question import OMITTED, Step
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
@@ -16,21 +16,21 @@ from .._search.options import Options
 from .._search.outcome import NoSolution, settled
 from .._search.strategy import Strategy
 from .answers import Attempt, best_of, with_ties
-from .arguments import Moves, pose_each, variant_of
+from .arguments import Avoid, Moves, ends_of, pose_each, variant_of
 
 
 @keeps_user_errors
 def solution_graph(
     puzzle: Puzzle,
-    start: Any = None,
-    goal: Any = None,
+    start: Any = OMITTED,
+    goal: Any = OMITTED,
     *,
     scramble: Moves | None = None,
     max_moves: int | None = None,
     max_cost: Cost | None = None,
     metric: str | None = None,
     moves: Moves | None = None,
-    avoid: Iterable[Any] = (),
+    avoid: Avoid = (),
     without: Moves = (),
     method: str = "auto",
     threads: int | None = None,
@@ -41,6 +41,7 @@ def solution_graph(
 
     It is empty if there is no solution. Raises FewestError if the budget runs out.
     """
+    start, goal = ends_of(puzzle, start, goal, scramble)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     options = Options(method, max_moves, every=True, max_cost=max_cost)
     run = Run.within(threads, memory, timeout)

@@ -11,14 +11,14 @@ from .._language.puzzle import Puzzle
 from .._model.costs import Cost
 from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.notation.text import read_text
-from .._model.question import Question
+from .._model.question import OMITTED, Question
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import OverrunError, watched
 from .._search.options import Options
 from .._search.strategy import Strategy
 from .answers import Attempt, invalid, unanswered, worded
-from .arguments import Moves, pose, pose_each, variant_of
+from .arguments import Avoid, Moves, ends_of, pose, pose_each, variant_of
 from .files import FileName, check_writable, write_replay
 from .levels import Start, as_start, starts_in
 from .results import Result
@@ -31,8 +31,8 @@ if TYPE_CHECKING:
 @keeps_user_errors
 def solve(
     puzzle: Puzzle,
-    start: Any = None,
-    goal: Any = None,
+    start: Any = OMITTED,
+    goal: Any = OMITTED,
     *,
     scramble: Moves | None = None,
     max_moves: int | None = None,
@@ -40,7 +40,7 @@ def solve(
     count: bool = False,
     metric: str | None = None,
     moves: Moves | None = None,
-    avoid: Iterable[Any] = (),
+    avoid: Avoid = (),
     without: Moves = (),
     method: str = "auto",
     table: Table | FileName | None = None,
@@ -58,6 +58,7 @@ def solve(
     """
     if html is not None:
         check_writable(html, start, table)
+    start, goal = ends_of(puzzle, start, goal, scramble)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     options = Options(method, max_moves, work_dir, cluster, count, first=first, max_cost=max_cost)
     run = Run.within(threads, memory, timeout)
@@ -76,7 +77,7 @@ def solve(
 def solve_many(
     puzzle: Puzzle,
     starts: Iterable[Any] = (),
-    goal: Any = None,
+    goal: Any = OMITTED,
     *,
     levels: FileName | None = None,
     max_moves: int | None = None,
@@ -84,7 +85,7 @@ def solve_many(
     count: bool = False,
     metric: str | None = None,
     moves: Moves | None = None,
-    avoid: Iterable[Any] = (),
+    avoid: Avoid = (),
     without: Moves = (),
     method: str = "auto",
     table: Table | FileName | None = None,
@@ -101,6 +102,7 @@ def solve_many(
     """
     if isinstance(starts, str):
         raise InputError("solve_many takes a list of starts; solve takes one")
+    _, goal = ends_of(puzzle, OMITTED, goal)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     options = Options(method, max_moves, count=count, first=first, max_cost=max_cost)
     run, entries = Run.within(threads, memory, timeout, timeout_each), list(starts)
@@ -116,7 +118,8 @@ def solve_many(
     try:
         with watched(run.budget, only_if_given=True), Strategy(options, run) as strategy:
             lines = [_level(each, posed, levels) for each in pack]
-            for number, start in enumerate(entries, 1):
+            for number, entry in enumerate(entries, 1):
+                start, _ = ends_of(puzzle, entry, OMITTED)
                 with located(file=f"start {number}"):
                     lines.append(posed(as_start(puzzle, start)))
             questions = [line for line in lines if isinstance(line, Question)]
@@ -157,15 +160,15 @@ def _level(start: Start, posed: Callable[[Any], Question], path: FileName | None
 @keeps_user_errors
 def solutions(
     puzzle: Puzzle,
-    start: Any = None,
-    goal: Any = None,
+    start: Any = OMITTED,
+    goal: Any = OMITTED,
     *,
     scramble: Moves | None = None,
     max_moves: int | None = None,
     max_cost: Cost | None = None,
     metric: str | None = None,
     moves: Moves | None = None,
-    avoid: Iterable[Any] = (),
+    avoid: Avoid = (),
     without: Moves = (),
     method: str = "auto",
     table: Table | FileName | None = None,
@@ -178,6 +181,7 @@ def solutions(
 
     With `slack`, every one that visits no position twice and costs at most so much more, cheapest first.
     """
+    start, goal = ends_of(puzzle, start, goal, scramble)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     questions = pose_each(puzzle, start, goal, variant, scramble)
     options = Options(method, max_moves, every=True, slack=slack, max_cost=max_cost)

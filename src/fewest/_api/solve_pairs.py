@@ -19,7 +19,7 @@ from .._runtime.watchdog import OverrunError, watched
 from .._search.options import Options
 from .._search.strategy import Strategy
 from .answers import Attempt, unanswered, worded
-from .arguments import Moves, pose, variant_of
+from .arguments import Avoid, Moves, ends_of, pose, variant_of
 from .levels import as_start
 from .results import Result
 from .shuffled_pairs import answer_shuffles
@@ -35,7 +35,7 @@ def solve_pairs(
     count: bool = False,
     metric: str | None = None,
     moves: Moves | None = None,
-    avoid: Iterable[Any] = (),
+    avoid: Avoid = (),
     without: Moves = (),
     method: str = "auto",
     threads: int | None = None,
@@ -88,4 +88,5 @@ def _ends(pairs: Iterable[Sequence[Any]]) -> tuple[list[Any], list[Any]]:
 
 def _posed(puzzle: Puzzle, starts: list[Any], goals: list[Any], index: int, variant: Variant) -> Question:
     with located(file=f"pair {index + 1}"):
-        return pose(puzzle, as_start(puzzle, starts[index]), goals[index], variant)
+        start, goal = ends_of(puzzle, starts[index], goals[index])
+        return pose(puzzle, as_start(puzzle, start), goal, variant)

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, memory_as_budget
 from .._model.goal import Goal
-from .._model.question import Question, costs_in_the_way
+from .._model.question import OMITTED, Question, costs_in_the_way
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search.distances import tabulate
 from .._search.options import Options
 from .._search.strategy import Strategy
-from .arguments import Moves, variant_of, with_goal
+from .arguments import Avoid, Moves, ends_of, variant_of, with_goal
 from .levels import as_start
 
 if TYPE_CHECKING:
@@ -25,13 +24,13 @@ if TYPE_CHECKING:
 @keeps_user_errors
 def table(
     puzzle: Puzzle,
-    goal: Any = None,
+    goal: Any = OMITTED,
     *,
-    start: Any = None,
+    start: Any = OMITTED,
     max_moves: int | None = None,
     metric: str | None = None,
     moves: Moves | None = None,
-    avoid: Iterable[Any] = (),
+    avoid: Avoid = (),
     without: Moves = (),
     threads: int | None = None,
     memory: int | str | None = None,
@@ -41,6 +40,7 @@ def table(
 
     Raises FewestError if the budget runs out.
     """
+    start, goal = ends_of(puzzle, start, goal)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     run = Run.within(threads, memory, timeout)
     with watched(run.budget, only_if_given=True), memory_as_budget():
@@ -65,11 +65,11 @@ def table_question(puzzle: Puzzle, start: Any, goal: Any, variant: Variant) -> Q
     question = with_goal(puzzle._pose(start, goal, variant), puzzle)
     if question.has_costs:
         raise costs_in_the_way("a table")
-    if question.start is None and question.goal == Goal():
+    if not question.has_start and question.goal == Goal():
         raise InputError("the goal needs marks or walls that only a start can place; give one")
     return question
 
 
 def is_level(puzzle: Puzzle, question: Question) -> bool:
     """Then the goal alone does not say what pieces there are."""
-    return puzzle._has_levels and question.goal_state is None
+    return puzzle._has_levels and not question.has_goal_state

@@ -18,7 +18,7 @@ from .._api.load import PYTHON_PUZZLE, load
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import OutOfBudgetError
 from .._model.notation.text import decode, opened_within, read_text
-from .._model.question import AnyOf
+from .._model.question import any_of
 from .._model.user_errors import as_first_raised
 from .._runtime.budget import INTERRUPTED
 from .._runtime.progress import WATCHER
@@ -152,7 +152,7 @@ def position(puzzle: Puzzle, text: str | None) -> Any:
 
 def goal(puzzle: Puzzle, texts: tuple[str, ...]) -> Any:
     goals = tuple(position(puzzle, text) for text in dict.fromkeys(texts))
-    return AnyOf(goals) if len(goals) > 1 else next(iter(goals), None)
+    return any_of(goals) if len(goals) > 1 else next(iter(goals), None)
 
 
 def variant(puzzle: Puzzle, given: dict[str, Any]) -> Variant:

@@ -19,8 +19,12 @@ from .._model.function_question import (
     Show,
     hashable,
 )
-from .._model.question import COUNT_MOVES, AnyOf
+from .._model.question import COUNT_MOVES, OMITTED, AnyOf
+from .mappings import Graph, as_functions
+from .predicates import any_true, is_among
 from .puzzle import Puzzle, Variant
+
+_NONE = AnyOf((None,))  # the state None as a start or a goal, where a bare None means the puzzle's own
 
 
 @dataclass(eq=False, repr=False)
@@ -38,6 +42,7 @@ class FunctionPuzzle(Puzzle):
             option = "--without" if variant.moves is None else "--moves"
             raise InputError(f"{option} needs a rule puzzle; leave the moves out of the function instead")
         start = self._start if start is None else hashable(start)
+        start = OMITTED if start is None else start
         start, *others = start.positions if isinstance(start, AnyOf) else [start]
         goal = self._goal if goal is None else goal
         _check_not_several(goal, start)
@@ -45,16 +50,27 @@ class FunctionPuzzle(Puzzle):
         counts_moves = variant.metric == COUNT_MOVES
         # The user's bound speaks of costs, and of the puzzle's own goal.
         bound_holds = not counts_moves and (self._goal is None or has_own_goal)
+        avoided = [each for each in variant.avoid if not callable(each)]
+        avoid_tests = [each for each in variant.avoid if callable(each)]
         return FunctionQuestion(
             functions=self._functions,
             start=start,
-            goal=_one_goal(goal),
-            avoid=frozenset(self._functions.keys_of(variant.avoid)),
+            goal=_one_goal(goal, self._functions),
+            avoid=frozenset(self._functions.keys_of(avoided)),
+            avoid_test=any_true(avoid_tests) if avoid_tests else None,
             counts_moves=counts_moves,
             lower_bound=self._lower_bound if bound_holds else None,
             has_own_goal=has_own_goal,
             other_starts=tuple(others),
         )
+
+    def _ends(self, start: Any, goal: Any) -> tuple[Any, Any]:
+        start = _NONE if start is None and self._start is None else start
+        goal = _NONE if goal is None and self._goal is None else goal
+        return super()._ends(start, goal)
+
+    def _position(self, position: Any) -> Any:
+        return _NONE if position is None else position
 
     def _typed(self, text: str) -> Any:
         """A Python literal, unless the puzzle's states are text."""
@@ -63,7 +79,7 @@ class FunctionPuzzle(Puzzle):
             return text
         for literal in (text, ",".join(text.split())):
             try:
-                return _frozen(ast.literal_eval(literal))
+                return self._position(_frozen(ast.literal_eval(literal)))
             except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
                 continue
         return text
@@ -72,13 +88,15 @@ class FunctionPuzzle(Puzzle):
         return self._typed(text)
 
     def _avoided(self, position: Any) -> Hashable:
+        if callable(position) and not isinstance(position, Hashable):
+            position = position.__call__  # which can be hashed, though its object cannot
         state: Hashable = hashable(position)
         return state
 
 
 def _check_not_several(goal: Any, start: Any) -> None:
     """A collection of things like the start, which is itself no such collection."""
-    if not isinstance(goal, set | frozenset | list | tuple | range) or not goal or start is None:
+    if not isinstance(goal, set | frozenset | list | tuple | range) or not goal:
         return
     if isinstance(start, tuple) and type(goal) is type(start) and type(start) in map(type, start):
         return
@@ -89,14 +107,13 @@ def _check_not_several(goal: Any, start: Any) -> None:
         warn(several)
 
 
-def _one_goal(goal: Any) -> Any:
+def _one_goal(goal: Any, functions: Functions) -> Any:
     """Where some of several goals are predicates, they all become one."""
     if not isinstance(goal, AnyOf) or not any(map(callable, goal.positions)):
         return goal if callable(goal) else hashable(goal, "a goal")
-    first, *others = goal.positions
-    is_first = first if callable(first) else lambda state: state == first
-    is_other = _one_goal(AnyOf((*others,))) if any(map(callable, others)) else lambda state: state in others
-    return lambda state: is_first(state) or is_other(state)
+    tests = [each for each in goal.positions if callable(each)]
+    states = [hashable(each) for each in goal.positions if not callable(each)]
+    return any_true([is_among(states, functions), *tests] if states else tests)
 
 
 def _frozen(value: Any) -> Any:
@@ -104,10 +121,10 @@ def _frozen(value: Any) -> Any:
 
 
 def from_function(
-    neighbors: Neighbors,
+    neighbors: Neighbors | Graph,
     *,
     reversible: bool = False,
-    predecessors: Neighbors | None = None,
+    predecessors: Neighbors | Graph | None = None,
     weighted: bool = False,
     compiled: Compiled = False,
     start: Any = None,
@@ -124,14 +141,15 @@ def from_function(
     into machine code: at once, or with "auto" once a search is long enough to repay it. `show` gives a state
     as rows of text, for pictures.
     """
-    optional = predecessors, lower_bound, key, show
-    if not callable(neighbors) or not all(each is None or callable(each) for each in optional):
-        raise InputError("neighbors, predecessors, lower_bound, key and show must be functions")
+    if not all(each is None or callable(each) for each in (lower_bound, key, show)):
+        raise InputError("lower_bound, key and show must be functions")
     if isinstance(compiled, str) and compiled != "auto":
         raise InputError(f'compiled is True, False or "auto", not {quoted(compiled)}')
-    backward = predecessors or (neighbors if reversible else None)
+    forward, backward, gives_pairs = as_functions(neighbors, predecessors, weighted)
+    if backward is None and reversible:
+        backward = forward
     functions = Functions(
-        neighbors, backward, weighted, "auto" if compiled == "auto" else bool(compiled), key, show
+        forward, backward, gives_pairs, "auto" if compiled == "auto" else bool(compiled), key, show
     )
-    name = getattr(neighbors, "__name__", "function")
+    name = getattr(neighbors, "__name__", "function" if callable(neighbors) else "graph")
     return FunctionPuzzle(name, functions, hashable(start), hashable(goal, "a goal"), lower_bound)

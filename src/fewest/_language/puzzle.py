@@ -12,7 +12,7 @@ from .._model.notation.drawing import USUAL_STYLE, WALL, Style
 from .._model.notation.position import as_text
 from .._model.notation.text import read_text
 from .._model.pickling import by_value, from_value
-from .._model.question import COUNT_MOVES, AnyOf, Question, Step
+from .._model.question import COUNT_MOVES, OMITTED, AnyOf, Question, Step
 from .._model.user_errors import keeps_user_errors
 
 _POSITION_FILES = (".scr", ".json", ".txt")
@@ -59,14 +59,24 @@ class Puzzle(ABC):
 
     @abstractmethod
     def _pose(self, start: Any, goal: Any, variant: Variant) -> Question:
-        """The question for this start and goal, each of which defaults to the puzzle's own."""
+        """The question for this start and goal, where None means the puzzle's own."""
+
+    def _ends(self, start: Any, goal: Any) -> tuple[Any, Any]:
+        """A public call's start and goal, as `_pose` takes them."""
+        return None if start is OMITTED else start, None if goal is OMITTED else goal
+
+    def _position(self, position: Any) -> Any:
+        """A position that must be there, as `_pose` takes it."""
+        if position is None:
+            raise InputError("neighbors takes one position")
+        return position
 
     @keeps_user_errors
     def neighbors(self, position: Any) -> list[Step]:
         """The legal moves from a position, in move order."""
-        if position is None or isinstance(position, AnyOf):
+        if isinstance(position, AnyOf):
             raise InputError("neighbors takes one position")
-        question = self._pose(position, None, Variant())
+        question = self._pose(self._position(position), None, Variant())
         return question.shown_steps(question.show(question.start), question.steps(question.start))
 
     def _typed(self, text: str) -> Any:
@@ -79,6 +89,10 @@ class Puzzle(ABC):
 
     def _avoided(self, position: Any) -> Hashable:
         """A position as a variant holds it."""
+        if callable(position):
+            raise InputError(
+                "--avoid takes a predicate only for a function's puzzle; give positions or a condition"
+            )
         return (
             _CONDITION + json.dumps(position, default=list)
             if isinstance(position, Mapping)

@@ -13,11 +13,12 @@ from typing import Any, Literal
 
 from .errors import InputError, quoted
 from .pictured import Wish, shown_as_grid
-from .question import AnyOf, Question, Step
+from .question import OMITTED, AnyOf, Question, Step
 
 Neighbors = Callable[[Any], Iterable[Any]]
 LowerBound = Callable[[Any], Any]
 Key = Callable[[Any], Hashable]
+Predicate = Callable[[Any], Any]
 Show = Callable[[Any], Any]
 Compiled = bool | Literal["auto"]
 
@@ -56,21 +57,27 @@ class FunctionQuestion(Question):
     """States of one key are alike in everything: as goals, and as positions to avoid."""
 
     functions: Functions
-    start: Any
-    goal: Any
+    start: Any  # OMITTED if there is none
+    goal: Any  # a state, an `AnyOf` of states or a predicate. The state None is always in an `AnyOf`
     avoid: frozenset[Any]  # keys
     counts_moves: bool
     lower_bound: LowerBound | None
     has_own_goal: bool  # the puzzle's
     other_starts: tuple[Any, ...] = ()
+    avoid_test: Predicate | None = None  # true of the states to avoid, besides those with the keys
+
+    @property
+    def has_start(self) -> bool:
+        return self.start is not OMITTED
 
     @property
     def starts(self) -> tuple[Any, ...]:
-        return tuple(start for start in (self.start, *self.other_starts) if not self.forbids(start))
+        given = (self.start, *self.other_starts) if self.has_start else ()
+        return tuple(start for start in given if not self.forbids(start))
 
     @property
     def kin(self) -> Hashable:
-        return self.functions.identity, self.avoid, self.has_costs
+        return self.functions.identity, self.avoid, self.avoid_test, self.has_costs
 
     @property
     def has_costs(self) -> bool:
@@ -78,18 +85,23 @@ class FunctionQuestion(Question):
         return self.functions.weighted and not self.counts_moves
 
     @property
+    def has_goal_state(self) -> bool:
+        return len(self.goal_states or ()) == 1
+
+    @property
     def goal_state(self) -> Any:
-        return None if callable(self.goal) or isinstance(self.goal, AnyOf) else self.goal
+        goals = self.goal_states or ()
+        return goals[0] if len(goals) == 1 else None
 
     @property
     def goal_states(self) -> tuple[Any, ...] | None:
         """None for a predicate."""
         if isinstance(self.goal, AnyOf):
             return self.goal.positions
-        return None if self.goal_state is None else (self.goal,)
+        return None if self.goal is None or callable(self.goal) else (self.goal,)
 
     @cached_property
-    def goal_test(self) -> Callable[[Any], Any]:
+    def goal_test(self) -> Predicate:
         """The quickest that there is, since a search calls it for every state."""
         if callable(self.goal):
             return self.goal  # type: ignore[no-any-return]
@@ -102,7 +114,9 @@ class FunctionQuestion(Question):
         return bool(self.goal_test(state))
 
     def forbids(self, state: Any) -> bool:
-        return self.functions.key_of(state) in self.avoid
+        if self.functions.key_of(state) in self.avoid:
+            return True
+        return self.avoid_test is not None and bool(self.avoid_test(state))
 
     def steps(self, state: Any) -> Iterator[Step]:
         return self.steps_by(self.functions.neighbors, state)

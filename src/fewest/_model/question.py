@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, Protocol
 
 from .costs import Cost, checked_cost
@@ -15,6 +16,19 @@ COUNT_MOVES = "moves"  # the metric that makes every cost 1
 #: Where some move is free, a search weighs each move as its cost times this, plus 1. That orders paths by
 #: cost and then by length, and no cycle is free. No search could hold a path of so many positions.
 COST_UNIT = 1 << 32
+
+
+class _Omitted(Enum):
+    """An enum, so that its one member is the same in another process."""
+
+    OMITTED = "omitted"
+
+    def __repr__(self) -> str:
+        return "<omitted>"
+
+
+#: In place of a start or a goal that is not given, where None would be a function's state.
+OMITTED = _Omitted.OMITTED
 
 
 def weight(cost: int, has_free_moves: bool) -> int:
@@ -68,17 +82,29 @@ def any_of(positions: Iterable[Any]) -> AnyOf:
     """Several starts or goals, of which any will do."""
     if isinstance(positions, str) or not isinstance(positions, Iterable):
         raise InputError(f"any_of takes a list of positions, not {quoted(positions)}")
-    each = [one for given in positions for one in (given.positions if isinstance(given, AnyOf) else [given])]
-    if not each:
+    if not (each := unnested(positions)):
         raise InputError("any_of needs at least one position")
     return AnyOf(tuple(each))
 
 
+def unnested(positions: Iterable[Any]) -> list[Any]:
+    return [one for given in positions for one in (given.positions if isinstance(given, AnyOf) else [given])]
+
+
 class Question(ABC):
-    """The start and the goal may each be None."""
+    """The goal is None if there is none. For the start, ask `has_start`: None may be a function's state."""
 
     start: Any
     goal: Any
+
+    @property
+    def has_start(self) -> bool:
+        return self.start is not None
+
+    @property
+    def has_goal_state(self) -> bool:
+        """Whether the goal is a single state."""
+        return self.goal_state is not None
 
     @property
     def starts(self) -> tuple[Any, ...]:

@@ -61,7 +61,7 @@ def tabulate(question: Question, strategy: Strategy, *, from_start: bool) -> Dis
     """Back from the goal where it can be listed; else over all that the start can reach."""
     if not from_start and (table := tabulate_back(question, strategy)) is not None:
         return table
-    if question.start is None:
+    if not question.has_start:
         raise InputError(
             "the search cannot run backward from this goal; give a start to cover what it reaches"
         )

@@ -64,7 +64,7 @@ class Sampler:
             analysis = plain_analysis(question, MOST_WRITTEN_OUT)
             if analysis is not None:
                 return self._unsolvable(question, analysis)
-        if question.start is None:
+        if not question.has_start:
             raise InputError("give a start, and the sample is drawn from the dead ends that it can reach")
         return self.from_the_start(question)
 

@@ -260,8 +260,9 @@ class PlainFunctionSpace(PlainSpace):
 
     def _as_asked(self, function: Neighbors) -> Neighbors:
         """The user's own function where it can be, since every layer around it costs time."""
-        is_bare = not self._question.avoid and not self._question.counts_moves
-        return function if is_bare else partial(self._question.steps_by, function)
+        question = self._question
+        is_bare = not question.avoid and question.avoid_test is None and not question.counts_moves
+        return function if is_bare else partial(question.steps_by, function)
 
     def _recalled(self, state: Any) -> Iterable[Any]:
         return self._known[state] if state in self._known else self._forward(state)

@@ -28,8 +28,10 @@ class Story(NamedTuple):
     @classmethod
     def of_question(cls, question: Question) -> Story | None:
         """Its start, or else its goal, if it has either."""
-        state = question.goal_state if question.start is None else question.start
-        return None if state is None else cls([], [question.show(state)], question)
+        if not question.has_start and not question.has_goal_state:
+            return None
+        state = question.start if question.has_start else question.goal_state
+        return cls([], [question.show(state)], question)
 
     def frames(self) -> Iterator[Frame]:
         if self.question is None:

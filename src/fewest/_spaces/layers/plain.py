@@ -210,7 +210,7 @@ class KeyedLayers(PlainLayers):
                         layer.append(after)
                         arrivals.append(index)
                     elif known < depth and way_back is None:
-                        way_back = move
+                        way_back = Step(None) if move is None else move  # a bare None means no way
                 ways_back.append(way_back)
         except TypeError as error:
             self._name_a_bad_move(state, error)
