@@ -7,10 +7,10 @@
 The names below are the public interface. Every module whose name begins with an underscore is private.
 """
 
+import typing as _typing
 from importlib import import_module as _import_module
-from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-if _TYPE_CHECKING:
+if _typing.TYPE_CHECKING:
     from ._api.check import check
     from ._api.distance_table import Table
     from ._api.distances import distances
@@ -78,12 +78,14 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> object:
-    for module, names in _HOMES.items():
-        if name in names:
-            found = globals()[name] = getattr(_import_module(f".{module}", __name__), name)
-            return found
-    raise AttributeError(f"module 'fewest' has no attribute {name!r}")
+if not _typing.TYPE_CHECKING:  # a checker would allow any name, mistyped ones too
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                found = globals()[name] = getattr(_import_module(f".{module}", __name__), name)
+                return found
+        raise AttributeError(f"module 'fewest' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from .._language.puzzle import Puzzle
 from .._model.question import OMITTED
+from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .arguments import Avoid, Moves, ends_of, pose, variant_of
 from .levels import as_start
@@ -15,7 +16,7 @@ from .results import Replay
 
 @keeps_user_errors
 def check(
-    puzzle: Puzzle,
+    puzzle: Puzzle[StateT],
     start: Any = OMITTED,
     moves: Moves = (),
     *,
@@ -24,8 +25,29 @@ def check(
     metric: str | None = None,
     avoid: Avoid = (),
     without: Moves = (),
-) -> Replay:
-    """Replay the moves, given as names or as text. The status is `solved`, `illegal` or `unfinished`."""
+) -> Replay[StateT]:
+    """Replay some moves, to see whether they are legal and reach a goal.
+
+    Args:
+        puzzle: From `load`, `loads`, `from_function` or a `Builder`.
+        start: A position. By default the puzzle's own.
+        moves: Their names, in a list or as text.
+        goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
+        scramble: In place of a start, the moves that make it from the goal.
+        metric: What counts as one move; "moves" makes every cost 1.
+        avoid: Positions never to touch. For a function's puzzle, also predicates, alone or in the list.
+        without: The names of moves not to use, for a rule puzzle.
+
+    Returns:
+        A `Replay`, true only when solved. An illegal move is in its `status` and `reason`.
+
+    Raises:
+        FewestError: The input is bad.
+
+    Example:
+        >>> fewest.check(fewest.load("pancake:3"), "3 1 2", "flip3 flip2").status
+        'solved'
+    """
     start, goal = ends_of(puzzle, start, goal, scramble)
     variant = variant_of(puzzle, metric, None, avoid, without)
     return replay(pose(puzzle, as_start(puzzle, start), goal, variant, scramble), moves)

@@ -25,7 +25,19 @@ from .results import layers_picture
 
 
 class Table:
-    """Distances to a goal, from `fewest.table` or `Table.open`."""
+    """Distances to a goal, from `fewest.table` or `Table.open`.
+
+    Attributes:
+        stats: How it was built.
+
+    Example:
+        >>> puzzle = fewest.load("pancake:3")
+        >>> table = fewest.table(puzzle)
+        >>> table.layers, table.states, table.complete, table.farthest
+        ([1, 2, 2, 1], 6, True, [Position('1 3 2')])
+        >>> fewest.solve(puzzle, "3 1 2", table=table).length
+        2
+    """
 
     def __init__(self, table: DistanceTable, variant: Variant, stats: Stats = NO_SEARCH) -> None:
         self._table, self._question, self._distances = table, table.question, table.distances
@@ -38,6 +50,7 @@ class Table:
 
     @property
     def states(self) -> int:
+        """How many positions have a distance."""
         return sum(self._distances.layers)
 
     @property
@@ -51,7 +64,21 @@ class Table:
         return list(map(self._question.show, self._distances.least(max(0, len(self.layers) - 1), FARTHEST)))
 
     def distance(self, position: Any) -> int | None:
-        """None if no goal can be reached. Raises FewestError where the table cannot tell."""
+        """Look up one position.
+
+        Args:
+            position: The position, written as a start is.
+
+        Returns:
+            Its fewest moves to a goal, or None if it can reach none.
+
+        Raises:
+            FewestError: The position is bad, past the table's `max_moves`, or not one that it covers.
+
+        Example:
+            >>> fewest.table(fewest.load("pancake:3")).distance("3 1 2")
+            2
+        """
         (found,) = self._table.look_up([self._question.read(position)])
         if found == PAST_LIMIT:
             raise InputError(f"the position is past the table's limit of {len(self.layers) - 1} moves")
@@ -60,7 +87,21 @@ class Table:
         return None if found == UNREACHABLE else found
 
     def distances(self, positions: Any) -> Array:
-        """For rows of indices into `puzzle.symbols`: -1 if unreachable, -2 where the table cannot tell."""
+        """Look up many positions at once.
+
+        Args:
+            positions: Rows of indices into `puzzle.symbols`; or a function's states.
+
+        Returns:
+            An array of their distances: -1 if unreachable, and -2 where the table cannot tell.
+
+        Raises:
+            FewestError: The rows have the wrong length, or hold what is no such index.
+
+        Example:
+            >>> fewest.table(fewest.load("pancake:3")).distances([[0, 1, 2], [2, 0, 1]]).tolist()
+            [0, 2]
+        """
         if not isinstance(self._question, RuleQuestion):
             return np.array(self._table.look_up(list(positions)), np.int64).clip(PAST_LIMIT)
         rules, rows = self._question.rules, np.asarray(positions)
@@ -88,13 +129,34 @@ class Table:
         return found.clip(PAST_LIMIT)
 
     def items(self) -> Iterator[tuple[Any, int | None]]:
-        """Each position with its distance, nearest first. A start's dead ends come last, with None."""
+        """List the table, nearest first.
+
+        Yields:
+            Each position with its distance. A start's dead ends come last, with None.
+
+        Example:
+            >>> next(fewest.table(fewest.load("pancake:3")).items())
+            (Position('1 2 3'), 0)
+        """
         for distance in range(len(self.layers)):
             yield from ((self._question.show(state), distance) for state in self._distances.at(distance))
         if self._table.dead_ends:
             yield from ((self._question.show(state), None) for state in self._distances.at(DEAD_END))
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the table to a file, for `Table.open` and for `table=`.
+
+        Args:
+            path: The file.
+
+        Raises:
+            FewestError: The puzzle is a function's, or the file cannot be written.
+
+        Example:
+            >>> fewest.table(fewest.load("pancake:3")).save("three.table")
+            >>> fewest.solve(fewest.load("pancake:3"), "3 1 2", table="three.table").length
+            2
+        """
         question = self._question
         if not isinstance(question, RuleQuestion) or not isinstance(self._distances, ArrayDistances):
             raise InputError("a function's table cannot be saved: it has no rules to be checked against")
@@ -111,7 +173,24 @@ class Table:
 
     @classmethod
     def open(cls, path: str | os.PathLike[str], puzzle: Puzzle) -> Table:
-        """Read a saved table. It remembers its goal, metric, moves and avoided positions."""
+        """Read a saved table. It remembers its goal, metric, moves and avoided positions.
+
+        Args:
+            path: The file that `save` wrote.
+            puzzle: The puzzle that it was made for.
+
+        Returns:
+            The `Table`.
+
+        Raises:
+            FewestError: The file cannot be read, is damaged, or was made for other rules.
+
+        Example:
+            >>> puzzle = fewest.load("pancake:3")
+            >>> fewest.table(puzzle).save("three.table")
+            >>> fewest.Table.open("three.table", puzzle).states
+            6
+        """
         subject = read_subject(Path(path))
         metric, moves, *others = subject["variant"]
         variant = Variant(metric, moves and tuple(moves), *map(tuple, others))

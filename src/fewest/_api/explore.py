@@ -8,6 +8,7 @@ from typing import Any
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, OutOfBudgetError
 from .._model.question import OMITTED, Question, costs_in_the_way
+from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
@@ -22,7 +23,7 @@ from .results import Exploration
 
 @keeps_user_errors
 def explore(
-    puzzle: Puzzle,
+    puzzle: Puzzle[StateT],
     start: Any = OMITTED,
     *,
     goal: Any = OMITTED,
@@ -38,10 +39,35 @@ def explore(
     work_dir: FileName | None = None,
     cluster: str | None = None,
     graph: FileName | None = None,
-) -> Exploration:
-    """How many positions lie at each distance from the start, or from the goal if there is no start.
+) -> Exploration[StateT]:
+    """Count the positions at each distance from the start.
 
-    `graph` is written with the positions and their moves, as `.dot` or `.graphml`.
+    Args:
+        puzzle: From `load`, `loads`, `from_function` or a `Builder`.
+        start: A position. By default the puzzle's own, or else the goal.
+        goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
+        max_moves: Look no farther than so many moves.
+        dead_ends: Also count the positions from which no goal can be reached.
+        metric: What counts as one move; "moves" makes every cost 1.
+        moves: The names of the only moves to use, for a rule puzzle.
+        avoid: Positions never to touch. For a function's puzzle, also predicates, alone or in the list.
+        without: The names of moves not to use, for a rule puzzle.
+        threads: How many to use. By default one for each core.
+        memory: The most to use, in bytes or like "2G". By default most of what is free.
+        timeout: The seconds that the whole call may take.
+        work_dir: A folder to keep a rule puzzle's layers in, and to resume from.
+        cluster: The address of a Dask scheduler, or "local". It needs `work_dir`.
+        graph: A `.dot` or `.graphml` file to write the positions and their moves to.
+
+    Returns:
+        An `Exploration`. If the budget runs out, it has the layers that were finished, and a `reason`.
+
+    Raises:
+        FewestError: The input is bad, or the moves have costs.
+
+    Example:
+        >>> fewest.explore(fewest.load("pancake:3")).layers
+        [1, 2, 2, 1]
     """
     start, goal = ends_of(puzzle, start, goal)
     variant = variant_of(puzzle, metric, moves, avoid, without)

@@ -18,7 +18,21 @@ PYTHON_PUZZLE = re.compile(r"(.+\.py):(\w+)", re.DOTALL)
 
 
 def load(puzzle: str | os.PathLike[str]) -> Puzzle:
-    """A catalogue name such as `pancake:11`; a TOML, `.tws`, KPuzzle or PSVN file; or `file.py:name`."""
+    """Get a puzzle from the catalogue or from a file.
+
+    Args:
+        puzzle: A name such as `pancake:11`; a TOML, `.tws`, KPuzzle or PSVN file; or `file.py:name`.
+
+    Returns:
+        The `Puzzle`. Only `file.py:name` runs code to make it.
+
+    Raises:
+        FewestError: The name is unknown, or the file cannot be read or is not a puzzle.
+
+    Example:
+        >>> fewest.solve(fewest.load("hanoi:3")).length
+        7
+    """
     if not isinstance(puzzle, str | os.PathLike):
         raise InputError(f"a puzzle is a catalogue name or a path, not {quoted(puzzle)}")
     text = os.fspath(puzzle)
@@ -44,7 +58,27 @@ def load(puzzle: str | os.PathLike[str]) -> Puzzle:
 
 
 def loads(text: str) -> Puzzle:
-    """The puzzle written in this TOML text."""
+    """Get a puzzle from the text of a puzzle file.
+
+    Args:
+        text: The TOML.
+
+    Returns:
+        The `Puzzle`.
+
+    Raises:
+        FewestError: The text is not a puzzle.
+
+    Example:
+        >>> puzzle = fewest.loads('''
+        ...     start = "o . ."
+        ...     goal = ". . o"
+        ...     board = { grid = [1, 3] }
+        ...     moves = { step = "o . -> . o" }
+        ... ''')
+        >>> fewest.solve(puzzle).length
+        2
+    """
     if not isinstance(text, str):
         raise InputError("loads takes the text of a puzzle file; load takes its path")
     within_limit(len(text), MAX_FILE_BYTES, "characters")

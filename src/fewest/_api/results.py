@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self
 
 from .._model.costs import Cost
+from .._model.type_hints import MaybeNone, StateT
 from .._model.user_errors import keeps_user_errors
 from .._runtime.progress import NO_SEARCH, Stats
 
@@ -55,16 +56,34 @@ class _Answer:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result(_Answer):
-    """The answer to one question. It is true only when solved."""
+class Result(_Answer, Generic[StateT]):
+    """The answer to one question. It is true only when solved.
+
+    Attributes:
+        status: "solved", "unreachable", "beyond_limit", "out_of_budget", or "invalid" for a bad level.
+        length: How many moves the solution has. None unless solved.
+        cost: What they cost together. None unless solved.
+        moves: Their names.
+        path: The positions, from the start to the goal.
+        solutions: How many shortest solutions there are. None unless they were counted.
+        lower_bound: Past a limit or out of budget: no solution costs less. Else None.
+        reason: Why it is not solved.
+        title: The level's, in a pack.
+        stats: How it was found, which plays no part in equality.
+
+    Example:
+        >>> result = fewest.solve(fewest.load("pancake:3"), "3 1 2")
+        >>> bool(result), result.length, result.moves
+        (True, 2, ['flip3', 'flip2'])
+    """
 
     status: Status
-    length: int | None = None
-    cost: Cost | None = None
+    length: int | MaybeNone = None
+    cost: Cost | MaybeNone = None
     moves: list[str] = field(default_factory=list)
-    path: list[Any] = field(default_factory=list)
-    solutions: int | None = None
-    lower_bound: Cost | None = None
+    path: list[StateT] = field(default_factory=list)
+    solutions: int | MaybeNone = None
+    lower_bound: Cost | MaybeNone = None
     reason: str | None = None
     title: str | None = field(default=None, repr=False)  # of a level in a pack
     stats: Stats = field(default=NO_SEARCH, compare=False, repr=False)
@@ -116,18 +135,33 @@ class Result(_Answer):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Exploration:
-    """How many positions lie at each distance. `reason` is set if the budget cut the search short."""
+class Exploration(Generic[StateT]):
+    """How many positions lie at each distance from a start.
+
+    Attributes:
+        layers: The number at each distance, from 0.
+        complete: Whether the layers hold every position within reach.
+        farthest: Up to ten positions of the last layer.
+        dead_ends: How many can reach no goal. None unless they were counted.
+        reason: Why the budget cut the search short, if it did.
+        stats: How it was found, which plays no part in equality.
+
+    Example:
+        >>> found = fewest.explore(fewest.load("pancake:3"))
+        >>> found.states, found.complete, found.farthest
+        (6, True, [Position('1 3 2')])
+    """
 
     layers: list[int]
     complete: bool
-    farthest: list[Any]
+    farthest: list[StateT]
     dead_ends: int | None = None
     reason: str | None = None
     stats: Stats = field(default=NO_SEARCH, compare=False, repr=False)
 
     @property
     def states(self) -> int:
+        """How many positions the layers hold."""
         return sum(self.layers)
 
     def _repr_svg_(self) -> str | None:
@@ -135,14 +169,28 @@ class Exploration:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Replay(_Answer):
-    """What became of a sequence of moves: the legal ones, and their path. It is true only when solved."""
+class Replay(_Answer, Generic[StateT]):
+    """What became of a sequence of moves. It is true only when solved.
+
+    Attributes:
+        status: "solved", "illegal" or "unfinished".
+        length: How many moves were made, before any illegal one.
+        cost: What they cost together.
+        moves: Their names.
+        path: The start, and the position after each.
+        reason: Why it is not solved.
+
+    Example:
+        >>> replay = fewest.check(fewest.load("pancake:3"), "3 1 2", "flip3")
+        >>> replay.status, replay.path[-1]
+        ('unfinished', Position('2 1 3'))
+    """
 
     status: Literal["solved", "illegal", "unfinished"]
     length: int
     cost: Cost
     moves: list[str]
-    path: list[Any]
+    path: list[StateT]
     reason: str | None = None
 
 

@@ -13,6 +13,7 @@ from .._model.goal import Goal, Pattern
 from .._model.question import OMITTED
 from .._model.rule_question import RuleQuestion
 from .._model.rules import only
+from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
@@ -24,7 +25,7 @@ from .table import is_level, table_question
 
 @keeps_user_errors
 def sample(
-    puzzle: Puzzle,
+    puzzle: Puzzle[StateT],
     start: Any = OMITTED,
     *,
     distance: int | Literal["max", "unreachable"],
@@ -39,10 +40,34 @@ def sample(
     threads: int | None = None,
     memory: int | str | None = None,
     timeout: float | None = None,
-) -> list[Any]:
-    """Up to `count` different positions, drawn uniformly from those exactly that far from the goal.
+) -> list[StateT]:
+    """Draw different positions, uniformly from those at one distance from the goal.
 
-    With a start, they are among those that it reaches; or with `same_pieces`, those that have its pieces.
+    Args:
+        puzzle: From `load`, `loads`, `from_function` or a `Builder`.
+        start: Draw only from what this position reaches.
+        distance: A number of moves, "max" for the farthest, or "unreachable" for dead ends.
+        count: How many to draw.
+        seed: The same seed draws the same positions.
+        goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
+        same_pieces: Draw from all positions with the start's pieces, whether it reaches them or not.
+        metric: What counts as one move; "moves" makes every cost 1.
+        moves: The names of the only moves to use, for a rule puzzle.
+        avoid: Positions never to touch. For a function's puzzle, also predicates, alone or in the list.
+        without: The names of moves not to use, for a rule puzzle.
+        threads: How many to use. By default one for each core.
+        memory: The most to use, in bytes or like "2G". By default most of what is free.
+        timeout: The seconds that the whole call may take.
+
+    Returns:
+        The positions: fewer than `count` if no more were found.
+
+    Raises:
+        FewestError: The input is bad, the moves have costs, or the budget ran out.
+
+    Example:
+        >>> fewest.sample(fewest.load("pancake:3"), distance="max")
+        [Position('1 3 2')]
     """
     start, goal = ends_of(puzzle, start, goal)
     variant, run = variant_of(puzzle, metric, moves, avoid, without), Run.within(threads, memory, timeout)

@@ -9,6 +9,7 @@ from .._language.puzzle import Puzzle
 from .._model.costs import Cost
 from .._model.errors import memory_as_budget
 from .._model.question import OMITTED, Step
+from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
@@ -21,7 +22,7 @@ from .arguments import Avoid, Moves, ends_of, pose_each, variant_of
 
 @keeps_user_errors
 def solution_graph(
-    puzzle: Puzzle,
+    puzzle: Puzzle[StateT],
     start: Any = OMITTED,
     goal: Any = OMITTED,
     *,
@@ -36,10 +37,36 @@ def solution_graph(
     threads: int | None = None,
     memory: int | str | None = None,
     timeout: float | None = None,
-) -> Mapping[Any, list[Step]]:
-    """Each position on any shortest solution, with its steps that stay on one. A goal has none.
+) -> Mapping[StateT, list[Step[StateT]]]:
+    """Find all positions that lie on a shortest solution, without listing the solutions.
 
-    It is empty if there is no solution. Raises FewestError if the budget runs out.
+    Args:
+        puzzle: From `load`, `loads`, `from_function` or a `Builder`.
+        start: A position, or `any_of` several. By default the puzzle's own.
+        goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
+        scramble: In place of a start, the moves that make it from the goal.
+        max_moves: Look no farther than so many moves. Every move must cost 1.
+        max_cost: Look only for solutions that cost at most this.
+        metric: What counts as one move; "moves" makes every cost 1.
+        moves: The names of the only moves to use, for a rule puzzle.
+        avoid: Positions never to touch. For a function's puzzle, also predicates, alone or in the list.
+        without: The names of moves not to use, for a rule puzzle.
+        method: "auto", "bidirectional", "table" or "heuristic". The answer is the same with each.
+        threads: How many to use. By default one for each core.
+        memory: The most to use, in bytes or like "2G". By default most of what is free.
+        timeout: The seconds that the whole call may take.
+
+    Returns:
+        A mapping from each to its `Step`s that stay on one; a goal has none. Empty if there is no solution.
+
+    Raises:
+        FewestError: The input is bad, or the budget ran out.
+
+    Example:
+        >>> square = fewest.from_function({"a": ["b", "c"], "b": ["d"], "c": ["d"]})
+        >>> graph = fewest.solution_graph(square, "a", "d")
+        >>> [step.state for step in graph["a"]], graph["d"]
+        (['b', 'c'], [])
     """
     start, goal = ends_of(puzzle, start, goal, scramble)
     variant = variant_of(puzzle, metric, moves, avoid, without)

@@ -12,6 +12,7 @@ from .._model.costs import Cost
 from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.notation.text import read_text
 from .._model.question import OMITTED, Question
+from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import OverrunError, watched
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 @keeps_user_errors
 def solve(
-    puzzle: Puzzle,
+    puzzle: Puzzle[StateT],
     start: Any = OMITTED,
     goal: Any = OMITTED,
     *,
@@ -51,10 +52,44 @@ def solve(
     cluster: str | None = None,
     first: bool = True,
     html: FileName | None = None,
-) -> Result:
-    """The `first` shortest solution in move order, or else any. With `count`, also how many there are.
+) -> Result[StateT]:
+    """Find a shortest solution: of those that cost least, the first in move order.
 
-    If there is one, `html` is written: a page that replays it.
+    Args:
+        puzzle: From `load`, `loads`, `from_function` or a `Builder`.
+        start: A position, or `any_of` several. By default the puzzle's own.
+        goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
+        scramble: In place of a start, the moves that make it from the goal.
+        max_moves: Look no farther than so many moves. Every move must cost 1.
+        max_cost: Look only for solutions that cost at most this.
+        count: Also count the shortest solutions.
+        metric: What counts as one move; "moves" makes every cost 1.
+        moves: The names of the only moves to use, for a rule puzzle.
+        avoid: Positions never to touch. For a function's puzzle, also predicates, alone or in the list.
+        without: The names of moves not to use, for a rule puzzle.
+        method: "auto", "bidirectional", "table" or "heuristic". The answer is the same with each.
+        table: A `Table` to answer from, or the path of a saved one.
+        threads: How many to use. By default one for each core.
+        memory: The most to use, in bytes or like "2G". By default most of what is free.
+        timeout: The seconds that the whole call may take.
+        work_dir: A folder to keep a rule puzzle's layers in, and to resume from.
+        cluster: The address of a Dask scheduler, or "local". It needs `work_dir`.
+        first: If false, any shortest solution will do, which may be quicker.
+        html: A file to write a page to, which replays the solution if there is one.
+
+    Returns:
+        A `Result`, true only when solved. A limit or a budget that ends the search is in its `status`.
+
+    Raises:
+        FewestError: The input is bad.
+
+    Example:
+        >>> roads = fewest.from_function({"a": {"b": 5, "c": 1}, "c": {"b": 1}})
+        >>> result = fewest.solve(roads, "a", "b")
+        >>> result.cost, result.path
+        (2, ['a', 'c', 'b'])
+        >>> fewest.solve(roads, "a", "b", max_cost=1).status
+        'beyond_limit'
     """
     if html is not None:
         check_writable(html, start, table)
@@ -75,7 +110,7 @@ def solve(
 
 @keeps_user_errors
 def solve_many(
-    puzzle: Puzzle,
+    puzzle: Puzzle[StateT],
     starts: Iterable[Any] = (),
     goal: Any = OMITTED,
     *,
@@ -95,10 +130,39 @@ def solve_many(
     timeout_each: float | None = None,
     first: bool = True,
     html: FileName | None = None,
-) -> list[Result]:
-    """A result for each start, or each level of a pack, in order. They share their tables and one budget.
+) -> list[Result[StateT]]:
+    """Solve from each of many starts, or each level of a pack. They share their tables and one budget.
 
-    `html` is written as a report on the pack.
+    Args:
+        puzzle: From `load`, `loads`, `from_function` or a `Builder`.
+        starts: The positions to solve from.
+        goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
+        levels: In place of the starts, the path of a pack of levels.
+        max_moves: Look no farther than so many moves. Every move must cost 1.
+        max_cost: Look only for solutions that cost at most this.
+        count: Also count the shortest solutions.
+        metric: What counts as one move; "moves" makes every cost 1.
+        moves: The names of the only moves to use, for a rule puzzle.
+        avoid: Positions never to touch. For a function's puzzle, also predicates, alone or in the list.
+        without: The names of moves not to use, for a rule puzzle.
+        method: "auto", "bidirectional", "table" or "heuristic". The answer is the same with each.
+        table: A `Table` to answer from, or the path of a saved one.
+        threads: How many to use. By default one for each core.
+        memory: The most to use, in bytes or like "2G". By default most of what is free.
+        timeout: The seconds that the whole call may take.
+        timeout_each: The seconds that each question may take.
+        first: If false, any shortest solution will do, which may be quicker.
+        html: A file to write a report on the pack to.
+
+    Returns:
+        A `Result` for each, in order. A level that cannot be read gets the status `invalid`.
+
+    Raises:
+        FewestError: The input is bad.
+
+    Example:
+        >>> [each.length for each in fewest.solve_many(fewest.load("pancake:3"), ["2 1 3", "1 3 2"])]
+        [1, 3]
     """
     if isinstance(starts, str):
         raise InputError("solve_many takes a list of starts; solve takes one")
@@ -159,7 +223,7 @@ def _level(start: Start, posed: Callable[[Any], Question], path: FileName | None
 
 @keeps_user_errors
 def solutions(
-    puzzle: Puzzle,
+    puzzle: Puzzle[StateT],
     start: Any = OMITTED,
     goal: Any = OMITTED,
     *,
@@ -176,10 +240,38 @@ def solutions(
     memory: int | str | None = None,
     timeout: float | None = None,
     slack: Cost | None = None,
-) -> Iterator[Result]:
-    """Every shortest solution, lazily and in move order. Raises FewestError if the budget runs out.
+) -> Iterator[Result[StateT]]:
+    """List every shortest solution, lazily and in move order.
 
-    With `slack`, every one that visits no position twice and costs at most so much more, cheapest first.
+    Args:
+        puzzle: From `load`, `loads`, `from_function` or a `Builder`.
+        start: A position, or `any_of` several. By default the puzzle's own.
+        goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
+        scramble: In place of a start, the moves that make it from the goal.
+        max_moves: Look no farther than so many moves. Every move must cost 1.
+        max_cost: Look only for solutions that cost at most this.
+        metric: What counts as one move; "moves" makes every cost 1.
+        moves: The names of the only moves to use, for a rule puzzle.
+        avoid: Positions never to touch. For a function's puzzle, also predicates, alone or in the list.
+        without: The names of moves not to use, for a rule puzzle.
+        method: "auto", "bidirectional", "table" or "heuristic". The answer is the same with each.
+        table: A `Table` to answer from, or the path of a saved one.
+        threads: How many to use. By default one for each core.
+        memory: The most to use, in bytes or like "2G". By default most of what is free.
+        timeout: The seconds that the whole call may take.
+        slack: Also list those that cost up to so much more and repeat no position, cheapest first.
+
+    Yields:
+        A `Result` for each solution.
+
+    Raises:
+        FewestError: The input is bad, or the budget ran out.
+        RuntimeError: One of your functions raised StopIteration, which is its `__cause__`.
+
+    Example:
+        >>> square = fewest.from_function({"a": ["b", "c"], "b": ["d"], "c": ["d"]})
+        >>> [each.path for each in fewest.solutions(square, "a", "d")]
+        [['a', 'b', 'd'], ['a', 'c', 'd']]
     """
     start, goal = ends_of(puzzle, start, goal, scramble)
     variant = variant_of(puzzle, metric, moves, avoid, without)

@@ -13,6 +13,7 @@ from .._model.costs import Cost
 from .._model.errors import InputError, OutOfBudgetError, located, quoted
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
+from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import OverrunError, watched
@@ -27,7 +28,7 @@ from .shuffled_pairs import answer_shuffles
 
 @keeps_user_errors
 def solve_pairs(
-    puzzle: Puzzle,
+    puzzle: Puzzle[StateT],
     pairs: Iterable[Sequence[Any]],
     *,
     max_moves: int | None = None,
@@ -43,8 +44,37 @@ def solve_pairs(
     timeout: float | None = None,
     timeout_each: float | None = None,
     first: bool = True,
-) -> list[Result]:
-    """A result for each `(start, goal)`, in order. They share their tables and one budget."""
+) -> list[Result[StateT]]:
+    """Solve many questions, each with a goal of its own. They share their tables and one budget.
+
+    Args:
+        puzzle: From `load`, `loads`, `from_function` or a `Builder`.
+        pairs: A `(start, goal)` for each question.
+        max_moves: Look no farther than so many moves. Every move must cost 1.
+        max_cost: Look only for solutions that cost at most this.
+        count: Also count the shortest solutions.
+        metric: What counts as one move; "moves" makes every cost 1.
+        moves: The names of the only moves to use, for a rule puzzle.
+        avoid: Positions never to touch. For a function's puzzle, also predicates, alone or in the list.
+        without: The names of moves not to use, for a rule puzzle.
+        method: "auto", "bidirectional", "table" or "heuristic". The answer is the same with each.
+        threads: How many to use. By default one for each core.
+        memory: The most to use, in bytes or like "2G". By default most of what is free.
+        timeout: The seconds that the whole call may take.
+        timeout_each: The seconds that each question may take.
+        first: If false, any shortest solution will do, which may be quicker.
+
+    Returns:
+        A `Result` for each, in order.
+
+    Raises:
+        FewestError: The input is bad.
+
+    Example:
+        >>> roads = fewest.from_function({"a": {"b": 5, "c": 1}, "c": {"b": 1}})
+        >>> [each.cost for each in fewest.solve_pairs(roads, [("a", "b"), ("b", "a")])]
+        [2, None]
+    """
     variant, (starts, goals) = variant_of(puzzle, metric, moves, avoid, without), _ends(pairs)
     options = Options(method, max_moves, count=count, first=first, max_cost=max_cost)
     run = Run.within(threads, memory, timeout, timeout_each)

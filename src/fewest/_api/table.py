@@ -36,9 +36,30 @@ def table(
     memory: int | str | None = None,
     timeout: float | None = None,
 ) -> Table:
-    """Every distance to the goal; with `start`, of the positions reachable from it.
+    """Find every position's distance to the goal, to look up or to solve from.
 
-    Raises FewestError if the budget runs out.
+    Args:
+        puzzle: From `load`, `loads`, `from_function` or a `Builder`.
+        goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
+        start: Cover only what this position reaches. Needed where no search can run back from the goal.
+        max_moves: Cut the table off at this distance.
+        metric: What counts as one move; "moves" makes every cost 1.
+        moves: The names of the only moves to use, for a rule puzzle.
+        avoid: Positions never to touch. For a function's puzzle, also predicates, alone or in the list.
+        without: The names of moves not to use, for a rule puzzle.
+        threads: How many to use. By default one for each core.
+        memory: The most to use, in bytes or like "2G". By default most of what is free.
+        timeout: The seconds that the whole call may take.
+
+    Returns:
+        A `Table`.
+
+    Raises:
+        FewestError: The input is bad, the moves have costs, or the budget ran out.
+
+    Example:
+        >>> fewest.table(fewest.load("pancake:3")).distance("1 3 2")
+        3
     """
     start, goal = ends_of(puzzle, start, goal)
     variant = variant_of(puzzle, metric, moves, avoid, without)

@@ -32,11 +32,30 @@ Symbols = str | Collection[str]
 
 
 class Builder:
-    """Rules that are easier to write with loops than in TOML. Sites count from 1.
+    """Makes a rule puzzle that is easier to write with loops than in TOML.
 
-    >>> builder = Builder("Three in a ring", symbols="abc", sites=3)
-    >>> builder.cycles("turn", [[1, 2, 3]])
-    >>> puzzle = builder.build(start="bca", goal="abc")
+    The board is one of `grid`, `hypercube`, or `edges` and `sites`. Sites count from 1, row by row.
+
+    Args:
+        name: What messages and pictures call the puzzle.
+        symbols: What a site may hold.
+        grid: The numbers of rows and columns.
+        hypercube: The number of dimensions.
+        edges: The pairs of sites that are neighbours.
+        sites: The number of sites.
+        metrics: The names of the ways to count moves. The first is the default.
+        floor: The symbol of an empty cell.
+        ground: For each mark on the floor, how each piece is written when it stands there.
+        walls: "between" if drawings have walls between their cells.
+
+    Raises:
+        FewestError: The board or the symbols are bad.
+
+    Example:
+        >>> builder = fewest.Builder("Ring", symbols="abc", sites=3)
+        >>> builder.cycles("turn", [[1, 2, 3]])
+        >>> fewest.solve(builder.build(start="bca", goal="abc")).moves
+        ['turn']
     """
 
     def __init__(
@@ -53,7 +72,6 @@ class Builder:
         ground: Mapping[str, Mapping[str, str]] | None = None,
         walls: str | None = None,
     ) -> None:
-        """Give one of `grid`, `hypercube`, or `edges` and `sites`. The first of `metrics` is the default."""
         self._name = name
         self._metrics = tuple(metrics)
         self._board = make_board(grid, hypercube, edges, sites)
@@ -83,7 +101,27 @@ class Builder:
         letters: str | None = None,
         everywhere: bool = False,
     ) -> None:
-        """Add a rewrite such as `"o o . -> . o o"`, wherever it fits or `at` the given lists of sites."""
+        """Add a move that rewrites a pattern, wherever that fits on the board.
+
+        Args:
+            name: The move's name, one word.
+            rule: The rewrite, such as "o o . -> . o o".
+            directions: The ways that the pattern may lie, as in a puzzle file.
+            at: In place of directions, the lists of sites where it applies.
+            cost: A whole number that is not negative, or a dict of them by metric.
+            when: A condition that must hold for the move to be legal.
+            letters: A letter for each direction, which names its moves.
+            everywhere: One move for each direction, which applies the rule until it fits nowhere.
+
+        Raises:
+            FewestError: The rule cannot be read, or does not fit the board.
+
+        Example:
+            >>> builder = fewest.Builder("Row", symbols="o.", grid=[1, 3])
+            >>> builder.rule("step", "o . -> . o")
+            >>> fewest.solve(builder.build(start="o..", goal="..o")).length
+            2
+        """
         rewrite, placement = self._placed(_checked_name(name), rule, directions, at)
         if not isinstance(everywhere, bool):
             raise InputError("`everywhere` is true or false")
@@ -106,7 +144,24 @@ class Builder:
         cost: Costs = 1,
         when: Table | None = None,
     ) -> None:
-        """Add a move that takes what is on each site of a cycle to the next; `inverse` adds `NAME'`."""
+        """Add a move that takes what is on each site of a cycle to the next.
+
+        Args:
+            name: The move's name, one word.
+            cycles: Lists of sites, which all turn at once.
+            inverse: Also add the move back, whose name ends in a prime.
+            cost: A whole number that is not negative, or a dict of them by metric.
+            when: A condition that must hold for the move to be legal.
+
+        Raises:
+            FewestError: A site is not on the board, or is named twice.
+
+        Example:
+            >>> builder = fewest.Builder("Ring", symbols="abc", sites=3)
+            >>> builder.cycles("turn", [[1, 2, 3]], inverse=True)
+            >>> fewest.solve(builder.build(start="cab", goal="abc")).moves
+            ["turn'"]
+        """
         rings = [as_list(ring, "a list of cycles, like [[1, 2, 3]]") for ring in as_list(cycles, "cycles")]
         if not self._board.place([site for ring in rings for site in ring]):
             raise InputError("the move has no cycle")
@@ -127,12 +182,26 @@ class Builder:
         group: str | None = None,
         metrics: Collection[str] | None = None,
     ) -> None:
-        """Add any move. Calls that share a name add alternatives to it.
+        """Add any move. Its effects happen all at once. Calls that share a name add alternatives to it.
 
-        It is legal `when` each site holds the symbol given, or one of those given; or `when` a condition
-        holds. Then, all at once, sites are `put` a symbol, `take` what another site held, and `change` what
-        they end up with.
-        `--moves` selects it by name or by `group`; `metrics` are those in which it exists (default: all).
+        Args:
+            name: The move's name, one word.
+            when: By site, the symbol or symbols that make it legal; or a condition.
+            put: By site, the symbol that it gets.
+            take: By site, the other site whose symbol it gets.
+            change: By site, a dict that changes the symbol that it ends up with.
+            cost: A whole number that is not negative, or a dict of them by metric.
+            group: Another name by which `moves=` selects it.
+            metrics: Those in which it exists. By default all.
+
+        Raises:
+            FewestError: A site or a symbol is unknown, or a site is given two effects.
+
+        Example:
+            >>> builder = fewest.Builder("Ring", symbols="abc", sites=3)
+            >>> builder.move("copy", when={1: "a"}, put={1: "c"}, take={2: 1})
+            >>> builder.build().neighbors("abb")[0].state
+            Position('c a b')
         """
         condition = self._condition(when, name) if _is_condition(when) else None
         tests, put, take, change = map(_by_site, (None if condition else when, put, take, change))
@@ -152,13 +221,42 @@ class Builder:
         self._moves.append(Move(group or name, rule, Cost.read(cost), condition, exists_in))
 
     def restrict(self, sites: Iterable[int], symbols: Collection[str]) -> None:
-        """Let these sites hold only these symbols."""
+        """Let some sites hold only some symbols.
+
+        Args:
+            sites: The sites.
+            symbols: What they may hold.
+
+        Raises:
+            FewestError: A site or a symbol is unknown.
+
+        Example:
+            >>> builder = fewest.Builder("Ring", symbols="abc", sites=3)
+            >>> builder.restrict([3], ["c"])
+            >>> builder.cycles("swap", [[1, 2]])
+            >>> fewest.solve(builder.build(start="bac", goal="ab?")).moves
+            ['swap']
+        """
         domain = self._symbol_set(symbols)
         for number in sites:
             self._domains[self._board.site(number)] = domain
 
     def forbid(self, when: Mapping[int, Symbols] | Table) -> None:
-        """Let no path touch a position in which these sites hold these symbols, or a condition holds."""
+        """Let no path touch some positions.
+
+        Args:
+            when: By site, the symbol or symbols that they hold; or a condition.
+
+        Raises:
+            FewestError: A site or a symbol is unknown, or the condition is bad.
+
+        Example:
+            >>> builder = fewest.Builder("Row", symbols="o.", grid=[1, 3])
+            >>> builder.rule("step", "o . -> . o")
+            >>> builder.forbid({2: "o"})
+            >>> fewest.solve(builder.build(start="o..", goal="..o")).status
+            'unreachable'
+        """
         if _is_condition(when):
             self._avoided_conditions.append(Condition.read(when, self._board, self._alphabet))
         else:
@@ -177,7 +275,28 @@ class Builder:
         after: Table | None = None,
         look: Table | None = None,
     ) -> Puzzle:
-        """Finish the puzzle. All but `notation` are as in a puzzle file."""
+        """Finish the puzzle.
+
+        Args:
+            start: The default start.
+            goal: The default goal: a position, a condition, or a list of them.
+            avoid: Positions and conditions that no path may touch.
+            notation: A `Notation`, if positions or moves are written in a way of their own.
+            after: By name, the consequences that follow each move, as in a puzzle file.
+            look: By symbol, how pictures draw it, as in a puzzle file.
+
+        Returns:
+            The `Puzzle`.
+
+        Raises:
+            FewestError: One of these does not suit the board or its symbols.
+
+        Example:
+            >>> builder = fewest.Builder("Ring", symbols="abc", sites=3)
+            >>> builder.cycles("turn", [[1, 2, 3]])
+            >>> fewest.explore(builder.build(start="abc")).states
+            3
+        """
         notation = notation or Notation()
         legend = legend_of(
             self._alphabet.names, self._alphabet.ground, _by_name(look, "look"), notation._roles
@@ -201,9 +320,25 @@ class Builder:
         start: Any = None,
         symbols: Iterable[str] = (),
     ) -> Puzzle:
-        """A puzzle whose rules depend on its start: `member(text, metric)` builds each one.
+        """Make a puzzle whose rules depend on its start, as when a level gives the board its shape.
 
-        The text is that of the start, else of the goal, else empty.
+        Args:
+            name: What messages and pictures call the puzzle.
+            member: Builds a puzzle from `(text, metric)`. The text is the start's, else the goal's, or empty.
+            metrics: The names of the ways to count moves. The first is the default.
+            start: The default start.
+            symbols: What a site may hold, by which a pack's levels are told from its text.
+
+        Returns:
+            The `Puzzle`.
+
+        Example:
+            >>> def row(text, metric):
+            ...     builder = fewest.Builder("Row", symbols="o.", grid=[1, len(text)])
+            ...     builder.rule("step", "o . -> . o")
+            ...     return builder.build(goal=text[::-1])
+            >>> fewest.solve(fewest.Builder.family("Rows", row), "o....").length
+            4
         """
         return PuzzleFamily(name, member, tuple(metrics), start, tuple(symbols))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -20,6 +20,7 @@ from .._model.function_question import (
     hashable,
 )
 from .._model.question import COUNT_MOVES, OMITTED, AnyOf
+from .._model.type_hints import StateT
 from .mappings import Graph, as_functions
 from .predicates import any_true, is_among
 from .puzzle import Puzzle, Variant
@@ -121,7 +122,7 @@ def _frozen(value: Any) -> Any:
 
 
 def from_function(
-    neighbors: Neighbors | Graph,
+    neighbors: Callable[[StateT], Iterable[Any]] | Mapping[StateT, Iterable[Any]],
     *,
     reversible: bool = False,
     predecessors: Neighbors | Graph | None = None,
@@ -132,14 +133,36 @@ def from_function(
     lower_bound: LowerBound | None = None,
     key: Key | None = None,
     show: Show | None = None,
-) -> Puzzle:
-    """A puzzle whose moves `neighbors(state)` yields or returns.
+) -> Puzzle[StateT]:
+    """Make a puzzle from a function that gives a state's moves, or from a mapping of them.
 
-    Each is a bare state or a `Step`; with `weighted`, a `(state, cost)` pair. Searching from both ends
-    needs `reversible` or `predecessors`. `goal` is a state or a predicate; `lower_bound` never
-    overestimates; `key` is equal for states that are as good as each other. `compiled` turns the functions
-    into machine code: at once, or with "auto" once a search is long enough to repay it. `show` gives a state
-    as rows of text, for pictures.
+    A state is anything hashable. An error that one of the functions raises reaches the caller as it is.
+
+    Args:
+        neighbors: Gives a state's next states or `Step`s; or maps it to them, or to a dict of their costs.
+        reversible: Every move can be undone, so a search may run from both ends.
+        predecessors: Like `neighbors` for the moves into a state, so a search may run from both ends.
+        weighted: The function gives `(state, cost)` pairs, or the mapping's lists hold them.
+        compiled: Turn the functions into machine code: at once, or with "auto" once that would repay.
+        start: The default start. None is no default; for the state None, give `any_of([None])`.
+        goal: The default goal, likewise: a state, a predicate, or `any_of` several.
+        lower_bound: Never overestimates a state's cost to the goal, and makes the search A*.
+        key: Gives equal values for states that are as good as each other.
+        show: Gives a state as rows of text, for pictures.
+
+    Returns:
+        A `Puzzle` of the states that `neighbors` takes.
+
+    Raises:
+        FewestError: An option is not what it must be, or a key of the mapping has a bad row.
+
+    Example:
+        >>> doubling = fewest.from_function(lambda n: [n + 1, 2 * n])
+        >>> fewest.solve(doubling, 1, 10).path
+        [1, 2, 4, 5, 10]
+        >>> roads = fewest.from_function({"a": {"b": 5, "c": 1}, "c": {"b": 1}})
+        >>> fewest.solve(roads, "a", "b").cost
+        2
     """
     if not all(each is None or callable(each) for each in (lower_bound, key, show)):
         raise InputError("lower_bound, key and show must be functions")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from .._model.errors import InputError, unknown
 from .._model.notation.drawing import USUAL_STYLE, WALL, Style
@@ -13,6 +13,7 @@ from .._model.notation.position import as_text
 from .._model.notation.text import read_text
 from .._model.pickling import by_value, from_value
 from .._model.question import COUNT_MOVES, OMITTED, AnyOf, Question, Step
+from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 
 _POSITION_FILES = (".scr", ".json", ".txt")
@@ -47,8 +48,17 @@ class Variant(NamedTuple):
         return [json.loads(text[1:]) if text.startswith(_CONDITION) else text for text in texts]
 
 
-class Puzzle(ABC):
-    """A puzzle from `load`, `loads`, `from_function` or a `Builder`."""
+class Puzzle(ABC, Generic[StateT]):
+    """A puzzle from `load`, `loads`, `from_function` or a `Builder`. `Puzzle[int]` has ints for states.
+
+    Attributes:
+        name: What messages and pictures call it.
+        symbols: What a rule puzzle's sites may hold. A function's puzzle has none.
+
+    Example:
+        >>> fewest.load("pancake:3").symbols
+        ('1', '2', '3')
+    """
 
     name: str
     symbols: tuple[str, ...] = ()
@@ -72,8 +82,22 @@ class Puzzle(ABC):
         return position
 
     @keeps_user_errors
-    def neighbors(self, position: Any) -> list[Step]:
-        """The legal moves from a position, in move order."""
+    def neighbors(self, position: Any) -> list[Step[StateT]]:
+        """List the legal moves from a position.
+
+        Args:
+            position: The position, written as a start is.
+
+        Returns:
+            A `Step` for each, in move order.
+
+        Raises:
+            FewestError: That is not one position of this puzzle.
+
+        Example:
+            >>> fewest.load("pancake:3").neighbors("1 2 3")[0]
+            Step(Position('2 1 3'), name='flip2', cost=1)
+        """
         if isinstance(position, AnyOf):
             raise InputError("neighbors takes one position")
         question = self._pose(self._position(position), None, Variant())

@@ -23,7 +23,15 @@ _PLACE: ContextVar[tuple[str | None, int | None, str | None]] = ContextVar(
 
 
 class FewestError(Exception):
-    """The base of every error that fewest raises."""
+    """The base of every error that fewest raises. Its text names the place and the cause.
+
+    Example:
+        >>> try:
+        ...     fewest.load("pancakes:3")
+        ... except fewest.FewestError as error:
+        ...     print(error)
+        unknown puzzle 'pancakes'; did you mean 'pancake'?
+    """
 
 
 class InputError(FewestError):

@@ -6,11 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, Protocol
+from typing import Any, Generic, Protocol
 
 from .costs import Cost, checked_cost
 from .errors import InputError, quoted
 from .pictured import Stage, Wish
+from .type_hints import StateT
 
 COUNT_MOVES = "moves"  # the metric that makes every cost 1
 #: Where some move is free, a search weighs each move as its cost times this, plus 1. That orders paths by
@@ -39,12 +40,27 @@ def costs_in_the_way(what: str) -> InputError:
     return InputError(f"the moves have costs, but {what} counts moves; add --metric {COUNT_MOVES}")
 
 
-class Step:
-    """A move to `state`, with an optional name and a cost that is not negative."""
+class Step(Generic[StateT]):
+    """A move: what a function gives to name or price one, and what `Puzzle.neighbors` lists.
+
+    Args:
+        state: The state that it leads to.
+        name: What a solution calls it. By default the text of that state.
+        cost: A number that is not negative. An infinite one is no move.
+
+    Raises:
+        FewestError: The cost is no such number, or the name is a number.
+
+    Example:
+        >>> puzzle = fewest.from_function(lambda n: [fewest.Step(n + 1, "add", cost=2)])
+        >>> result = fewest.solve(puzzle, 0, 2)
+        >>> result.moves, result.cost
+        (['add', 'add'], 4)
+    """
 
     __slots__ = ("cost", "name", "state")
 
-    def __init__(self, state: Any, name: str | None = None, cost: Cost = 1) -> None:
+    def __init__(self, state: StateT, name: str | None = None, cost: Cost = 1) -> None:
         if name is not None and isinstance(name, int | float):
             raise InputError(f"a Step's name is text; for a cost, write Step(state, cost={name})")
         self.state = state
@@ -79,7 +95,21 @@ class AnyOf:
 
 
 def any_of(positions: Iterable[Any]) -> AnyOf:
-    """Several starts or goals, of which any will do."""
+    """Several starts or goals, of which any will do. Of starts that tie, the first is taken.
+
+    Args:
+        positions: The starts or goals. A function's goals may be predicates too.
+
+    Returns:
+        What to give as the start or the goal.
+
+    Raises:
+        FewestError: There are no positions, or they are not in a list or the like.
+
+    Example:
+        >>> fewest.solve(fewest.from_function(lambda n: [n + 1]), fewest.any_of([1, 5]), 7).path
+        [5, 6, 7]
+    """
     if isinstance(positions, str) or not isinstance(positions, Iterable):
         raise InputError(f"any_of takes a list of positions, not {quoted(positions)}")
     if not (each := unnested(positions)):

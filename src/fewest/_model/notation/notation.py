@@ -11,7 +11,19 @@ SiteText = str | Collection[str]
 
 
 class Notation:
-    """Override what differs from the usual notation, which is one symbol for each site."""
+    """How positions and moves are written. Override what differs from one symbol for each site.
+
+    Example:
+        >>> class Capitals(fewest.Notation):
+        ...     def read(self, text):
+        ...         return text.lower()
+        ...     def write(self, symbols):
+        ...         return [symbol.upper() for symbol in symbols]
+        >>> builder = fewest.Builder("Ring", symbols="abc", sites=3)
+        >>> builder.cycles("turn", [[1, 2, 3]])
+        >>> fewest.solve(builder.build(goal="ABC", notation=Capitals()), "BCA").path
+        [Position('B C A'), Position('A B C')]
+    """
 
     #: For pictures. "blocks" joins neighbouring cells of one letter; "cube" draws facelets in URFDLB order;
     #: "stack" piles up numbers, the first on top; "pegs" has a disc for each site, on the peg that it names.
