@@ -69,6 +69,15 @@ def test_a_step_may_bring_its_cost_at_any_depth_of_an_endless_line(odd, reversib
         assert fewest.solve(puzzle, 0, 0.5, max_cost=6.5, method=method).status == "beyond_limit"
 
 
+@pytest.mark.parametrize("method", ["auto", "table"])
+@pytest.mark.parametrize("most", [3, 3.5])
+def test_a_move_may_cost_less_than_its_undoing(method, most):
+    """Dead ends beside the start keep the forward side from growing."""
+    graph = {0: [1, "a", "b"], "a": [0], "b": [0], 1: [0, Step(2, cost=0)], 2: [1, 3], 3: [2, 4], 4: [3]}
+    puzzle = fewest.from_function(graph, reversible=True)
+    assert fewest.solve(puzzle, 0, 4, max_cost=most, method=method).cost == 3
+
+
 def test_a_cut_off_table_does_not_vouch_for_the_moves_past_it():
     puzzle = fewest.from_function(
         lambda n: [Step(other, cost=int(min(n, other) != 2)) for other in (n + 1, n - 1)], reversible=True

@@ -111,7 +111,7 @@ class Builder:
             cost: A whole number that is not negative, or a dict of them by metric.
             when: A condition that must hold for the move to be legal.
             letters: A letter for each direction, which names its moves.
-            everywhere: One move for each direction, which applies the rule until it fits nowhere.
+            everywhere: One move for each direction, which applies the rule until nothing changes.
 
         Raises:
             FewestError: The rule cannot be read, or does not fit the board.

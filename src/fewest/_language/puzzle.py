@@ -76,9 +76,7 @@ class Puzzle(ABC, Generic[StateT]):
         return None if start is OMITTED else start, None if goal is OMITTED else goal
 
     def _position(self, position: Any) -> Any:
-        """A position that must be there, as `_pose` takes it."""
-        if position is None:
-            raise InputError("neighbors takes one position")
+        """A position as `_pose` takes it, where it cannot mean the puzzle's own."""
         return position
 
     @keeps_user_errors
@@ -98,9 +96,9 @@ class Puzzle(ABC, Generic[StateT]):
             >>> fewest.load("pancake:3").neighbors("1 2 3")[0]
             Step(Position('2 1 3'), name='flip2', cost=1)
         """
-        if isinstance(position, AnyOf):
+        if isinstance(position, AnyOf) or (start := self._position(position)) is None:
             raise InputError("neighbors takes one position")
-        question = self._pose(self._position(position), None, Variant())
+        question = self._pose(start, None, Variant())
         return question.shown_steps(question.show(question.start), question.steps(question.start))
 
     def _typed(self, text: str) -> Any:

@@ -101,9 +101,9 @@ class Batch:
         is_packed = isinstance(task, RuleTask) and sum(max(0, each) for each in distances) > most_plain_steps
         space = task.packed_space() if isinstance(task, RuleTask) and is_packed else task.plain_space()
         paths = Paths(space, table.finishes_in(space), self._run.budget)
-        # A function's moves into the last layer were never made, and may cost less than 1.
-        is_last_unsure = isinstance(task, FunctionTask) and self._options.is_limited_by_cost
-        outcomes = read_off(paths, starts, distances, table.depth - is_last_unsure, self._options)
+        # Past a cut-off table a function's moves may cost less than 1, so its depth then proves no cost.
+        proves_no_cost = isinstance(task, FunctionTask) and self._options.is_limited_by_cost
+        outcomes = read_off(paths, starts, distances, -1 if proves_no_cost else table.depth, self._options)
         self._share_out(group, outcomes, ("saved", "packed" if is_packed else "plain"))
 
     def layers_from_goal(self, task: RuleTask, group: Group, most_goals: int) -> MemoryLayers | None:

@@ -11,8 +11,9 @@ from .._runtime.run import Run
 from .._spaces.layers.plain import KeyedLayers, PlainLayers
 from .._spaces.plain import PlainFunctionSpace
 from .bidirectional import Bidirectional
+from .jobs import Work
 from .options import Options
-from .outcome import Handover, Outcome, beyond
+from .outcome import Handover, NoSolution, Outcome, beyond
 from .paths import broken_promise
 from .routes import OneRoute, Route
 
@@ -36,6 +37,18 @@ class Retracing(Bidirectional):
 
     def states(self) -> list[Any]:
         return self.forward.states() + (self.backward.states() if self.backward else [])
+
+    def work(self) -> Work[Outcome | Handover]:
+        found = yield from super().work()
+        backward, is_beyond = self.backward, isinstance(found, NoSolution) and found.status == "beyond_limit"
+        if is_beyond and self._options.is_limited_by_cost and self._space.is_reversible and backward:
+            # The backward side has only undone the moves from its last layer, and they may cost less.
+            while not backward.grow_a_little():
+                self._run.budget.check()
+                yield
+            if backward.met_costs:
+                return Handover.MET_COSTS
+        return found
 
     def step(self) -> Outcome | Handover | None:
         self._run.budget.check()
