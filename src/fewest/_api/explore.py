@@ -3,33 +3,35 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from typing import Any
 
 from .._language.puzzle import Puzzle, Variant
 from .._model.errors import InputError, OutOfBudgetError
-from .._model.question import Question, costs_in_the_way
+from .._model.question import OMITTED, Question, costs_in_the_way
+from .._model.type_hints import StateT
+from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search import distances
 from .._search.options import Options
 from .._search.strategy import Strategy
-from .arguments import Moves, variant_of, with_goal
+from .arguments import Avoid, Moves, ends_of, variant_of, with_goal
 from .files import FileName, check_writable, write_text
 from .levels import as_start
 from .results import Exploration
 
 
+@keeps_user_errors
 def explore(
-    puzzle: Puzzle,
-    start: Any = None,
+    puzzle: Puzzle[StateT],
+    start: Any = OMITTED,
     *,
-    goal: Any = None,
+    goal: Any = OMITTED,
     max_moves: int | None = None,
     dead_ends: bool = False,
     metric: str | None = None,
     moves: Moves | None = None,
-    avoid: Iterable[Any] = (),
+    avoid: Avoid = (),
     without: Moves = (),
     threads: int | None = None,
     memory: int | str | None = None,
@@ -37,11 +39,37 @@ def explore(
     work_dir: FileName | None = None,
     cluster: str | None = None,
     graph: FileName | None = None,
-) -> Exploration:
-    """How many positions lie at each distance from the start, or from the goal if there is no start.
+) -> Exploration[StateT]:
+    """Count the positions at each distance from the start.
 
-    `graph` is written with the positions and their moves, as `.dot` or `.graphml`.
+    Args:
+        puzzle: From `load`, `loads`, `from_function` or a `Builder`.
+        start: A position. By default the puzzle's own, or else the goal.
+        goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
+        max_moves: Look no farther than so many moves.
+        dead_ends: Also count the positions from which no goal can be reached.
+        metric: What counts as one move; "moves" makes every cost 1.
+        moves: The names of the only moves to use, for a rule puzzle.
+        avoid: Positions never to touch. For a function's puzzle, also predicates, alone or in the list.
+        without: The names of moves not to use, for a rule puzzle.
+        threads: How many to use. By default one for each core.
+        memory: The most to use, in bytes or like "2G". By default most of what is free.
+        timeout: The seconds that the whole call may take.
+        work_dir: A folder to keep a rule puzzle's layers in, and to resume from.
+        cluster: The address of a Dask scheduler, or "local". It needs `work_dir`.
+        graph: A `.dot` or `.graphml` file to write the positions and their moves to.
+
+    Returns:
+        An `Exploration`. If the budget runs out, it has the layers that were finished, and a `reason`.
+
+    Raises:
+        FewestError: The input is bad, or the moves have costs.
+
+    Example:
+        >>> fewest.explore(fewest.load("pancake:3")).layers
+        [1, 2, 2, 1]
     """
+    start, goal = ends_of(puzzle, start, goal)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     options = Options(max_moves=max_moves, work_dir=work_dir, cluster=cluster)
     run = Run.within(threads, memory, timeout)
@@ -67,8 +95,8 @@ def surveyed(
     run: Run,
 ) -> Exploration:
     question = puzzle._pose(as_start(puzzle, start), goal, variant)
-    if question.start is None:
-        if question.goal_state is None:
+    if not question.has_start:
+        if not question.has_goal_state:
             raise InputError(f"{puzzle.name} has no start, and no single goal, to explore from; give a start")
         question = question.starting_at(question.goal_state)
     if question.has_costs:

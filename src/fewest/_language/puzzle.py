@@ -5,14 +5,16 @@ from __future__ import annotations
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from .._model.errors import InputError, unknown
 from .._model.notation.drawing import USUAL_STYLE, WALL, Style
 from .._model.notation.position import as_text
 from .._model.notation.text import read_text
 from .._model.pickling import by_value, from_value
-from .._model.question import COUNT_MOVES, AnyOf, Question, Step
+from .._model.question import COUNT_MOVES, OMITTED, AnyOf, Question, Step
+from .._model.type_hints import StateT
+from .._model.user_errors import keeps_user_errors
 
 _POSITION_FILES = (".scr", ".json", ".txt")
 _CONDITION = "\0"  # begins a condition, as JSON, among a variant's positions. No position can hold it
@@ -46,8 +48,17 @@ class Variant(NamedTuple):
         return [json.loads(text[1:]) if text.startswith(_CONDITION) else text for text in texts]
 
 
-class Puzzle(ABC):
-    """A puzzle from `load`, `loads`, `from_function` or a `Builder`."""
+class Puzzle(ABC, Generic[StateT]):
+    """A puzzle from `load`, `loads`, `from_function` or a `Builder`. `Puzzle[int]` has ints for states.
+
+    Attributes:
+        name: What messages and pictures call it.
+        symbols: What a rule puzzle's sites may hold. A function's puzzle has none.
+
+    Example:
+        >>> fewest.load("pancake:3").symbols
+        ('1', '2', '3')
+    """
 
     name: str
     symbols: tuple[str, ...] = ()
@@ -58,13 +69,36 @@ class Puzzle(ABC):
 
     @abstractmethod
     def _pose(self, start: Any, goal: Any, variant: Variant) -> Question:
-        """The question for this start and goal, each of which defaults to the puzzle's own."""
+        """The question for this start and goal, where None means the puzzle's own."""
 
-    def neighbors(self, position: Any) -> list[Step]:
-        """The legal moves from a position, in move order."""
-        if position is None or isinstance(position, AnyOf):
+    def _ends(self, start: Any, goal: Any) -> tuple[Any, Any]:
+        """A public call's start and goal, as `_pose` takes them."""
+        return None if start is OMITTED else start, None if goal is OMITTED else goal
+
+    def _position(self, position: Any) -> Any:
+        """A position as `_pose` takes it, where it cannot mean the puzzle's own."""
+        return position
+
+    @keeps_user_errors
+    def neighbors(self, position: Any) -> list[Step[StateT]]:
+        """List the legal moves from a position.
+
+        Args:
+            position: The position, written as a start is.
+
+        Returns:
+            A `Step` for each, in move order.
+
+        Raises:
+            FewestError: That is not one position of this puzzle.
+
+        Example:
+            >>> fewest.load("pancake:3").neighbors("1 2 3")[0]
+            Step(Position('2 1 3'), name='flip2', cost=1)
+        """
+        if isinstance(position, AnyOf) or (start := self._position(position)) is None:
             raise InputError("neighbors takes one position")
-        question = self._pose(position, None, Variant())
+        question = self._pose(start, None, Variant())
         return question.shown_steps(question.show(question.start), question.steps(question.start))
 
     def _typed(self, text: str) -> Any:
@@ -77,6 +111,10 @@ class Puzzle(ABC):
 
     def _avoided(self, position: Any) -> Hashable:
         """A position as a variant holds it."""
+        if callable(position):
+            raise InputError(
+                "--avoid takes a predicate only for a function's puzzle; give positions or a condition"
+            )
         return (
             _CONDITION + json.dumps(position, default=list)
             if isinstance(position, Mapping)
@@ -91,6 +129,7 @@ class Puzzle(ABC):
         """What to draw where there is no start or goal."""
         return self.name
 
+    @keeps_user_errors
     def _repr_svg_(self) -> str:
         from .._view.story import Story
         from .._view.svg import story_svg

@@ -26,7 +26,7 @@ from .cheapest import CheapestFirst, among
 from .deepening import Deepening, Tree
 from .jobs import Work
 from .options import Options
-from .outcome import Handover, Outcome
+from .outcome import Handover, Outcome, unreachable
 from .routes import AllSolved, OneRoute, Solved
 
 
@@ -39,7 +39,7 @@ def _replayed(
     program: Program, states: Any, cost: Cost, has_free_moves: bool, options: Options, run: Run
 ) -> Outcome:
     question = program.plan.request.question
-    found = among(question, set(map(question.functions.key_of, states)), has_free_moves, options, run)
+    found = among(question, set(question.functions.keys_of(states)), has_free_moves, options, run)
     if not isinstance(found, Solved) or found.cost != cost:
         raise disagreement(question.start)
     return found
@@ -95,7 +95,7 @@ class CompiledDeepening(Deepening):
         self._takes_first = not has_own_order(program)
 
     def _among(self, keys: set[Any]) -> Outcome | Handover:
-        if not isinstance(found := super()._among(keys), Solved):
+        if (found := super()._among(keys)) == unreachable():
             raise disagreement(self._question.start)
         return found
 

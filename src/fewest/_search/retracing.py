@@ -11,8 +11,9 @@ from .._runtime.run import Run
 from .._spaces.layers.plain import KeyedLayers, PlainLayers
 from .._spaces.plain import PlainFunctionSpace
 from .bidirectional import Bidirectional
+from .jobs import Work
 from .options import Options
-from .outcome import Handover, Outcome
+from .outcome import Handover, NoSolution, Outcome, beyond
 from .paths import broken_promise
 from .routes import OneRoute, Route
 
@@ -31,9 +32,23 @@ class Retracing(Bidirectional):
         super().__init__(question.starts, space.layers(list(question.starts), run), backward, options, run)
         self.space, self._is_goal = space, question.goal_test
         self._only_backward = options.method == "table"
+        if self._limit is not None and options.is_limited_by_cost:
+            self._limit += 1  # the last layer within the limit may have moves that cost less than 1
 
     def states(self) -> list[Any]:
         return self.forward.states() + (self.backward.states() if self.backward else [])
+
+    def work(self) -> Work[Outcome | Handover]:
+        found = yield from super().work()
+        backward, is_beyond = self.backward, isinstance(found, NoSolution) and found.status == "beyond_limit"
+        if is_beyond and self._options.is_limited_by_cost and self._space.is_reversible and backward:
+            # The backward side has only undone the moves from its last layer, and they may cost less.
+            while not backward.grow_a_little():
+                self._run.budget.check()
+                yield
+            if backward.met_costs:
+                return Handover.MET_COSTS
+        return found
 
     def step(self) -> Outcome | Handover | None:
         self._run.budget.check()
@@ -47,11 +62,11 @@ class Retracing(Bidirectional):
             if side.met_costs:
                 return Handover.MET_COSTS
             if backward is None:
-                has_met = any(map(self._is_goal, forward.newest))
+                has_met = self._first_goal() is not None
             else:
                 has_met = (backward if side is forward else forward).has_seen_any(side.newest)
             if has_met:
-                return self._look()
+                return beyond(self._options) if self._length > self._options.limit else self._look()
             if not side.newest or self._length == self._limit:
                 break
         return self._no_meeting()
@@ -68,8 +83,11 @@ class Retracing(Bidirectional):
         if self._wants_ties:
             return super()._look()
         newest, backward = self.forward.newest, self.backward
-        meets = map(self._is_goal, newest) if backward is None else backward.holds(newest, backward.depth)
-        if (index := next(compress(count(), meets), None)) is None:
+        if backward is None:
+            index = self._first_goal()
+        else:
+            index = next(compress(count(), backward.holds(newest, backward.depth)), None)
+        if index is None:
             return self._no_meeting()
         start, steps = self.forward.first_path(index)
         state = newest[index]
@@ -77,6 +95,14 @@ class Retracing(Bidirectional):
             steps.append(self._step_back(state, depth))
             state = steps[-1].state
         return OneRoute(Route(start, steps, len(steps)))
+
+    def _first_goal(self) -> int | None:
+        """Its index in the newest layer. `map` would hide a StopIteration from the user's goal."""
+        is_goal, newest = self._is_goal, self.forward.newest
+        for state in newest:
+            if is_goal(state):
+                return newest.index(state)
+        return None
 
     def _step_back(self, state: Any, depth: int) -> Step:
         assert self.backward is not None
