@@ -374,13 +374,13 @@ def test_a_search_that_sees_no_change_translates_nothing(monkeypatch):
 
 
 def test_a_file_that_is_reloaded_in_place(tmp_path):
-    """As IPython's %autoreload does it."""
+    """As IPython's %autoreload does it, which compiles the function from a text of its own."""
     (file := tmp_path / "own.py").write_text("def moves(n):\n    return [n + 1]\n")
     moves = runpy.run_path(str(file))["moves"]
     puzzle = fewest.from_function(moves, compiled=True)
     assert fewest.solve(puzzle, 0, 12).length == 12
     file.write_text("def moves(n):\n    return [n + 1, n + 4]\n")
-    moves.__code__ = runpy.run_path(str(file))["moves"].__code__
+    moves.__code__ = compile("def moves(n): return [n + 1, n + 4]", str(file), "exec").co_consts[0]
     result = fewest.solve(puzzle, 0, 12)
     assert (result.length, result.stats.using) == (3, ("compiled",))
 

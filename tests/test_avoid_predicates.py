@@ -52,6 +52,19 @@ def test_every_call(call):
     assert call(puzzle, avoid=[is_three, is_seven]) == call(puzzle, avoid=[3, 7]) != call(puzzle)
 
 
+@pytest.mark.parametrize("options", [{}, {"count": True}, {"method": "heuristic"}])
+def test_a_predicate_is_compiled_with_the_moves(options):
+    plain, compiled = (fewest.from_function(ring, reversible=True, compiled=each) for each in (False, True))
+    for avoid in is_three, [is_three, 2, is_seven]:
+        result = fewest.solve(compiled, 1, 5, avoid=avoid, **options)
+        assert (
+            result
+            == fewest.solve(plain, 1, 5, avoid=avoid, **options)
+            != fewest.solve(plain, 1, 5, **options)
+        )
+        assert "compiled" in result.stats.using
+
+
 def test_a_table_fits_only_its_own_predicate():
     puzzle = fewest.from_function(ring, reversible=True, goal=5)
     with pytest.raises(fewest.FewestError, match="other rules"):

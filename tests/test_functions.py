@@ -80,6 +80,15 @@ def test_steps_may_bring_costs_unannounced():
         fewest.explore(puzzle, 1, max_moves=3)
 
 
+def test_a_step_that_is_cheaper_than_its_undoing_is_found_from_both_ends():
+    edges = {0: [1, "a", "b"], "a": [0], "b": [0], 1: [0, 2], 2: [1, 3], 3: [2]}
+
+    def moves(node):
+        return [fewest.Step(other, cost=0 if (node, other) == (1, 2) else 1) for other in edges[node]]
+
+    assert fewest.solve(fewest.from_function(moves, reversible=True), 0, 3).cost == 2
+
+
 @pytest.mark.parametrize("compiled", [False, True])
 def test_a_false_reversible_never_yields_an_illegal_path(compiled):
     puzzle, refusals = fewest.from_function(hops, reversible=True, compiled=compiled), 0
@@ -103,9 +112,9 @@ def test_what_cannot_compile_is_named_by_line():
     assert f"test_functions.py, line {spelled.__code__.co_firstlineno + 2}:" in str(caught.value)
 
 
-def test_compiled_integers_that_wrap_are_caught():
-    with pytest.raises(fewest.FewestError, match="64 bits"):
-        fewest.explore(fewest.from_function(lambda n: [n * 1000], compiled=True), 1)
+def test_compiled_integers_do_not_wrap():
+    result = fewest.solve(fewest.from_function(lambda n: [n * 1000], compiled=True), 1, 10**30)
+    assert result.length == 10 and "compiled" not in result.stats.using
 
 
 @pytest.mark.parametrize("compiled", [False, True])

@@ -140,7 +140,7 @@ def from_function(
 
     Args:
         neighbors: Gives a state's next states or `Step`s; or maps it to them, or to a dict of their costs.
-        reversible: Every move can be undone, so a search may run from both ends.
+        reversible: Every move can be undone at the same cost, so a search may run from both ends.
         predecessors: Like `neighbors` for the moves into a state, so a search may run from both ends.
         weighted: The function gives `(state, cost)` pairs, or the mapping's lists hold them.
         compiled: Turn the functions into machine code: at once, or with "auto" once that would repay.

@@ -53,6 +53,8 @@ def _has_costs(given: object, weighted: bool) -> bool:
 
 def _is_a_list(row: object) -> bool:
     """Or the like. An iterator is not, since it would be empty for the second search."""
+    if isinstance(row, (list, tuple, set, frozenset)):  # this much compiles
+        return True
     return isinstance(row, Collection) and not isinstance(row, (str, bytes))
 
 

@@ -11,9 +11,8 @@ from .._runtime.run import Run
 from .._spaces.layers.plain import KeyedLayers, PlainLayers
 from .._spaces.plain import PlainFunctionSpace
 from .bidirectional import Bidirectional
-from .jobs import Work
 from .options import Options
-from .outcome import Handover, NoSolution, Outcome, beyond
+from .outcome import Handover, Outcome, beyond
 from .paths import broken_promise
 from .routes import OneRoute, Route
 
@@ -38,18 +37,6 @@ class Retracing(Bidirectional):
     def states(self) -> list[Any]:
         return self.forward.states() + (self.backward.states() if self.backward else [])
 
-    def work(self) -> Work[Outcome | Handover]:
-        found = yield from super().work()
-        backward, is_beyond = self.backward, isinstance(found, NoSolution) and found.status == "beyond_limit"
-        if is_beyond and self._options.is_limited_by_cost and self._space.is_reversible and backward:
-            # The backward side has only undone the moves from its last layer, and they may cost less.
-            while not backward.grow_a_little():
-                self._run.budget.check()
-                yield
-            if backward.met_costs:
-                return Handover.MET_COSTS
-        return found
-
     def step(self) -> Outcome | Handover | None:
         self._run.budget.check()
         if not self._has_begun:
@@ -65,11 +52,25 @@ class Retracing(Bidirectional):
                 has_met = self._first_goal() is not None
             else:
                 has_met = (backward if side is forward else forward).has_seen_any(side.newest)
+            is_past_max_cost = self._length == self._limit and self._options.is_limited_by_cost
+            if ((has_met and self._space.met_steps) or is_past_max_cost) and self._hides_costs():
+                return Handover.MET_COSTS
             if has_met:
                 return beyond(self._options) if self._length > self._options.limit else self._look()
             if not side.newest or self._length == self._limit:
                 break
         return self._no_meeting()
+
+    def _hides_costs(self) -> bool:
+        """The backward side has only undone the moves out of its last layer, and they may cost less."""
+        if self.backward is None or not self.backward.depth or not self._space.is_reversible:
+            return False
+        for state in self.backward.newest:
+            self._run.budget.check()
+            moves = self._space.neighbors(backward=True)(state)
+            if any(type(move) is Step and move.cost != 1 for move in moves):
+                return True
+        return False
 
     @property
     def _next_side(self) -> PlainLayers:

@@ -90,13 +90,13 @@ class Compilation:
     def _fits(self, request: Request, states: Sequence[Any]) -> bool:
         if self._layouts is None:
             return False
-        (layout, key_layout), key_of = self._layouts, request.question.functions.key_of
-        return layout.holds(states) and (key_layout is layout or key_layout.holds(list(map(key_of, states))))
+        (layout, key_layout), functions = self._layouts, request.question.functions
+        return layout.holds(states) and (key_layout is layout or key_layout.holds(functions.keys_of(states)))
 
     def _check_ends(self, request: Request) -> None:
         """A goal that does not fit is never met, unless it only looks different, as 1.0 does from 1."""
         question = request.question
-        for end in *map(question.functions.key_of, question.goal_states or ()), *question.avoid:
+        for end in *question.functions.keys_of(question.goal_states or ()), *question.avoid:
             shape_of([end])
         if not self._fits(request, request.seeds):
             raise RefusalError("a frozenset whose members have no order", "keep it to one type")
@@ -105,9 +105,7 @@ class Compilation:
         self._layouts, functions = None, request.question.functions
         layout = key_layout = Layout.fitting(self._samples, self._misfits, self._int_types)
         if functions.key is not None:
-            key_layout = Layout.fitting(
-                list(map(functions.key_of, self._samples)), self._misfits, self._int_types
-            )
+            key_layout = Layout.fitting(functions.keys_of(self._samples), self._misfits, self._int_types)
         self._layouts = layout, key_layout
 
     def _draft(self, request: Request, role: Role, spend: Spend) -> Draft:
@@ -118,7 +116,7 @@ class Compilation:
             "key": (entries.key, function, layout, key_layout),
             "goal": (entries.goal, function, layout),
             "bound": (entries.bound, function, layout),
-        }.get(role, (entries.moves, function, layout, getattr(question, "avoid_test", None), *costs))
+        }.get(role, (entries.moves, function, layout, question.avoid_test, *costs))
         for earlier, draft in self._drafts.values():
             if are_same(earlier, made_from) and draft.reads.are_current():
                 return draft

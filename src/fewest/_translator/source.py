@@ -40,8 +40,10 @@ def definition_of(function: FunctionType) -> Definition:
 def _definition(code: CodeType, file: str, is_trusted: bool) -> Definition:
     with suppress(SyntaxError, ValueError):
         module = _parsed(_text(file), file)
-        found = [each for each in _definitions_at(module, code.co_firstlineno) if _may_be(each, code)]
-        if found and (is_trusted or _compiles_to(module, code)):
+        twin = code if is_trusted else next(_twins_in(module, code), None)
+        if twin and (
+            found := [each for each in _definitions_at(module, twin.co_firstlineno) if _may_be(each, twin)]
+        ):
             return found[-1]  # the innermost
     raise NoSourceError(code)
 
@@ -81,14 +83,22 @@ def _may_be(node: Definition, code: CodeType) -> bool:
     return code.co_name == "<lambda>" and bool(inside) and all(first <= a and b <= last for a, b in inside)
 
 
-def _compiles_to(module: ast.Module, code: CodeType) -> bool:
-    """A file is compiled whole, and a notebook's cell a statement at a time. The bytecode differs."""
+def _twins_in(module: ast.Module, code: CodeType) -> Iterator[CodeType]:
+    """What the text compiles to with the same instructions. IPython's %autoreload moves them to other lines.
+
+    A file is compiled whole, and a notebook's cell a statement at a time. The bytecode differs.
+    """
     flags = code.co_flags & __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     alone = [ast.Module([each], []) for each in module.body if code.co_firstlineno <= (each.end_lineno or 0)]
-    units = (
-        compile(unit, code.co_filename, "exec", flags, dont_inherit=True) for unit in [module, *alone[:1]]
-    )
-    return any(code in _codes_in(unit) for unit in units)
+    for unit in module, *alone[:1]:
+        codes = _codes_in(compile(unit, code.co_filename, "exec", flags, dont_inherit=True))
+        twins = [each for each in codes if each.co_name == code.co_name and _bare(each) == _bare(code)]
+        yield from sorted(twins, key=lambda twin: twin != code)
+
+
+def _bare(code: CodeType) -> CodeType:
+    constants = tuple(_bare(each) if isinstance(each, CodeType) else each for each in code.co_consts)
+    return code.replace(co_firstlineno=1, co_linetable=b"", co_consts=constants)
 
 
 def _codes_in(code: CodeType) -> Iterator[CodeType]:

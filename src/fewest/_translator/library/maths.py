@@ -147,10 +147,11 @@ def _length(sides: Any) -> Any:
 
 @stands_in_for(math.gcd)
 def gcd(a: int, b: int, /) -> int:
-    a, b = as_index(a), as_index(b)
-    while b:
-        a, b = b, a % b
-    return abs(a)
+    divisor: int = as_index(a)
+    rest: int = as_index(b)
+    while rest:
+        divisor, rest = rest, divisor % rest
+    return abs(divisor)
 
 
 @stands_in_for(math.lcm)
