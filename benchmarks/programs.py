@@ -11,25 +11,30 @@ from functools import partial
 from pathlib import Path
 
 from .functions import SCRIPT
-from .timing import Bench, Row, expect, in_turns
+from .timing import Bench, Row, expect, in_turns, memory
 
-NAMES = "blizzards", "crucible", "amphipods", "elevators", "pancake_gap"
+COMPILING = "blizzards", "crucible", "amphipods", "elevators", "pancake_gap", "flights", "vault"
+ONLY_PLAIN = "courier", "cave"
 PAIRS, PAIRS_RUNS = 100_000, 15
 
 
 def programs(bench: Bench) -> Iterator[Row]:
     folder = bench.path("programs")
     on_nographs = replace(bench, source=Path(__file__).with_name("on_nographs"))
-    for name in NAMES:
+    for name in *COMPILING, *ONLY_PLAIN:
         own = [sys.executable, folder / f"{name}_fewest.py"]
-        usual, nographs, plain, auto, compiled = runs = in_turns(
+        others = {'`"auto"`': partial(bench.once, [*own, "auto"])}
+        if name in COMPILING:
+            others["compiled"] = partial(bench.once, [*own, "compiled"])
+        others["NoGraphs"] = partial(on_nographs.once, own)
+        usual, plain, *rest = runs = in_turns(
             partial(bench.once, [sys.executable, folder / f"{name}_usual.py"]),
-            partial(on_nographs.once, own),
-            *(partial(bench.once, [*own, how]) for how in ("plain", "auto", "compiled")),
+            partial(bench.once, [*own, "plain"]),
+            *others.values(),
         )
         expect(all(run.output == usual.output for run in runs), name)
-        others = {'`"auto"`': auto, "compiled": compiled, "NoGraphs": nographs}
-        note = "; ".join(f"{how}: {usual.seconds / run.seconds:.2f}" for how, run in others.items())
+        ratios = [f"{how}: {usual.seconds / run.seconds:.2f}" for how, run in zip(others, rest, strict=True)]
+        note = "; ".join([memory(plain, usual), *ratios])
         yield Row(f"`{name}`, a plain function", plain, "its own search, one core", usual, note)
 
 

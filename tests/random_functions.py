@@ -351,6 +351,8 @@ def successors(puzzle, state):
     sys.settrace(count_a_line)
     try:
         return [step.state for step in puzzle.neighbors(state)]
+    except MemoryError:
+        raise
     except Exception:
         return None
     finally:
@@ -381,7 +383,10 @@ def compare(seed):
         )
         states.append((a, b, 0, first)[: 4 if writer.held else 3])
     puzzle, outside = fewest.from_function(names["moves"]), repr([NAMES[name] for name in CHANGEABLE])
-    expected = [successors(puzzle, state) for state in states]
+    try:
+        expected = [successors(puzzle, state) for state in states]
+    except MemoryError:
+        return Counter(["too large for Python"])
     if repr([NAMES[name] for name in CHANGEABLE]) != outside:
         defined(OUTSIDE, "<outside>", NAMES)
         return Counter(["changes what is outside"])
@@ -414,4 +419,7 @@ def compare_all(seeds):
 
 
 if __name__ == "__main__":
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))  # a list may extend itself for ever
     print(dict(compare_all(range(int(sys.argv[1]), int(sys.argv[2])))))

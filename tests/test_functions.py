@@ -113,7 +113,8 @@ def test_what_cannot_compile_is_named_by_line():
 
 
 def test_compiled_integers_do_not_wrap():
-    result = fewest.solve(fewest.from_function(lambda n: [n * 1000], compiled=True), 1, 10**30)
+    puzzle = fewest.from_function(lambda n: [n * 1000], compiled=True)
+    result = fewest.solve(puzzle, 1, lambda n: n % 2**30 == 0)
     assert result.length == 10 and "compiled" not in result.stats.using
 
 

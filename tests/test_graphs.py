@@ -1,5 +1,6 @@
 """Every call on functions, against NetworkX on seeded random graphs, plain and compiled."""
 
+import gc
 import math
 import random
 from collections import Counter
@@ -198,3 +199,28 @@ def test_an_infinite_cost_is_no_move(compiled):
     )
     assert fewest.distances(puzzle, 0) == {0: 0, 1: 1.5, 2: 3.0, 3: 4.5}
     assert fewest.solve(puzzle, 0, 4).status == "unreachable"
+
+
+def test_a_solution_graph_has_the_costs_that_were_given():
+    costs = {"a": {"b": 0.1}, "b": {"c": 0.2}, "c": {"d": 0.3}}
+    graph = fewest.solution_graph(fewest.from_function(costs), "a", "d")
+    assert [graph[state][0].cost for state in "abc"] == [0.1, 0.2, 0.3]
+
+
+def test_a_search_with_costs_lets_go_of_its_states_without_the_collector():
+    class Place(int):
+        def __del__(self):
+            alive.discard(id(self))
+
+    def moves(place):
+        for step in 1, 2:
+            alive.add(id(after := Place(place + step)))
+            yield after, step + 1
+
+    alive = set()
+    gc.disable()
+    try:
+        assert fewest.solve(fewest.from_function(moves, weighted=True), 0, lambda n: n == 200).cost == 300
+        assert not alive
+    finally:
+        gc.enable()

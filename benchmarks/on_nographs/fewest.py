@@ -18,8 +18,11 @@ def solve(puzzle: SimpleNamespace, start: Any, goal: Any = None) -> SimpleNamesp
     def moves(state: Any, _traversal: Any) -> Any:
         return neighbors(state)
 
+    def unit_moves(state: Any, _traversal: Any) -> Any:
+        return ((after, 1) for after in neighbors(state))
+
     if puzzle.lower_bound:
-        search = nographs.TraversalAStar(lambda state, _: ((after, 1) for after in neighbors(state)))
+        search = nographs.TraversalAStar(moves if puzzle.weighted else unit_moves)
         next(filter(is_goal, search.start_from(puzzle.lower_bound, start)))
         return SimpleNamespace(cost=search.path_length)
     if puzzle.weighted:

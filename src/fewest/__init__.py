@@ -29,7 +29,7 @@ if _typing.TYPE_CHECKING:
     from ._model.notation.notation import Notation
     from ._model.question import Step, any_of
 
-__version__ = "1.4.0"
+__version__ = "1.5.0"
 __all__ = [
     "Builder",
     "Exploration",

@@ -119,9 +119,8 @@ def among(
     def steps(state: Any) -> list[Step]:
         return [step for step in question.steps(state) if key_of(step.state) in keys]
 
-    problem = Problem(
-        steps, steps, question.goal_test, key=question.functions.key, has_free_moves=has_free_moves
-    )
+    problem = Problem(steps, steps, question.goal_test, key=question.functions.key)
+    problem = problem._replace(has_free_moves=has_free_moves, keeps_costs=options.every)
     graph = PlainGraph(problem, [start for start in question.starts if key_of(start) in keys], aside.progress)
     return finished(CheapestFirst(graph, options, aside).work())
 
@@ -151,7 +150,7 @@ class GraphSolutions(AllSolved):
         while stack:
             if (found := next(stack[-1], None)) is None:
                 if has_gone_on:  # only a goal has no way on
-                    yield Route(path[0].state, path[1:], _added_up(path))
+                    yield Route(path[0].state, path[1:], self.cost)
                 stack.pop()
                 has_gone_on = False
             else:
@@ -198,11 +197,3 @@ class GraphSolutions(AllSolved):
         while not job.ends_in_a_step():
             self._budget.check()
         return bool(job.result)
-
-
-def _added_up(steps: list[Step]) -> Cost:
-    """From the left, as the search did. `sum` rounds floats another way."""
-    total = 0
-    for step in steps:
-        total += step.cost
-    return total

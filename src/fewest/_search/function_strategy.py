@@ -103,7 +103,8 @@ class FunctionStrategy:
             if self._options.max_moves is not None:
                 raise costs_in_the_way("--max-moves")
             space = search.space
-        graph = PlainGraph(space.problem, question.starts, self._run.progress)
+        problem = space.problem._replace(keeps_costs=self._options.every)
+        graph = PlainGraph(problem, question.starts, self._run.progress)
         self._seen = graph.states
         found = yield from CheapestFirst(graph, self._options, self._run).work()
         if graph.met_costs and self._options.max_moves is not None:

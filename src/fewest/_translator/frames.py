@@ -79,7 +79,7 @@ class Frame:
             cell = (function.__closure__ or ())[free.index(name)]
             (thing,) = t.reads.watch(cell, "", lambda: [cell.cell_contents])
             return t.outside(thing, "closures")
-        names, built_ins = function.__globals__, function.__builtins__
+        names, built_ins = function.__globals__, function.__builtins__  # type: ignore[attr-defined]
         if not self.is_users:
             return t.constant(names.get(name, built_ins.get(name)))
         (thing,) = t.reads.watch(names, name, lambda: [names.get(name, built_ins.get(name, MISSING))])

@@ -29,9 +29,12 @@ class Memory:
         """An address that only what is made from now on lies at or past."""
         return self._code.load(self._free)
 
+    def check_count(self, items: Word) -> None:
+        self._code.require(self._code.compare("ult", items, ARENA_WORDS), self._code.limit(_FULL))
+
     def allocate(self, items: Word, kind: Kind) -> Word:
         code = self._code
-        code.require(code.compare("ult", items, ARENA_WORDS), code.limit(_FULL))
+        self.check_count(items)
         address = code.load(self._free)
         free = code.apply("add", address, code.apply("mul", items, 8 * kind.width))
         code.require(code.compare("ule", free, self._end), code.limit(_FULL))

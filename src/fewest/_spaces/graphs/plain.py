@@ -1,16 +1,19 @@
-"""A graph of any hashable states. Nodes and moves are columns of lists, which the collector can pass over.
+"""A graph of any hashable states. Nodes and moves are columns of numbers, with no object for each.
 
-by node    states    totals    first_moves ──┐
-by move                        targets     | 7 | 9 | END | ...
-                               costs       | 1 | 5 |  0  | ...
+by node    states    totals    best_moves    first_moves ──┐
+by move                                      targets     | 7 | 9 | END | ...
+
+A node's *best move* is the one that gave it its total. Earlier moves to it cost more, and later ones are kept
+only if they tie. So a move is tight if it is no earlier than its target's best, and needs no stored cost.
 """
 
 from __future__ import annotations
 
 import math
+from array import array
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any, NamedTuple
 
 from ..._model.costs import Cost, checked_cost, with_rounding
@@ -22,8 +25,10 @@ from ..._runtime.progress import Progress
 from .graph import ROOT, Graph
 
 _STEPS = frozenset([Step, RuleStep])
-_END = -1
-_NO_MOVES = 0  # where the moves of every goal begin, and end
+_END = ROOT  # of a node's moves, since none leads there
+_UNEXPANDED, _NO_MOVES = 0, 1  # as a first move. The second is a goal's
+_UNKNOWN, _FAILS, _FINISHES = 0, 1, 2  # verdicts: whether tight moves lead from a node to a goal
+_MOST_SHARED = 4096
 _NODES_AT_ONCE, _MOVES_AT_ONCE = 64, 4096
 
 
@@ -35,6 +40,7 @@ class Problem(NamedTuple):
     key: Key | None = None
     bound: LowerBound | None = None
     has_free_moves: bool = False
+    keeps_costs: bool = False  # otherwise a path's steps have differences of totals, which may be rounded
 
 
 class PlainGraph(Graph):
@@ -48,15 +54,16 @@ class PlainGraph(Graph):
         self._states: list[Any] = [None]
         self._totals: list[Cost] = [0]
         self._bounds: list[Cost] = [0]  # only if there is a bound
-        self._first_moves: list[int | None] = [None]  # None until a node is expanded at its present total
-        self._targets, self._costs = [_END], [0]
-        self._steps: dict[int, Step] = {}  # by move, where one has a name or a state of its own
+        self._shared: dict[int, int] = {}  # equal totals and bounds are one object
+        self._best_moves, self._first_moves = array("I", [0]), array("I", [_UNEXPANDED])
+        self._verdicts = bytearray([_UNKNOWN])
+        self._targets = array("I", [_END, _END])
+        self._labels: list[Any] = []  # by move, up to the last that has one: its name, or its whole step
         self._goals: list[int] = []
 
         self._buckets: dict[Cost, list[int]] = {}  # by estimate
         self._estimates: list[Cost] = []  # a heap
-        self._waiting, self._ceiling = self._in_order(), math.inf
-        self._verdicts: dict[int, bool] = {}
+        self._due: Iterator[int] = iter(())  # the rest of a bucket whose turn has come
         self._depths: dict[int, int] | None = None
         self._aim: Cost = -1
 
@@ -74,31 +81,37 @@ class PlainGraph(Graph):
         return self._estimates[0] if self._estimates else math.inf
 
     def advance(self, ceiling: Cost) -> bool:
-        self._ceiling = ceiling
-        if self._expand(islice(self._waiting, _NODES_AT_ONCE), self._problem):
+        if self._expand(islice(self._in_order(ceiling), _NODES_AT_ONCE), self._problem):
             return True
-        self._waiting = self._in_order()
         return bool(self._estimates) and self._estimates[0] <= ceiling
 
-    def _in_order(self) -> Iterator[int]:
+    def _in_order(self, ceiling: Cost) -> Iterator[int]:
         """Under a bound, the latest of equal estimates goes first: it is likely the nearest to a goal."""
         buckets, estimates = self._buckets, self._estimates
-        while estimates and (least := estimates[0]) <= self._ceiling:
+        yield from self._due
+        while estimates and (least := estimates[0]) <= ceiling:
             if least > self.reached:
                 self.reached = least
-            if self.has_bound and len(buckets[least]) > 1:
+            if len(buckets[least]) == 1:
+                yield buckets.pop(heappop(estimates))[0]
+            elif self.has_bound:
                 yield buckets[least].pop()
             else:
-                yield from buckets.pop(heappop(estimates))
+                self._due = iter(buckets.pop(heappop(estimates)))
+                yield from self._due
 
     def _expand(self, nodes: Iterable[int], problem: Problem) -> bool:
         """False if there were none. This is the hot loop, so it calls nothing that it can do without."""
-        moves_of, _, is_goal, gives_pairs, key, bound, _ = problem
-        states, totals, bounds, first_moves = self._states, self._totals, self._bounds, self._first_moves
-        targets, costs, buckets, number = self._targets, self._costs, self._buckets, self._nodes.setdefault
+        moves_of, _, is_goal, gives_pairs, key, bound, _, keeps_costs = problem
+        states, totals, bounds, verdicts = self._states, self._totals, self._bounds, self._verdicts
+        best_moves, first_moves, targets = self._best_moves, self._first_moves, self._targets
+        buckets, number, shared, infinity = self._buckets, self._nodes.setdefault, self._shared, math.inf
+        has_labels = key is not None or keeps_costs
         node, fresh, expanded = None, len(states), 0
+        if len(shared) > _MOST_SHARED:
+            shared.clear()
         for node in nodes:
-            if first_moves[node] is not None:
+            if first_moves[node]:
                 continue
             state, spent = states[node], totals[node]
             if is_goal(state):
@@ -114,36 +127,42 @@ class PlainGraph(Graph):
                         after, cost = move
                     else:
                         after, cost = move, 1
-                    if type(cost) is not int or cost <= 0:
-                        if type(cost) is not float or not spent < spent + cost < math.inf:
-                            cost = self._unusual(cost, spent)
-                        if cost is None:
+                    if type(cost) is int and cost > 0:
+                        total = spent + cost
+                    elif type(cost) is not float or not spent < (total := spent + cost) < infinity:
+                        if (cost := self._unusual(cost, spent)) is None:
                             continue
+                        total = spent + cost
 
-                    total = spent + cost
                     other = number(after if key is None else key(after), fresh)
                     if other != fresh and total > totals[other]:
                         continue
-                    if is_step or key is not None:
-                        self._keep_step(move, after, cost)
-                    targets.append(other)
-                    costs.append(cost)
+                    if is_step or has_labels:
+                        self._label(move, after, cost, total)
+                    if type(total) is int:
+                        total = shared.setdefault(total, total)
                     if other == fresh:
                         fresh += 1
                         states.append(after)
                         totals.append(total)
-                        first_moves.append(None)
+                        best_moves.append(len(targets))
+                        first_moves.append(_UNEXPANDED)
+                        verdicts.append(_UNKNOWN)
                         if bound is not None:
-                            bounds.append(checked_bound(bound(after)))
+                            left = checked_bound(bound(after))
+                            bounds.append(shared.setdefault(left, left) if type(left) is int else left)
                     elif total < totals[other]:
-                        states[other], totals[other], first_moves[other] = after, total, None
+                        states[other], totals[other] = after, total
+                        best_moves[other], first_moves[other] = len(targets), _UNEXPANDED
                     else:
+                        targets.append(other)
                         continue
+                    targets.append(other)
 
                     estimate = total if bound is None else total + bounds[other]
                     if estimate in buckets:
                         buckets[estimate].append(other)
-                    elif estimate < math.inf:
+                    elif estimate < infinity:
                         buckets[estimate] = [other]
                         heappush(self._estimates, estimate)
             except (TypeError, ValueError) as error:
@@ -151,7 +170,6 @@ class PlainGraph(Graph):
                     list(problem.steps(state))  # names a move that is not one, if that is the cause
                 raise
             targets.append(_END)
-            costs.append(0)
         self._progress.expanded += expanded
         return node is not None
 
@@ -163,41 +181,51 @@ class PlainGraph(Graph):
             self.met_free_move = True
         return None if cost == math.inf else cost
 
-    def _keep_step(self, move: Any, after: Any, cost: Cost) -> None:
-        self._steps[len(self._targets)] = move if type(move) in _STEPS else Step(after, None, cost)
+    def _label(self, move: Any, after: Any, cost: Cost, total: Cost) -> None:
+        """Keep what the next move's target and the totals cannot tell of it."""
         self.met_costs |= cost != 1
+        problem, labels = self._problem, self._labels
+        if type(move) is RuleStep or problem.key or (problem.keeps_costs and type(total) is not int):
+            label = move if type(move) in _STEPS else Step(after, None, cost)
+        elif type(move) is not Step or (label := move.name) is None:
+            return
+        labels.extend(repeat(None, len(self._targets) - len(labels)))
+        labels.append(label)
 
     def _note_goal(self, node: int) -> None:
         self._first_moves[node] = _NO_MOVES
         self._goals.append(node)
-        self._verdicts[node] = self._totals[node] <= self._aim
+        self._judge_goal(node)
         self.cheapest_goal = min(self.cheapest_goal, self._totals[node])
+
+    def _judge_goal(self, node: int) -> None:
+        self._verdicts[node] = _FINISHES if self._totals[node] <= self._aim else _FAILS
 
     def aim(self, total: Cost) -> None:
         self._aim, self.reached = total, max(total, self.reached)
-        self._verdicts = {goal: self._totals[goal] <= total for goal in self._goals}
+        self._verdicts[:] = bytes(len(self._states))
+        for goal in self._goals:
+            self._judge_goal(goal)
 
     def _opens(self, node: int) -> bool:
         """Expand it, unless its estimate rules it out."""
         estimate = self._totals[node] + (self._bounds[node] if self.has_bound else 0)
         if estimate > with_rounding(self.reached):
             return False
-        self._verdicts.pop(node, None)  # it was about a dearer way here
+        self._verdicts[node] = _UNKNOWN  # it was about a dearer way here
         return self._expand((node,), self._problem)
 
     def keep_fewest_moves(self) -> Iterator[None]:
-        totals, first_moves, targets, costs = self._totals, self._first_moves, self._targets, self._costs
-        depths, layer, depth, verdicts = {ROOT: 0}, [ROOT], 0, self._verdicts
-        while layer and not any(map(verdicts.get, layer)):
+        best_moves, first_moves, targets = self._best_moves, self._first_moves, self._targets
+        depths, layer, depth = {ROOT: 0}, [ROOT], 0
+        while layer and _FINISHES not in map(self._verdicts.__getitem__, layer):
             following = []
             for node in layer:
-                if (move := first_moves[node]) is None or depths[node] != depth:
+                if not (move := first_moves[node]) or depths[node] != depth:
                     continue  # a cheaper way to it has turned up since
                 while (after := targets[move]) != _END:
-                    is_tight = totals[node] + costs[move] == totals[after]
-                    if is_tight and (
-                        self._opens(after) if first_moves[after] is None else after not in depths
-                    ):
+                    is_tight = move >= best_moves[after]
+                    if is_tight and (after not in depths if first_moves[after] else self._opens(after)):
                         depths[after] = depth + 1
                         following.append(after)
                         if len(depths) % _NODES_AT_ONCE == 0:
@@ -207,67 +235,67 @@ class PlainGraph(Graph):
         self._depths = depths
 
     def finishes(self, node: int = ROOT) -> Generator[None, None, bool]:
-        totals, first_moves, targets, costs = self._totals, self._first_moves, self._targets, self._costs
+        best_moves, first_moves, targets = self._best_moves, self._first_moves, self._targets
         verdicts, depths, until_pause = self._verdicts, self._depths, _MOVES_AT_ONCE
-        if first_moves[node] is None and not self._opens(node):
+        if not first_moves[node] and not self._opens(node):
             return False
-        if node in verdicts:
-            return verdicts[node]
+        if verdicts[node]:
+            return verdicts[node] == _FINISHES
 
         path: list[tuple[int, int]] = []  # nodes, each with its next move
-        move: Any = first_moves[node]
+        move = first_moves[node]
         while True:
             after = targets[move]
             if after == _END:
-                verdicts[node] = False
+                verdicts[node] = _FAILS
                 if not path:
                     return False
                 node, move = path.pop()
                 continue
             move += 1
-            if totals[node] + costs[move - 1] != totals[after]:
-                continue
+            if move <= best_moves[after]:
+                continue  # it was not tight
             if depths is not None and depths.get(after) != depths[node] + 1:
                 continue
-            if first_moves[after] is None:
+            if not first_moves[after]:
                 if not self._opens(after):
                     continue
                 if self.met_free_move and depths is None:
                     return False
                 until_pause -= _MOVES_AT_ONCE // _NODES_AT_ONCE
-            if after not in verdicts:
+            if not verdicts[after]:
                 path.append((node, move))
                 node, move = after, first_moves[after]
                 if (until_pause := until_pause - 1) <= 0:
                     until_pause = _MOVES_AT_ONCE
                     yield
-            elif verdicts[after]:
-                verdicts.update({each: True for each, _ in [*path, (node, move)]})
+            elif verdicts[after] == _FINISHES:
+                for each, _ in [*path, (node, move)]:
+                    verdicts[each] = _FINISHES
                 return True
 
     def tight_moves(self, node: int, state: Any) -> list[tuple[Step, int]]:
         """In move order, with the nodes that they lead to. `state` is any that the node stands for."""
-        moves = self._kept_moves(node)
-        if node != ROOT and moves and state != self._states[node]:  # it has the same key, but other moves
+        first, targets, totals, depths = self._first_moves[node], self._targets, self._totals, self._depths
+        kept = range(first, targets.index(_END, first))
+        if node != ROOT and kept and state != self._states[node]:  # it has the same key, but other moves
             key = self._problem.key
             assert key is not None
-            moves = [(step, self._nodes.get(key(step.state), ROOT)) for step in self._problem.steps(state)]
-        totals, depths = self._totals, self._depths
-        return [
-            (step, after)
-            for step, after in moves
-            if after != ROOT and totals[node] + step.cost == totals[after]
-            if depths is None or depths.get(after) == depths[node] + 1
-        ]
+            every = [(step, self._nodes.get(key(step.state), ROOT)) for step in self._problem.steps(state)]
+            moves = [
+                (step, to) for step, to in every if to != ROOT and totals[node] + step.cost == totals[to]
+            ]
+        else:
+            tight = [move for move in kept if move >= self._best_moves[targets[move]]]
+            moves = [(self._step(node, move), targets[move]) for move in tight]
+        return [(step, to) for step, to in moves if depths is None or depths.get(to) == depths[node] + 1]
 
-    def _kept_moves(self, node: int) -> list[tuple[Step, int]]:
-        first = self._first_moves[node]
-        assert first is not None
-        moves = []
-        for move in range(first, self._targets.index(_END, first)):
-            after = self._targets[move]
-            moves.append((self._steps.get(move) or Step(self._states[after], None, self._costs[move]), after))
-        return moves
+    def _step(self, node: int, move: int) -> Step:
+        label: Any = self._labels[move] if move < len(self._labels) else None
+        if isinstance(label, Step):
+            return label
+        after = self._targets[move]
+        return Step(self._states[after], label, self._totals[after] - self._totals[node])
 
     def states(self) -> list[Any]:
         return self._states[1:]
@@ -275,7 +303,7 @@ class PlainGraph(Graph):
     def expanded_states(self) -> list[Any]:
         """Goals are among them."""
         pairs = zip(self._states[1:], self._first_moves[1:], strict=True)
-        return [state for state, first in pairs if first is not None]
+        return [state for state, first in pairs if first]
 
     def totals(self, most: Cost) -> dict[Any, Cost]:
         every = islice(zip(self._states, self._totals, strict=True), 1, None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -36,12 +37,12 @@ class PlainLayers(MemoryLayers):
         super().__init__(space, is_backward, run)
         self._neighbors = neighbors
         self._layers: list[list[Any]] = []
-        self._parents: list[list[int]] = []
+        self._parents: list[array[int]] = []
         self._steps: dict[Place, Step] = {}  # where a state arrived by one
         self._seen: set[Any] = set()
         self._depths: dict[Any, int] = {}  # filled only on demand, since a set is quicker to search with
         self._depths_filled = 0
-        self._next, self._next_parents, self._expanded = list[Any](), list[int](), 0
+        self._next, self._next_parents, self._expanded = list[Any](), array("I"), 0
         self.adopt(seeds)
 
     @property
@@ -50,7 +51,7 @@ class PlainLayers(MemoryLayers):
 
     def adopt(self, states: list[Any]) -> None:
         for state in states:
-            self._meet(state, state, -1)
+            self._meet(state, state, 0)
         self._close_layer()
 
     def grow(self) -> None:
@@ -152,7 +153,7 @@ class PlainLayers(MemoryLayers):
         self._layers.append(self._next)
         self._parents.append(self._next_parents)
         self._note(len(self._next))
-        self._next, self._next_parents, self._expanded = [], [], 0
+        self._next, self._next_parents, self._expanded = [], array("I"), 0
 
 
 class KeyedLayers(PlainLayers):
@@ -167,13 +168,14 @@ class KeyedLayers(PlainLayers):
         run: Run,
     ) -> None:
         self._ways_back: list[list[Any]] = []  # beside the layers that were expanded
+        self._originals: dict[Any, Any] = {}  # the layer before, so that a way back is no second copy
         super().__init__(space, neighbors, seeds, is_backward, run)
 
     def adopt(self, states: list[Any]) -> None:
         for state, key in zip(states, self.space.keys_of(states), strict=True):
             if key not in self._depths:
                 self._depths[key] = len(self._layers)
-                self._add(state, state, -1)
+                self._add(state, state, 0)
         self._close_layer()
 
     def depths(self, states: list[Any]) -> list[int]:
@@ -195,6 +197,7 @@ class KeyedLayers(PlainLayers):
         layer, arrivals = self._next, self._next_parents
         if not first:
             self._ways_back.append([])
+            self._originals = {state: state for state in self._layers[depth - 1]} if key is None else {}
         ways_back = self._ways_back[depth]
         try:
             for index, state in enumerate(parents, first):
@@ -210,8 +213,13 @@ class KeyedLayers(PlainLayers):
                         layer.append(after)
                         arrivals.append(index)
                     elif known < depth and way_back is None:
-                        way_back = Step(None) if move is None else move  # a bare None means no way
+                        way_back = self._as_way_back(move)
                 ways_back.append(way_back)
         except TypeError as error:
             self._name_a_bad_move(state, error)
             raise
+
+    def _as_way_back(self, move: Any) -> Any:
+        if move is None:
+            return Step(None)  # a bare None means no way
+        return move if type(move) is Step or not self._originals else self._originals.get(move, move)

@@ -78,6 +78,7 @@ def built(t: Translation, like: Value, count: Value, function: Value) -> Value:
     """The loop is written first, since its items' kind decides how much memory they need."""
     code, size, address = t.code, present(t.code, count).word, t.code.register()
     cell = t.new_cell() if like.kind.python_type is list else Cell(NEVER, is_constant=False)
+    t.memory.check_count(size)  # before the loop is written, since nothing may follow a certain failure
     before, loop = code.block, code.new_block()
 
     def fill(index: Word) -> None:
