@@ -338,7 +338,7 @@ CHANGEABLE = "RAGGED", "ODD", "PRICES", "GROUPS"
 
 
 def successors(puzzle, state):
-    """None if Python raises an error, or takes so long that the function must be endless."""
+    """None if Python raises an error."""
 
     def count_a_line(*_):
         nonlocal lines
@@ -351,7 +351,7 @@ def successors(puzzle, state):
     sys.settrace(count_a_line)
     try:
         return [step.state for step in puzzle.neighbors(state)]
-    except MemoryError:
+    except (MemoryError, TimeoutError):
         raise
     except Exception:
         return None
@@ -376,7 +376,10 @@ def compare(seed):
     """How many states agreed, raised an error in both, or were given back to Python; or else a refusal."""
     writer = Writer(seed)
     text, states = writer.source(), []
-    names = defined(text, f"<seed {seed}>", dict(NAMES))
+    try:
+        names = defined(text, f"<seed {seed}>", dict(NAMES))
+    except SyntaxError:  # `:=` is not allowed everywhere
+        return Counter(["not valid Python"])
     for a, b in ARGUMENTS:
         first = (
             eval(VARIABLES[writer.held].partition("=")[2], NAMES, {"a": a, "b": b}) if writer.held else None
@@ -385,7 +388,7 @@ def compare(seed):
     puzzle, outside = fewest.from_function(names["moves"]), repr([NAMES[name] for name in CHANGEABLE])
     try:
         expected = [successors(puzzle, state) for state in states]
-    except MemoryError:
+    except (MemoryError, TimeoutError):
         return Counter(["too large for Python"])
     if repr([NAMES[name] for name in CHANGEABLE]) != outside:
         defined(OUTSIDE, "<outside>", NAMES)

@@ -137,9 +137,14 @@ def test_a_scramble_may_use_moves_that_the_search_may_not():
     assert fewest.solve(cube, scramble="y F2", moves="F", metric="quarter").moves == ["F", "F"]
 
 
-def test_corners_in_other_colours_get_a_warning():
-    with pytest.warns(UserWarning, match="DBL"):
-        assert fewest.solve(fewest.load("cube:corners"), turned(solved(2, "WRGYOB"), "R")).moves == ["R'"]
+def test_corners_in_other_colours_are_refused():
+    with pytest.raises(fewest.FewestError, match="write them as URFDLB"):
+        fewest.solve(fewest.load("cube:corners"), turned(solved(2, "WRGYOB"), "R"))
+
+
+def test_a_goal_in_the_mirror_image_of_the_starts_colours_is_refused():
+    with pytest.raises(fewest.FewestError, match="no way to hold it"):
+        fewest.solve(fewest.load("cube:3"), solved(3, "WRGYOB"), solved(3, "WOGYRB"))
 
 
 def test_a_twisted_corner_is_named_by_its_slots():

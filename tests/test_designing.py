@@ -246,7 +246,6 @@ def test_a_sample_that_cannot_be_drawn_says_why(cli):
 def test_a_goal_may_leave_the_movers_place_open(cli, goal):
     run = cli("sample", "sokoban", "--goal", goal, "--distance", 3, "--count", 100)
     assert {tuple(line.replace("/", "").split()) for line in run.out.splitlines()} == rooms()[3]
-    assert ("it has no @" in run.err) == ("?" not in goal)
 
 
 def test_a_game_with_no_start_takes_its_pieces_from_the_goal():

@@ -74,28 +74,6 @@ def test_curly_primes():
     assert fewest.solve(fewest.load("cube:3"), scramble="R\u2019 U\u2032").moves == ["U", "R"]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1 2\n2 10\n",
-        "from,to\r\n1,2\r\n2,10\r\n",
-        "a;b\n1;2\n\n2;10",
-        "[[1, 2], [2, 10]]",
-        "# path\n10\t2\n1-2\n",
-    ],
-)
-def test_edge_lists(tmp_path, text):
-    (tmp_path / "edges").write_text(text, newline="")
-    assert fewest.solve(fewest.load(f"token-swap:{tmp_path / 'edges'}"), "2 10 1").length == 2
-
-
-@pytest.mark.parametrize("text", ["1,2\n,3\n", "1 2\n2 3 9\n", "1 2\n2 2\n"])
-def test_a_broken_edge_gets_its_line(tmp_path, text):
-    (tmp_path / "edges").write_text(text)
-    with pytest.raises(fewest.FewestError, match="line 2"):
-        fewest.load(f"token-swap:{tmp_path / 'edges'}")
-
-
 def test_a_bad_batch_line_spares_the_others(cli):
     run = cli("solve", "pancake:3", "--batch", "-", "--json", stdin="start\n2 1 3\n\n1 2\n1 2 3 -> 3 2 1\n")
     assert run.code == 2
@@ -184,14 +162,12 @@ def test_damaged_puzzle_files(path):
         ("burnt-pancake:3", "-1 3 2"),
     ],
 )
-@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_damaged_positions(name, start):
     puzzle = fewest.load(name)
     answers_or_refuses(lambda text: fewest.solve(puzzle, text, start, max_moves=1), start, 100)
     answers_or_refuses(lambda text: fewest.solve(puzzle, start, text, max_moves=1), start, 100)
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_damaged_edge_lists(tmp_path):
     def attempt(text):
         (tmp_path / "edges").write_text(text)

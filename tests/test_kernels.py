@@ -72,19 +72,20 @@ def test_other_systems_link_with_llvm(folder, monkeypatch):
 def test_old_kernel_folders_are_evicted(tmp_path, monkeypatch):
     monkeypatch.setenv("FEWEST_CACHE", str(tmp_path))
 
+    a, b, c, d = (f"kernels-{digit * 16}-llvmlite0.44-linux-x86_64" for digit in "abcd")
+
     def left_after(days_idle):
         for name, days in days_idle.items():
-            (tmp_path / name / "inside").mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).mkdir(exist_ok=True)
+            files.write(tmp_path / name, "kernel", b"code")
             os.utime(tmp_path / name, (time.time() - days * 86_400,) * 2)
         own = files.cached_folder.__wrapped__()
         return sorted(path.name for path in tmp_path.iterdir() if path != own)
 
-    assert left_after({"kernels-a": 30, "patterns": 30}) == ["patterns"]
-    assert left_after({"kernels-b": 1, "kernels-c": 2, "kernels-d": 3}) == [
-        "kernels-b",
-        "kernels-c",
-        "patterns",
-    ]
+    assert left_after({a: 30, "kernels-notes": 30}) == ["kernels-notes"]
+    assert left_after({b: 1, c: 2, d: 3}) == [b, c, "kernels-notes"]
+    (tmp_path / c / "notes.txt").write_text("mine")
+    assert c in left_after({c: 30}) and os.listdir(tmp_path / c) == ["notes.txt"]
 
 
 def test_an_edited_kernel_is_never_served_stale(tmp_path):

@@ -75,8 +75,8 @@ def test_a_bad_row_is_named_by_its_key(row, other):
         fewest.from_function({}, predecessors=graph)
 
 
-def test_costs_that_would_be_ignored_are_spoken_of():
-    with pytest.warns(UserWarning, match="give weighted=True"):
+def test_costs_that_would_be_ignored_are_refused():
+    with pytest.raises(fewest.FewestError, match="give weighted=True"):
         fewest.from_function({"a": [("b", 2)], "b": []})
     with pytest.raises(fewest.FewestError, match="predecessors: it has costs"):
         fewest.from_function({"a": ["b"]}, predecessors={"b": {"a": 2}})

@@ -1,4 +1,4 @@
-"""Input that other solvers' users write. None of it is read as something else without a word."""
+"""Input that other solvers' users write. It is read as they mean it, or refused."""
 
 import json
 import os
@@ -60,6 +60,15 @@ def dial(deltas, mod=None):
         (["row.tws", "--scramble", "AB"], 2),
         (["ring.def", "--scramble", "R"], 1),
         (["free.psvn", "0"], 2),
+        (["rush-hour:red=x", "truck-o.txt"], 3),
+        (["rush-hour", "....../o...../AA..o./....../.o..../......"], 1),
+        (["rush-hour", "#...../....x./AA..x./....../....../......"], 2),
+        (["cube:3", "--scramble", "[r] U"], 1),
+        (["token-swap:tuple-sites.txt", "3 2 1"], 3),
+        (["tiles:3x3", "size-first.txt"], 3),
+        (["tiles:2x3", "2 3\n1 2 3\n4 0 5"], 1),
+        (["pancake:3", "3\n2 1 3"], 1),
+        (["pancake:3", "3\n2\n1"], 1),
     ],
 )
 def test_answers(cli, arguments, length):
@@ -76,6 +85,14 @@ def test_answers(cli, arguments, length):
         ([EXAMPLES / "sokoban.toml", "--batch", "rows.txt"], "line 1: --batch"),
         (["sokoban", "--batch", "rows.txt"], "--levels"),
         (["token-swap:error-cell.csv", "4 3 2 1"], "error-cell.csv, line 2: #N/A"),
+        (["token-swap:count-line.txt", "1 3 2"], "count-line.txt, line 1: '3 2' may be a count"),
+        (["rush-hour", "red-car-x.txt"], "rush-hour:red=X"),
+        (["rush-hour", "....AA/....../PP..B./....B./....../......"], "rush-hour:red=P"),
+        (["rush-hour", "....AA/....../....B./RR..B./....../......"], "rush-hour:red=R"),
+        (["rush-hour", "....../....../AA.RR./....../....../......"], "rush-hour:red=R"),
+        (["rush-hour:red=a", "....../....x./aa..x./....../...bb./......"], "x may be a wall or a car"),
+        (["pancake:3", "--scramble", "[flip2, flip3]"], "commutator"),
+        (["ring.def", "--scramble", "[r] R"], "whole puzzle"),
     ],
 )
 def test_refusals(cli, arguments, words):
@@ -83,49 +100,38 @@ def test_refusals(cli, arguments, words):
     assert (run.code, run.out, run.err.count("\n")) == (2, "", 1) and words in run.err
 
 
-@pytest.mark.parametrize(
-    ("arguments", "words"),
-    [
-        (["rush-hour", "red-car-x.txt"], "rush-hour:red=X"),
-        (["rush-hour", "....AA/....../PP..B./....B./....../......"], "rush-hour:red=P"),
-        (["token-swap:count-line.txt", "1 3 2"], "count-line.txt, line 1: '3 2' may be a count"),
-        (["ring.def", "--batch", "with-options.scr"], "with-options.scr, line 6: ksolve's QTM"),
-        (["pancake:3", "--scramble", "[flip2, flip3]"], "commutator"),
-    ],
-)
-def test_warnings(cli, arguments, words):
-    run = cli("solve", *arguments)
-    assert (run.code, run.err.count("\n")) == (0, 1) and words in run.err and "warning" in run.err
-
-
-def test_a_warning_names_its_level_and_is_one_in_python(cli):
+def test_a_doubtful_level_spoils_no_other():
     pack = saved("pack.txt", "Easy\n....\nAA..\n....\n....\n\nHard\n..AA\nXX..\n....\n....\n")
-    assert "pack.txt, line 8" in cli("solve", "rush-hour", "--levels", pack).err
-    with pytest.warns(UserWarning, match="pack.txt, line 8.*red=X"):
-        fewest.solve_many(fewest.load("rush-hour"), levels=pack)
+    easy, hard = fewest.solve_many(fewest.load("rush-hour"), levels=pack)
+    assert (easy.length, hard.status) == (1, "invalid") and "red=X" in hard.reason
 
 
 @pytest.mark.parametrize(
-    ("text", "words"),
+    ("solution", "verdict"),
     [
-        ("My graph\nfrom,to\n1,2\n2,3\n", "line 1: this is skipped as a title"),
-        ("The roads of a town\n\nsource;target\n1;2\n2;3\n", "line 1: this is skipped as a title"),
-        ("2\n1 2\n2 3\n", "line 1: '2' may be a count"),
-        ("1 2\n2 3\n3 NaN\n", "line 3: 'NaN' is read as a site"),
-        ("My graph\na b\nb c\n", "line 1: 'My' is read as a site"),
+        *((each, "solved") for each in ["rrr", "2(R)R", "3r", "R*RR", "1(2(R)) r", "R\nRR"]),
+        ("2(R)", "unfinished"),
+        ("rrrr", "illegal"),
     ],
 )
-def test_doubtful_edge_lists(text, words):
-    with pytest.warns(UserWarning, match=words):
-        fewest.load(f"token-swap:{saved('edges.txt', text)}")
+def test_saved_sokoban_solutions(solution, verdict):
+    found = fewest.check(fewest.load("sokoban"), Path("corridor.sok"), solution)
+    assert found.status == verdict and set(found.moves) == {"R"}
+
+
+def test_a_letter_in_its_own_case_comes_first():
+    rules = '[board]\ngrid = [1, 3]\n[moves]\nstep = { rule = "o . -> . o", letters = "udlr" }\n'
+    puzzle = fewest.loads(rules + 'leap = { rule = "o . . -> . . o", letters = "UDLR" }')
+    verdicts = [fewest.check(puzzle, "o..", each, goal="..o").status for each in ("R", "r")]
+    assert verdicts == ["solved", "unfinished"]
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [("3 3\n1 2\n2 3\n1 3\n", "line 1.*count"), ("1,2\n2,#REF!\n", "line 2: #REF!")]
+    ("bracketed", "plain"), [("[r] U", "x U"), ("[u'] R [f2] D", "y' R z2 D"), ("[l]2 U", "x2 U")]
 )
-def test_refused_edge_lists(text, words):
-    with pytest.raises(fewest.FewestError, match=words):
-        fewest.load(f"token-swap:{saved('edges.txt', text)}")
+def test_rotations_in_brackets(bracketed, plain):
+    cube = fewest.load("cube:3")
+    assert fewest.solve(cube, scramble=bracketed) == fewest.solve(cube, scramble=plain)
 
 
 @pytest.mark.parametrize("margins", ["{}  \n", "    {}\n"])
@@ -133,8 +139,10 @@ def test_spaces_around_a_drawing(cli, margins):
     pack = saved("pack.txt", "".join(map(margins.format, ["....", "AA..", "....", "...."])))
     assert cli("solve", "rush-hour", "--levels", pack).out == "1: solved in 1 move: A+2\n"
     rules = 'symbols = ["o"]\n[board]\nfloor = "."\ngrid = "auto"\n[moves]\nstep = "o . -> . o"'
-    with pytest.warns(UserWarning, match="spaces around row 1"):
-        fewest.loads(rules).neighbors("".join(map(margins.format, ["o.", ".."])))
+    puzzle = fewest.loads(rules)
+    assert puzzle.neighbors("".join(map(margins.format, ["o.", ".."]))) == puzzle.neighbors("o./..")
+    with pytest.raises(fewest.FewestError, match="spaces around row 1"):
+        puzzle.neighbors(" o.\n...")
 
 
 def test_free_psvn_moves():
@@ -144,26 +152,46 @@ def test_free_psvn_moves():
         assert (found.cost, found.moves) == (1, ["walk", "push"])
 
 
-def test_options_among_scrambles_spoil_no_neighbour(cli):
-    text = Path("with-options.scr").read_text().replace("QTM", "MaxDepth 4\nMoveLimits\nR 1\nEnd")
-    for file in "with-options.scr", saved("other.scr", "Slack 1\n" + text):
-        assert [line["length"] for line in cli("solve", "ring.def", "--batch", file, "--json").objects] == [
-            1,
-            1,
-        ]
+RING = "Set P 4 1\nSolved\nP\n1 2 3 4\nEnd\nMove R\nP\n4 1 2 3\nEnd\n"
+HALF_TURN = "ScrambleAlg a\nR2\nEnd\n"
 
 
 @pytest.mark.parametrize(
-    ("start", "goal"), [(0, frozenset({3, 4})), ((0, 0), frozenset({(1, 2)})), (0, [3, 4])]
+    ("definition", "options", "flags", "lengths"),
+    [
+        ("", ["", "QTM", "", "HTM"], [], [1, 2, 2, 1]),
+        ("QTM\n", ["", "HTM"], [], [2, 1]),
+        ("QTM\n", ["QTM"], ["--metric", "half"], [1]),
+        ("", ["QTM"], [], [2]),
+        ("", ["Slack 1", "MaxDepth 4", "MoveLimits\nR 1\nEnd", "MoveLimits\nEnd"], [], [1, 1, None, 1]),
+    ],
+)
+def test_ksolves_options_hold_until_the_next(cli, definition, options, flags, lengths):
+    puzzle = saved("own.def", RING + definition)
+    scrambles = saved("own.scr", "".join(f"{option}\n{HALF_TURN}" for option in options))
+    run = cli("solve", puzzle, "--batch", scrambles, "--json", *flags)
+    assert [line.get("length") for line in run.objects] == lengths
+    if len(options) == 1:
+        assert cli("solve", puzzle, scrambles, "--json", *flags).object["length"] == lengths[0]
+
+
+@pytest.mark.parametrize("solved", ["1 2 3 4", "2 5 7 9"])
+def test_illegal_pieces_count_as_in_twsearch(solved):
+    puzzle = fewest.load(saved("own.tws", RING.replace("1 2 3 4", solved) + "Illegal P 1 2\n"))
+    firsts = [step.state[0] for step in puzzle.neighbors(solved)]
+    assert sorted(firsts) == solved.split()[2:]
+
+
+@pytest.mark.parametrize(
+    ("start", "goal"), [(0, frozenset({3, 4})), ((0, 0), frozenset({(1, 2)})), (0, [3, 4]), (0, (3, 4))]
 )
 def test_several_goals_need_any_of(start, goal):
     with pytest.raises(fewest.FewestError, match="any_of"):
         fewest.solve(fewest.from_function(lambda _: []), start, goal)
 
 
-def test_a_tuple_of_states_as_the_goal_gets_a_warning():
-    with pytest.warns(UserWarning, match="any_of"):
-        fewest.solve(fewest.from_function(lambda _: []), 0, (3, 4))
+def test_a_collection_may_be_one_goal():
+    assert fewest.solve(fewest.from_function(lambda _: [(3, 4)]), 0, fewest.any_of([(3, 4)])).length == 1
     assert (
         fewest.solve(fewest.from_function(lambda _: [frozenset({3})]), frozenset(), frozenset({3})).length
         == 1
@@ -178,7 +206,9 @@ def test_a_goal_that_counts_twists_which_the_puzzle_ignores(cli):
     run = cli("solve", dial({"A": 1}, mod=1), start, "--goal", goal)
     assert run.code == 2 and "D.orientationMod" in run.err
     assert cli("solve", dial({"A": 1}, mod=1), start) == (0, "solved in 0 moves\n", "")
-    assert "do not count" in cli("solve", dial({"A": 1}, mod=2), start, "--goal", pattern("goal.json", 4)).err
+    assert (
+        "puzzle ignores" in cli("solve", dial({"A": 1}, mod=2), start, "--goal", pattern("goal.json", 4)).err
+    )
     assert cli("solve", dial({"A": 1}), start, "--goal", goal, "--metric", "quarter").out.startswith(
         "solved in 2"
     )
@@ -230,9 +260,30 @@ def test_redirected_output_reads_back(cli, code_page):
     ] == [2] * 3
 
 
-def test_bytes_that_are_not_text_spoil_only_their_line(cli):
-    run = cli("solve", "pancake:3", "--batch", "-", "--json", stdin=b"213\n2\xe93\n321\n")
-    assert [line["status"] for line in run.objects] == ["solved", "invalid", "solved"] and "UTF-8" in run.err
+@pytest.mark.parametrize("lines_before", [1, 20_000])
+def test_a_stray_byte_spoils_only_its_line(cli, lines_before):
+    run = cli("solve", "pancake:3", "--batch", "-", stdin=b"213\n" * lines_before + b"2\xe93\n321\n")
+    assert [line.split()[0] for line in run.out.splitlines()[-3:]] == ["solved", "invalid:", "solved"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "start,goal\n2 1 3,\n1 2 3,1 3 2\n",
+        'Goal;Name;Start\n;one;"2,1,3"\n"1,3,2";two;"1,2,3"\n;;\n',
+        "sep=,\nstart,remark\n213,easy\n132,\n",
+        "```\n213\n123 \u2192 132\n```\n",
+    ],
+)
+def test_a_batch_from_a_spreadsheet_or_a_chat(cli, text):
+    run = cli("solve", "pancake:3", "--batch", saved("batch.csv", text), "--json")
+    assert (run.code, [line["length"] for line in run.objects]) == (0, [1, 3])
+
+
+@pytest.mark.parametrize("text", ["", "\n \n", "start,goal\n"])
+def test_an_empty_batch_is_refused(cli, text):
+    run = cli("solve", "pancake:3", "--batch", saved("batch.txt", text))
+    assert run.code == 2 and "batch.txt: it holds no position" in run.err
 
 
 @pytest.mark.parametrize("goal", ["AA../AA../..../....", "AA.B/AA../.C../...."])

@@ -3,7 +3,7 @@
 import pytest
 
 import fewest
-from fewest._formats.scrambles import split_scrambles
+from fewest._formats.scrambles import scrambles_in
 from fewest._formats.tws import read_tws
 
 # The corners of a cube, with DBL held still.
@@ -144,9 +144,9 @@ def test_each_kind_of_scramble_is_a_position(scramble):
 
 def test_a_scramble_file_splits_with_line_numbers():
     first, second = "ScrambleAlg a\nR\nEnd\n\n", "Scramble b\nEnd\n"
-    assert split_scrambles("# two\n" + first + second) == [(2, first), (6, second)]
-    assert split_scrambles("stray\n" + second) == [(1, "stray\n" + second)]
-    assert split_scrambles("1 2 3 4\n# Scramble\n") is None
+    assert [each[:2] for each in scrambles_in("# two\n" + first + second)] == [(2, first[:-1]), (6, second)]
+    assert [each[:2] for each in scrambles_in("stray\n" + second)] == [(1, "stray\n" + second)]
+    assert scrambles_in("1 2 3 4\n# Scramble\n") == []
 
 
 @pytest.mark.parametrize(
@@ -183,7 +183,7 @@ def test_a_bad_scramble_is_refused(scramble, message):
         (RING + move("S", "1 2 4 3"), "line 14: the move 'S' is defined twice"),
         (RING + "MoveSequence A R B\nMoveSequence B A\n", "in terms of itself"),
         (RING + "MoveSequence A [R, S\n", "line 14: .*expected ']'"),
-        (RING + "Illegal P 1 9\n", "line 14: .*no piece 9"),
+        (RING + "Illegal P 1 9\n", "line 14: .*from 1 to 4"),
         ("Set P 2 2\nSolved\nP\n1 1\n0 ?\nEnd\n", "line 2: .*identical"),
     ],
 )

@@ -11,7 +11,6 @@ from xml.etree import ElementTree
 import pytest
 from conftest import on
 
-from fewest._model.errors import InputError
 from fewest._model.notation.position import Position
 from fewest._view import plot, progress, terminal
 from fewest._view.chart import layers_svg
@@ -191,18 +190,21 @@ def test_the_scale_is_logarithmic_only_where_bars_would_vanish():
 )
 def test_a_plot_takes_its_format_from_the_suffix(tmp_path, name, layers, mark):
     pytest.importorskip("matplotlib")
-    plot.save_plot("$\\notmath{$ \u767d", layers, str(tmp_path / name))
+    with (tmp_path / name).open("wb") as file:
+        plot.save_plot("$\\notmath{$ \u767d", layers, file, name[1:].lower())
     assert (tmp_path / name).read_bytes().startswith(mark)
 
 
-def test_plotting_is_refused_before_the_search(tmp_path, monkeypatch):
-    with pytest.raises(InputError, match=r"layers\.txt: .*\.png"):
-        plot.require_plotting("layers.txt")
-    with pytest.raises(InputError, match="folder does not exist"):
-        plot.require_plotting(str(tmp_path / "missing" / "layers.png"))
+def test_plotting_is_refused_before_the_search(cli, tmp_path, monkeypatch):
+    def refusal(path):
+        run = cli("explore", "pancake:3", "--plot", tmp_path / path)
+        assert (run.code, run.out) == (2, "")
+        return run.err
+
+    assert re.search(r"layers\.txt: .*\.png", refusal("layers.txt"))
+    assert "cannot write a file there" in refusal("missing/layers.png")
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(InputError, match=re.escape('pip install ".[plot]"')):
-        plot.require_plotting("layers.png")
+    assert 'pip install ".[plot]"' in refusal("layers.png")
 
 
 def test_steps_wrap_to_the_terminal_and_mark_changes(screen):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
 from .._language.puzzle import Puzzle, Variant
@@ -10,13 +9,13 @@ from .._model.errors import InputError, OutOfBudgetError
 from .._model.question import OMITTED, Question, costs_in_the_way
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
+from .._runtime.outputs import GRAPHS, FileName, checked_suffix
 from .._runtime.run import Run
 from .._runtime.watchdog import watched
 from .._search import distances
 from .._search.options import Options
 from .._search.strategy import Strategy
 from .arguments import Avoid, Moves, ends_of, variant_of, with_goal
-from .files import FileName, check_writable, write_text
 from .levels import as_start
 from .results import Exploration
 
@@ -120,9 +119,8 @@ def surveyed(
 
 
 def _write_graph(path: FileName, name: str, question: Question, limit: int | None, run: Run) -> None:
-    from .._view.graph_file import graph_writer
+    from .._view.graph_file import graph_lines
     from .state_graph import graph_of
 
-    lines = graph_writer(os.fspath(path))
-    check_writable(path)
-    write_text(path, lines(name, graph_of(question, limit, run)))
+    suffix = checked_suffix(path, GRAPHS, "a graph")
+    GRAPHS[suffix].write_text(path, graph_lines(name, graph_of(question, limit, run), suffix))

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from .._language.puzzle import Puzzle
 from .._model.errors import InputError, located
-from .._model.notation.text import plain_typography, read_text
+from .._model.notation.text import read_text
 from .._model.question import AnyOf, Question
 
-SUFFIXES = (".xsb", ".sok")
+SUFFIXES = (".xsb", ".sok", ".slc")
 
 
 class Start(NamedTuple):
@@ -26,18 +26,20 @@ class Start(NamedTuple):
             return error
 
 
-def starts_in(puzzle: Puzzle, text: str) -> list[Start]:
-    from .._formats.levels import PackReader
+def starts_in(puzzle: Puzzle, text: str, path: str | os.PathLike[str]) -> list[Start]:
+    from .._formats.packs.pack import read_pack
 
     if not puzzle._has_drawings:
         raise InputError("levels need a rule puzzle: a function's states have no drawing")
-    reader, starts = PackReader(puzzle.symbols, puzzle._style.has_thin_walls), []
-    for level in reader.levels(plain_typography(text)):
+    starts = []
+    for line, title, drawing in read_pack(
+        text, os.fspath(path), puzzle.symbols, puzzle._style.has_thin_walls
+    ):
         try:
-            position = puzzle._drawn(reader.drawing(level))
+            position = drawing if isinstance(drawing, InputError) else puzzle._drawn(drawing)
         except InputError as error:
             position = error
-        starts.append(Start(level.line, level.title, position))
+        starts.append(Start(line, title, position))
     if not starts:
         symbols = f", whose symbols are: {' '.join(puzzle.symbols[:40])}" if puzzle.symbols else ""
         raise InputError(f"it holds no drawing of a level for {puzzle.name}{symbols}")
@@ -50,7 +52,7 @@ def is_level_file(name: object) -> bool:
 
 def drawn_in(puzzle: Puzzle, path: str | os.PathLike[str]) -> Any:
     with located(file=os.fspath(path)):
-        first, *others = starts_in(puzzle, read_text(path))
+        first, *others = starts_in(puzzle, read_text(path), path)
         if others:
             raise InputError(f"it holds {len(others) + 1} levels, not one; a pack is solved with --levels")
         if isinstance(first.position, InputError):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from .._model.costs import Cost
 from .._model.errors import InputError, quoted
 from .._model.limits import MAX_SCRAMBLE_MOVES, within_limit
+from .._model.notation.move_names import Letter
 from .._model.question import Question
 from .results import Replay
 
@@ -59,10 +60,15 @@ def _replayed(question: Question, moves: str | Sequence[str]) -> Replay:
 def _extend(
     question: Question, walk: _Walk, words: list[str], used: int, walks: dict[int, dict[Any, _Walk]]
 ) -> None:
-    for step in question.steps(walk.state):
-        move, shown = question.follow(walk.shown, step)
+    moves = [(step, *question.follow(walk.shown, step)) for step in question.steps(walk.state)]
+    names = {move for _, move, _ in moves}
+    for step, move, shown in moves:
         spelling = question.read_moves(move) if " " in move else [move]
-        if words[used : used + len(spelling)] == spelling:
+        # A push is a capital, but many programs save all their moves in one case.
+        is_other_case = (
+            isinstance(move, Letter) and words[used] == move.swapcase() and words[used] not in names
+        )
+        if words[used : used + len(spelling)] == spelling or is_other_case:
             rivals = walks.setdefault(used + len(spelling), {})
             if step.state not in rivals or walk.cost + step.cost < rivals[step.state].cost:
                 rivals[step.state] = _Walk(step.state, shown, walk.cost + step.cost, move, walk)

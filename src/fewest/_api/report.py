@@ -11,6 +11,7 @@ from .._language.puzzle import Puzzle, Variant
 from .._model.errors import OutOfBudgetError
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
+from .._runtime.outputs import PAGE, FileName
 from .._runtime.run import Run
 from .._search.options import Options
 from .._search.strategy import Strategy
@@ -18,7 +19,6 @@ from .._view.report import Level, report_page
 from .._view.story import Story
 from .answers import Attempt, worded
 from .arguments import pose
-from .files import FileName, write_text
 from .replay import replay
 from .results import Result
 
@@ -60,7 +60,7 @@ class Report:
         return all(level.solutions is not None and None not in level.needs.values() for level in solved)
 
     def write(self, path: FileName) -> None:
-        write_text(path, [report_page(self._puzzle.name, [level for _, level in self._levels])])
+        PAGE.write_text(path, [report_page(self._puzzle.name, [level for _, level in self._levels])])
 
     def _needs(self, result: Result, rule: str) -> bool | None:
         assert isinstance(result._question, RuleQuestion)

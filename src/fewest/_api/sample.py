@@ -8,7 +8,7 @@ from typing import Any, Literal
 from .._analysis.deals import mover_in
 from .._analysis.games import outline_of
 from .._language.puzzle import Puzzle, Variant
-from .._model.errors import InputError, located, memory_as_budget, warn
+from .._model.errors import InputError, memory_as_budget
 from .._model.goal import Goal, Pattern
 from .._model.question import OMITTED
 from .._model.rule_question import RuleQuestion
@@ -108,8 +108,6 @@ def _with_the_mover_anywhere(question: RuleQuestion) -> RuleQuestion:
         if are_pieces_known:
             return question
     elif _is_kept(question, mover):
-        with located(part="goal"):
-            warn(f"it has no {question.rules.symbols[mover]}, which is taken to stand on any floor")
         sites = [site for site, symbol in held.items() if symbol == floor]
     else:
         return question

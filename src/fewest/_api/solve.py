@@ -14,13 +14,13 @@ from .._model.notation.text import read_text
 from .._model.question import OMITTED, Question
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
+from .._runtime.outputs import PAGE, FileName
 from .._runtime.run import Run
 from .._runtime.watchdog import OverrunError, watched
 from .._search.options import Options
 from .._search.strategy import Strategy
 from .answers import Attempt, invalid, unanswered, worded
 from .arguments import Avoid, Moves, ends_of, pose, pose_each, variant_of
-from .files import FileName, check_writable, write_replay
 from .levels import Start, as_start, starts_in
 from .results import Result
 
@@ -92,7 +92,7 @@ def solve(
         'beyond_limit'
     """
     if html is not None:
-        check_writable(html, start, table)
+        PAGE.check(html, start, table)
     start, goal = ends_of(puzzle, start, goal, scramble)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     options = Options(method, max_moves, work_dir, cluster, count, first=first, max_cost=max_cost)
@@ -175,7 +175,7 @@ def solve_many(
     if html is not None and levels is None:
         raise InputError("--html reports on a pack; give one with --levels")
     if html is not None:
-        check_writable(html, levels, table)
+        PAGE.check(html, levels, table)
     posed, pack = partial(pose, puzzle, goal=goal, variant=variant), _pack(puzzle, levels)
     titles: list[str | None] = [each.title for each in pack] or [None] * len(entries)
     results: list[Result] = []
@@ -206,11 +206,17 @@ def solve_many(
     return results
 
 
+def write_replay(path: FileName, title: str, result: Result) -> None:
+    from .._view.page import replay_page
+
+    PAGE.write_text(path, [replay_page(title, result._story(), result.cost)])
+
+
 def _pack(puzzle: Puzzle, path: FileName | None) -> list[Start]:
     if path is None:
         return []
     with located(file=os.fspath(path)):
-        return starts_in(puzzle, read_text(path))
+        return starts_in(puzzle, read_text(path), path)
 
 
 def _level(start: Start, posed: Callable[[Any], Question], path: FileName | None) -> Question | Result:

@@ -17,9 +17,8 @@ from .._api.results import Result
 from .._formats.batch import Case, read_batch
 from .._language.puzzle import Puzzle, Variant
 from .._model.board import Board
-from .._model.errors import InputError, OutOfBudgetError, located, warn
+from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.notation.drawing import WALL
-from .._model.notation.text import NOT_TEXT
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._search.strategy import Strategy
@@ -76,14 +75,14 @@ class Batch:
                 lines = self._lines(path, cases)
                 if not number and self.puzzle._has_levels:
                     with located(file=_name_of(path)):
-                        _doubt_rows(cases, lines)
+                        _refuse_rows(cases, lines)
                 code = self._print(self._answers(lines, [None] * len(lines)), progress, code)
                 sys.stdout.flush()
         return code
 
     def solve_levels(self, path: str, report: Report | None) -> int:
         with located(file=_name_of(path)):
-            starts = starts_in(self.puzzle, shared.read_input(path))
+            starts = starts_in(self.puzzle, shared.read_input(path), path)
         with shared.searching() as progress:
             lines = [self._level(path, start) for start in starts]
             runs = self._answers(lines, [start.title for start in starts])
@@ -113,12 +112,12 @@ class Batch:
         ]
 
     def _line(self, path: str, case: Case) -> Line:
-        with located(file=_name_of(path), line=case.line):  # for warnings
+        with located(file=_name_of(path), line=case.line):  # for a warning
             try:
-                if "\ufffd" in case.start or "\ufffd" in (case.goal or ""):
-                    raise InputError(NOT_TEXT)
+                if case.refusal:
+                    raise InputError(case.refusal)
                 goal = self.goal if case.goal is None else self.puzzle._typed(case.goal)
-                return self._posed(self.puzzle._typed(case.start), goal)
+                return self._posed(self.puzzle._typed(case.start), goal, case.metric)
             except InputError as error:
                 return Invalid.of(error, path, case.line)
             except OutOfBudgetError as error:
@@ -132,9 +131,9 @@ class Batch:
             return unanswered(str(error), start.title)
         return posed if isinstance(posed, Question) else Invalid.of(posed, path, start.line, start.title)
 
-    def _posed(self, start: Any, goal: Any) -> Question:
+    def _posed(self, start: Any, goal: Any, metric: str | None = None) -> Question:
         self.strategy.run.budget.check_between_questions()
-        question = pose(self.puzzle, start, goal, self.variant)
+        question = pose(self.puzzle, start, goal, self.variant.with_usual_metric(metric))
         if self.table is not None:
             self.table.check_fit(question)
         return question
@@ -146,7 +145,7 @@ class Batch:
             return {}
         from .._api.pair_lines import answer_pairs
 
-        pairs = [(case.start, case.goal or "") for case in cases]
+        pairs = [("" if case.refusal else case.start, case.goal or "") for case in cases]
         return answer_pairs(first, pairs, self.strategy, with_stats=self.with_stats)
 
     def _answers(self, lines: list[Line], titles: Sequence[str | None]) -> Iterator[Sequence[Answer]]:
@@ -200,7 +199,7 @@ def _reported(runs: Iterator[Sequence[Answer]], report: Report) -> Iterator[Sequ
         yield run
 
 
-def _doubt_rows(cases: list[Case], lines: list[Line]) -> None:
+def _refuse_rows(cases: list[Case], lines: list[Line]) -> None:
     """The rows of one drawing read as boards of one row each. A row of bare wall is surely no level."""
     top = list(zip(cases[:_TALLEST_DRAWING], lines, strict=False))
     rows = [case for case, line in top if isinstance(line, RuleQuestion) and _is_one_row(line.spelling.board)]
@@ -209,7 +208,7 @@ def _doubt_rows(cases: list[Case], lines: list[Line]) -> None:
     if walls and (rows or len(walls) > 1):
         raise InputError(doubt, line=walls[0].line)
     if any(b.line == a.line + 1 and len(a.start) == len(b.start) and not a.goal for a, b in pairwise(rows)):
-        warn(doubt, line=rows[0].line)
+        raise InputError(f"{doubt}, and if not, put a blank line after each", line=rows[0].line)
 
 
 def _is_one_row(board: Board) -> bool:

@@ -8,6 +8,7 @@ import click
 
 from .._api.explore import surveyed, unexplored
 from .._model.errors import OutOfBudgetError
+from .._runtime.outputs import PLOTS, checked_suffix
 from .._search.options import Options
 from . import shared
 from .output import OUT_OF_BUDGET, SUCCESS, complain, say_layers
@@ -37,9 +38,10 @@ def command(
 ) -> int:
     """Count the positions at each distance from START."""
     if plot is not None:
-        from .._view.plot import require_plotting, save_plot
+        from .._view.plot import require_matplotlib, save_plot
 
-        require_plotting(plot)
+        suffix = checked_suffix(plot, PLOTS, "a plot")
+        require_matplotlib()
     how = Options(max_moves=options["max_moves"], work_dir=options["work_dir"], cluster=options["cluster"])
     try:
         with shared.budgeted(options) as run, shared.opened(name) as puzzle, shared.searching():
@@ -58,7 +60,8 @@ def command(
     stats = found.stats if with_stats else None
     say_layers(found.layers, found.complete, found.farthest, found.dead_ends, stats, as_json, **stop)
     if plot is not None:
-        save_plot(name, found.layers, plot)
+        with PLOTS[suffix].writing(plot) as file:
+            save_plot(name, found.layers, file, suffix)
     if found.reason:
         complain(f"{found.reason}; the layers up to distance {len(found.layers) - 1} are exact")
     return OUT_OF_BUDGET if found.reason else SUCCESS

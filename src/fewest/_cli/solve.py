@@ -10,12 +10,12 @@ import click
 
 from .._api.answers import Attempt, worded
 from .._api.arguments import pose
-from .._api.files import check_writable, write_replay
 from .._api.results import Result
-from .._api.solve import opened
+from .._api.solve import opened, write_replay
 from .._language.puzzle import Puzzle
 from .._model.errors import InputError, OutOfBudgetError, quoted
 from .._model.question import Question
+from .._runtime.outputs import PAGE
 from .._search.options import METHODS, Options
 from .._search.strategy import Strategy
 from . import shared
@@ -78,7 +78,7 @@ def command(
     _check_alone(given | {"START": start})
     page, report = given["html"], None
     if page is not None:
-        check_writable(page, name, start, given["table"], given["levels"])
+        PAGE.check(page, name, start, given["table"], given["levels"])
     with (
         shared.budgeted(given, as_json, length=None, lower_bound=0) as run,
         shared.opened(name) as puzzle,

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from .._api.files import check_writable
 from .._api.table import build_table
+from .._runtime.outputs import TABLE
 from . import shared
 from .output import say_layers
 
@@ -32,7 +32,7 @@ def command(
     **options: Any,
 ) -> None:
     """Save every distance to the goal in FILE."""
-    check_writable(file, name)
+    TABLE.check(file, name)
     with shared.budgeted(options, as_json) as run, shared.opened(name) as puzzle, shared.searching():
         target, origin = shared.goal(puzzle, goal), shared.position(puzzle, start)
         built = build_table(

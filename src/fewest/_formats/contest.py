@@ -49,8 +49,7 @@ class _Tokens:
 
 
 def _plain(data: bytes) -> bytes:
-    is_clean = data[:4].isascii() and b"\0" not in data[:4] and not data.endswith(b"\x1a")
-    return data if is_clean else decode(data).encode()
+    return decode(data).encode()
 
 
 def _tokens(data: bytes) -> Iterator[tuple[int, bytes]]:

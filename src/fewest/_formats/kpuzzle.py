@@ -134,7 +134,7 @@ class _KPuzzleNotation(TwistyNotation):
                         f"{each.name}.orientationMod counts twists that the definition ignores; "
                         "give its defaultPattern this orientationMod too"
                     )
-            self._doubt_ignored_twists(pattern)
+            self._refuse_ignored_twists(pattern)
         return goal
 
     def _open_entries(self, each: PieceSet, mask: Sequence[Piece]) -> list[list[str]]:

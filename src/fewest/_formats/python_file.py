@@ -10,13 +10,12 @@ from types import ModuleType
 from .._language.function_puzzle import from_function
 from .._language.puzzle import Puzzle
 from .._model.errors import InputError, OutOfBudgetError, located, unknown
-from .._model.notation.text import decode, read_bytes
+from .._model.notation.text import read_text
 
 
 def load_python(path: str, name: str) -> Puzzle:
     """The puzzle called `name` in a Python file. A bare function is taken as `neighbors`."""
-    data, module = read_bytes(path), ModuleType(f"_fewest_user_{Path(path).stem}")
-    source = decode(data) if b"\0" in data else data  # Python itself reads all but UTF-16
+    source, module = read_text(path), ModuleType(f"_fewest_user_{Path(path).stem}")
     module.__file__ = path
     sys.modules[module.__name__] = module
     if (folder := str(Path(path).resolve().parent)) not in sys.path:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .._language.builder import Builder
 from .._language.puzzle import Puzzle
-from .._model.errors import InputError, located, quoted, warn
+from .._model.errors import InputError, located, quoted
 from .._model.limits import MAX_SYMBOLS, within_limit
 from .._model.notation.notation import Notation, SiteText
 from .._model.notation.position import split_words
@@ -119,10 +119,13 @@ class TwistyNotation(Notation):
         twisting = cache(self.symbols.twisting)
         return " ".join(twisting(each, by).get(symbol, symbol) for each, symbol, by in landed)
 
-    def _doubt_ignored_twists(self, goal: Arrangement) -> None:
+    def _refuse_ignored_twists(self, goal: Arrangement) -> None:
         for each, pieces in goal.items():
-            if any(piece.twist >= len(self.symbols.of_piece(each, piece.number)) for piece in pieces):
-                warn(f"its twists in {quoted(each.name)} do not count, since the puzzle ignores them")
+            if any(one.twist % one.period >= len(self.symbols.of_piece(each, one.number)) for one in pieces):
+                raise InputError(
+                    f"it has twists in {quoted(each.name)} that the puzzle ignores; "
+                    "make them 0, or let the definition count them"
+                )
 
     def _entry(self, each: PieceSet, word: str) -> SiteText:
         prefix = self.symbols.prefix(each)
@@ -133,7 +136,9 @@ class TwistyNotation(Notation):
         return prefix + match[0].removesuffix("+0")
 
 
-def build_twisty(name: str, notation: TwistyNotation, illegal: Iterable[Illegal] = ()) -> Puzzle:
+def build_twisty(
+    name: str, notation: TwistyNotation, illegal: Iterable[Illegal] = (), usual_metric: str = "half"
+) -> Puzzle:
     """The puzzle whose goal is the solved position and whose moves are the finished turns."""
     symbols = notation.symbols
     domains = {each: symbols.of_set(each) for each in symbols.solved}
@@ -141,7 +146,7 @@ def build_twisty(name: str, notation: TwistyNotation, illegal: Iterable[Illegal]
         name,
         symbols=[symbol for domain in domains.values() for symbol in domain],
         sites=len(symbols.set_at),
-        metrics=METRICS,
+        metrics=sorted(METRICS, key=lambda metric: metric != usual_metric),
     )
     for each, domain in domains.items():
         builder.restrict([slot + 1 for slot in each.slots], domain)

@@ -10,7 +10,7 @@ from .._model.errors import InputError, located, quoted, unknown
 from .._model.limits import MAX_RULES, within_limit
 from .._model.notation.notation import SiteText
 from .pieces import Arrangement, Layout, turned
-from .scrambles import split_scrambles
+from .scrambles import KSOLVE_METRICS, Scramble, scrambles_in
 from .turns import Turns
 from .twisty import Illegal, Symbols, TwistyNotation, build_twisty
 from .tws_blocks import body_of, read_position, read_turn
@@ -34,7 +34,9 @@ _COUNTS_FROM = {
 
 
 def read_tws(text: str, name: str) -> Puzzle:
-    lines = word_lines(text)
+    every = list(word_lines(text))
+    metrics = [KSOLVE_METRICS[line.words[0]] for line in every if _names_a_metric(line)]
+    lines = (line for line in every if not _names_a_metric(line))
     name, layout, symbols = _read_head(lines, name)
     turns, illegal = Turns(layout), []
     for line in lines:
@@ -54,7 +56,11 @@ def read_tws(text: str, name: str) -> Puzzle:
             else:
                 raise InputError(f"{command} cannot come after the solved position")
     turns.finish()
-    return build_twisty(name, _TwsNotation(layout, symbols, turns), illegal)
+    return build_twisty(name, _TwsNotation(layout, symbols, turns), illegal, *metrics[-1:])
+
+
+def _names_a_metric(line: Line) -> bool:
+    return len(line.words) == 1 and line.words[0] in KSOLVE_METRICS
 
 
 def _read_head(lines: Iterator[Line], name: str) -> tuple[str, Layout, Symbols]:
@@ -93,11 +99,22 @@ def _checked(line: Line) -> list[str]:
 
 
 def _read_illegal(layout: Layout, symbols: Symbols, name: str, slot: str, *pieces: str) -> Illegal:
+    """As in twsearch, a piece is its rank among the solved position's numbers, which may have gaps."""
     each = layout.named(name)
-    numbers = [number(word, "a piece", 1) for word in pieces]
-    for piece in numbers:
-        symbols.of_piece(each, piece)  # refused here, where the line is known
+    in_order = sorted({piece.number for piece in symbols.solved[each]})
+    numbers = [in_order[number(word, "a piece", 1, len(in_order)) - 1] for word in pieces]
     return Illegal(each, number(slot, "a slot", 1, len(each.slots)) - 1, numbers)
+
+
+def _only_scramble(text: str) -> Scramble | None:
+    if not (scrambles := scrambles_in(text)):
+        return None
+    if len(scrambles) > 1:
+        message = f"the file has {len(scrambles)} scrambles; use --batch to solve each of them"
+        raise InputError(message, line=scrambles[1].line)
+    if scrambles[0].refusal:
+        raise InputError(scrambles[0].refusal, line=scrambles[0].line)
+    return scrambles[0]
 
 
 class _TwsNotation(TwistyNotation):
@@ -110,18 +127,17 @@ class _TwsNotation(TwistyNotation):
         return super().read(text) if position is None else self.symbols.entries(position)
 
     def _goal_beside(self, goal: str, start: str | None) -> str:
-        self._doubt_ignored_twists(self._position_in(goal) or {})
+        self._refuse_ignored_twists(self._position_in(goal) or {})
         return goal
+
+    def _metric_in(self, start: str) -> str | None:
+        return scramble.metric if (scramble := _only_scramble(start)) else None
 
     def _position_in(self, text: str) -> Arrangement | None:
         """None if it is not a scramble file."""
-        if (scrambles := split_scrambles(text)) is None:
+        if (scramble := _only_scramble(text)) is None:
             return None
-        if len(scrambles) > 1:
-            message = f"the file has {len(scrambles)} scrambles; use --batch to solve each of them"
-            raise InputError(message, line=scrambles[1][0])
-        ((first_line, scramble),) = scrambles
-        lines = word_lines("\n" * (first_line - 1) + scramble)
+        lines = word_lines("\n" * (scramble.line - 1) + scramble.text)
         header = next(lines)
         with located(line=header.number):
             position = self._scramble(header.words[0], body_of(header, lines))

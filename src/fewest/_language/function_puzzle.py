@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from .._model.errors import InputError, quoted, warn
+from .._model.errors import InputError, quoted
 from .._model.function_question import (
     Compiled,
     FunctionQuestion,
@@ -102,10 +102,10 @@ def _check_not_several(goal: Any, start: Any) -> None:
     if isinstance(start, tuple) and type(goal) is type(start) and type(start) in map(type, start):
         return
     if type(start) is not frozenset and all(type(each) is type(start) for each in islice(goal, 16)):
-        several = f"the goal {quoted(goal)} is read as one state; for several goals, give fewest.any_of(...)"
-        if not isinstance(goal, tuple | range):
-            raise InputError(several)
-        warn(several)
+        raise InputError(
+            f"the goal {quoted(goal)} may be one state or several; "
+            "give fewest.any_of(goals) for several, or fewest.any_of([goal]) for one"
+        )
 
 
 def _one_goal(goal: Any, functions: Functions) -> Any:

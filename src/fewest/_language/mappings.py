@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from numbers import Number
 from typing import Any
 
-from .._model.errors import InputError, located, quoted, warn
+from .._model.errors import InputError, located, quoted
 from .._model.function_question import Neighbors
 from .._model.question import Step
 
@@ -39,15 +39,17 @@ def _has_costs(given: object, weighted: bool) -> bool:
         return False
     if not isinstance(given, Mapping):
         raise InputError(f"expected a function or a mapping, not {quoted(given)}")
-    has_costs, may_warn = False, not weighted
+    has_costs = False
     for state, row in given.items():
         if isinstance(row, Mapping):
             has_costs |= len(row) > 0
         elif not _is_a_list(row):
             raise _bad_row(state, row)
-        elif may_warn and _is_like_a_pair(first := next(iter(row), None), given):
-            warn(f"{quoted(first)} is read as one state; for (state, cost) pairs, give weighted=True")
-            may_warn = False
+        elif not weighted and _is_like_a_pair(first := next(iter(row), None), given):
+            raise InputError(
+                f"{quoted(first)} may be a state and a cost; "
+                "if so, give weighted=True, and if not, make it a key"
+            )
     return has_costs
 
 

@@ -36,6 +36,10 @@ class Variant(NamedTuple):
             raise unknown("metric", self.metric, (*known, COUNT_MOVES))
         return self.metric
 
+    def with_usual_metric(self, metric: str | None) -> Variant:
+        """A file may ask for one, but the user's own choice comes first."""
+        return self if metric is None or self.metric is not None else self._replace(metric=metric)
+
     def keeps(self, group: str, name: str) -> bool:
         """`U1` is the move `U` alone, without the rest of its group."""
         if self.moves is None and not self.without:

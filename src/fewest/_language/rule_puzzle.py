@@ -44,6 +44,8 @@ class RulePuzzle(Puzzle):
         part = "start"
         try:
             written = self._start if start is None else self._spelling.written(start)
+            if isinstance(start, str):
+                variant = variant.with_usual_metric(self._spelling.notation._metric_in(start))
             part = "goal"
             if goal is None:
                 stated = self._goal

@@ -8,7 +8,7 @@ from typing import Any
 
 from .game import AnyRules
 from .goal import Goal
-from .notation.move_names import Letter, grouped_moves, placed_name, spelled_out
+from .notation.move_names import Letter, grouped_moves, letters_in, placed_name, spelled_out
 from .notation.notation import Notation
 from .notation.position import Position, as_text
 from .notation.spelling import Spelling
@@ -117,10 +117,13 @@ class RuleQuestion(Question):
         rules, notation = self.rules.move_rules, self.spelling.notation
         names = {rule.name for rule in rules}
         words = text.split()
+        letters = {rule.name for rule in rules if rule.naming and rule.naming.is_letter}
         if not all(word in names for word in words):
+            if letters and names.isdisjoint(set(words) - letters) and (saved := letters_in(text, letters)):
+                return saved
             text, is_usual = plain_typography(text), type(notation).read_moves is Notation.read_moves
             words = (grouped_moves(text, rules) if is_usual else None) or notation.read_moves(text)
-        if letters := {rule.name for rule in rules if rule.naming and rule.naming.is_letter}:
+        if letters:
             return [
                 move for word in words for move in ([word] if word in names else spelled_out(word, letters))
             ]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from .._model.errors import InputError, quoted, warn
+from .._model.errors import InputError, quoted
 from .._model.notation.notation import Notation
 from .._model.notation.position import ANY, split_words
 from .cube_turns import AROUND, FACES, OPPOSITE, POWERS, every_grip, face_turns, turning
@@ -82,7 +82,10 @@ class Facelets(Notation):
         if are_faces and (is_usual or ANY in colours or self._kind == "corners"):
             return {}
         if self._kind == "corners":
-            warn("the corner at DBL is taken to be home; for another, write the colours as URFDLB")
+            raise InputError(
+                "without centres, these colours do not say which face is whose; write them as URFDLB, "
+                "or use cube:2 if the cube may end up held any way"
+            )
         faces = _STILL_CORNER + "".join(map(OPPOSITE.__getitem__, _STILL_CORNER))
         return str.maketrans(anchored + "".join(self._opposite(each, colours) for each in anchored), faces)
 
@@ -115,8 +118,10 @@ class Facelets(Notation):
             held = self._held(wanted, grip)
             if all(held[each] in (ANY, given[each]) for each in self._anchor):
                 return held.translate(self._naming(given))
-        warn("no way to hold it gives it the start's colours, so its own are taken to stand for those")
-        return goal
+        raise InputError(
+            "no way to hold it gives it the start's colours; "
+            "if its own stand for those, write it in colours that the start does not have"
+        )
 
     def _held(self, colours: str, grip: str) -> str:
         held, former = list(colours), str.maketrans(FACES, grip)

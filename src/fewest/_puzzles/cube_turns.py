@@ -9,7 +9,7 @@ import re
 from functools import cache
 
 from .._model.errors import InputError, quoted
-from .._model.notation.algs import read_alg
+from .._model.notation.algs import BRACKETED_ROTATION, read_alg
 
 FACES = "URFDLB"
 POWERS = ("", "2", "'")
@@ -29,6 +29,7 @@ def face_turns(text: str, layers: int, *, keeps_unknown: bool) -> tuple[list[str
     The middle layer stays still. With two layers there is none, so the corner at DBL does.
     """
     names, grip = [], FACES
+    text = BRACKETED_ROTATION.sub(lambda found: f" ({found[1].upper()}v{found[2]})", text)
     alg = read_alg(text, lambda each: bool(_WORD.fullmatch(each)), may_run_together=True)
     for number, (word, sign) in enumerate(alg, 1):
         if not (match := _WORD.fullmatch(word)) or (turned := _layers_of(match, layers)) is None:

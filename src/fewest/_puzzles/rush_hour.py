@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from .._language.builder import Builder
 from .._language.puzzle import Puzzle
-from .._model.errors import InputError, quoted, unknown, warn
+from .._model.errors import InputError, quoted, unknown
 from .._model.notation.drawing import WALL
 from .._model.notation.notation import Notation
 from .._model.notation.position import ANY
@@ -35,34 +35,70 @@ def rush_hour(red: str | None = None) -> Puzzle:
     return Builder.family("Rush Hour", partial(_level, red), metrics=("slide", "step"))
 
 
-def _read(text: str, red: str) -> Lettered:
+def _read(text: str, spellings: dict[str, str]) -> Lettered:
     def square(cells: int) -> int:
         return isqrt(cells) if isqrt(cells) ** 2 == cells else cells + 1
 
     listed = _LISTED.fullmatch(text)
-    return read_lettered(listed[1] if listed else text, {"o": EMPTY, "x": WALL, red: red}, square)
+    return read_lettered(listed[1] if listed else text, spellings, square)
 
 
-def _rival(board: Lettered, red: str) -> str | None:
-    """A letter that may well be meant as the red car: `X`, or else one that lies in the usual row instead."""
-    middle = (board.rows - 1) // 2
-    row = board.typed[middle * board.columns :][: board.columns]
-    along = [letter for letter, after in pairwise(row) if letter == after and letter not in "o.#?"]
-    if red in row and "X" not in along:
-        return None
-    return next((letter for letter in [*"XRxr", *along] if letter in along), None)
+def _spellings(typed: Lettered, red: str) -> dict[str, str]:
+    """`o` is empty and `x` a wall, as in Fogleman's database, unless the board shows that they are cars."""
+    blocks = typed.blocks()
+    cars = {letter for letter in "ox" if _is_straight(blocks.get(letter, []))}
+    others = blocks.keys() - {"o", "x"}
+    if "x" in cars and red != "x" and WALL not in typed.cells and any(map(str.islower, others)):
+        raise InputError(
+            "x may be a wall or a car; write a wall as #, and a car as another letter or with red=x"
+        )
+    spelled = {"o": EMPTY, "x": WALL}
+    return {
+        letter: cell
+        for letter, cell in spelled.items()
+        if letter != red and not (letter in cars and cell in typed.cells)
+    }
+
+
+def _is_straight(cells: list[Cell]) -> bool:
+    if len(cells) < 2:
+        return False
+    (row, column), offsets = cells[0], range(len(cells))
+    return cells in ([(row, column + i) for i in offsets], [(row + i, column) for i in offsets])
+
+
+def _other_red(board: Lettered, red: str) -> str | None:
+    """A letter that may well be meant as the red car: a usual one, or one in the exit's usual row."""
+    rows = [board.typed[first : first + board.columns] for first in range(0, len(board.typed), board.columns)]
+    along = [
+        [letter for letter, after in pairwise(row) if letter == after and letter not in "o.#?"]
+        for row in rows
+    ]
+    middle = along[(board.rows - 1) // 2]
+    if red in middle:
+        return next((letter for letter in "XR" if letter in middle), None)
+    usual = [letter for letter in "XRxr" if letter in middle]
+    elsewhere = [letter for letter in "XR" if any(letter in row for row in along)]
+    return next(iter(usual + middle[::-1] + elsewhere), None)
 
 
 def _level(chosen: str | None, text: str, metric: str | None) -> Puzzle:
-    letter = chosen or _USUAL_RED
-    (board := _read(text, letter)).check_has_room()
+    letter, typed = chosen or _USUAL_RED, _read(text, {})
+    _read(text, {"o": EMPTY}).check_has_room()
+    other = _other_red(typed, letter)
+    if other and not chosen:
+        raise InputError(f"the red car may be {other}; say which it is, as in rush-hour:red={other}")
+    spellings = _spellings(typed, letter)
+    board = _read(text, spellings)
     cars = [_car(board, each, cells) for each, cells in sorted(board.blocks().items())]
-    red, rival = next((car for car in cars if car.letter == letter), None), _rival(board, letter)
+    red = next((car for car in cars if car.letter == letter), None)
     if red is None or not red.horizontal:
-        hint = f"; if that is {rival}, use rush-hour:red={rival}" if rival else ""
+        hint = (
+            f"; if that is {other}, use rush-hour:red={other}"
+            if other
+            else "; name another with rush-hour:red="
+        )
         raise InputError(f"the board needs the red car, {letter}, lying along a row{hint}")
-    if rival and not chosen:
-        warn(f"the red car is taken to be {letter}; say which with rush-hour:red={rival} or red={letter}")
     builder = Builder("Rush Hour", symbols=range(max(board.rows, board.columns)), sites=len(cars))
     walls = {index for index, cell in enumerate(board.cells) if cell == WALL}
     for site, car in enumerate(cars, 1):
@@ -82,14 +118,14 @@ def _level(chosen: str | None, text: str, metric: str | None) -> Puzzle:
     exit_cells = red.stops[max(red.stops, key=int)]
     goal = [red.letter if index in exit_cells else ANY for index in range(len(board.cells))]
     rows = ["".join(goal[first : first + board.columns]) for first in range(0, len(goal), board.columns)]
-    return builder.build(goal="/".join(rows), notation=_Traffic(board, cars, letter))
+    return builder.build(goal="/".join(rows), notation=_Traffic(board, cars, letter, spellings))
 
 
 def _car(board: Lettered, letter: str, cells: list[Cell]) -> _Car:
-    (row, column), length = cells[0], len(cells)
-    horizontal = cells == [(row, column + i) for i in range(length)]
-    if length < 2 or not (horizontal or cells == [(row + i, column) for i in range(length)]):
+    if not _is_straight(cells):
         raise InputError(f"car {quoted(letter)} must be a straight run of two cells or more")
+    (row, column), length = cells[0], len(cells)
+    horizontal = cells[-1][0] == row
     lane = (
         [(row, c) for c in range(board.columns)] if horizontal else [(r, column) for r in range(board.rows)]
     )
@@ -100,13 +136,13 @@ def _car(board: Lettered, letter: str, cells: list[Cell]) -> _Car:
 class _Traffic(Notation):
     drawing = "blocks"
 
-    def __init__(self, board: Lettered, cars: list[_Car], red: str) -> None:
+    def __init__(self, board: Lettered, cars: list[_Car], red: str, spellings: dict[str, str]) -> None:
         self.columns = board.columns
-        self._board, self._cars, self._red = board, cars, red
-        self._roles = {typed: role for typed, role in [("o", "floor"), ("x", "wall")] if typed != red}
+        self._board, self._cars, self._red, self._spellings = board, cars, red, spellings
+        self._roles = {typed: "floor" if cell == EMPTY else "wall" for typed, cell in spellings.items()}
 
     def read(self, text: str) -> list[list[str]]:
-        board = _read(text, self._red)
+        board = _read(text, self._spellings)
         check_same_size(board, self._board)
         for letter in board.blocks().keys() - {car.letter for car in self._cars}:
             raise unknown("car", letter, [car.letter for car in self._cars])

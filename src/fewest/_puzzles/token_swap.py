@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from pathlib import Path
 
-from .._formats.edge_list import Graph, read_edge_list
+from .._formats.edges.edge_list import Graph, read_edge_list
 from .._language.builder import Builder
 from .._language.puzzle import Puzzle
 from .._model.errors import located
@@ -20,6 +22,7 @@ def token_swap(path: str) -> Puzzle:
     name = f"Token swapping on {Path(path).name}"
     with located(file=path):
         graph = read_edge_list(read_text(path))
+    respelling = _Respelling(graph.respelled, graph.names)
 
     def with_tokens(tokens: tuple[str, ...]) -> Puzzle:
         sites = _site_names(graph, len(tokens))
@@ -30,18 +33,35 @@ def token_swap(path: str) -> Puzzle:
         for (a, b), (site, other) in zip(graph.edges, edges, strict=True):
             builder.move(f"swap@{a}-{b}", take={site: other, other: site}, group="swap")
         goal = sites if set(tokens) == set(sites) else tokens
-        (notation := Notation())._site_names = sites
+        notation = _Respelling(graph.respelled, sites)
         return builder.build(goal=" ".join(goal) if len(goal) == len(sites) else None, notation=notation)
 
     remembered = Remembered(with_tokens, 64)
 
     def member(text: str, _metric: str | None) -> Puzzle:
-        tokens = split_words(text) or graph.names
+        tokens = split_words(respelling.read(text)) or graph.names
         if len(tokens) < len(graph.names) or len(tokens) == 1:
             tokens = list("".join(tokens))
         return remembered(tuple(sorted(tokens, key=natural_order)))
 
     return Builder.family(name, member, symbols=sorted(graph.names, key=natural_order))
+
+
+class _Respelling(Notation):
+    """A position may have `New York` as the file does, for `New_York`."""
+
+    def __init__(self, names: dict[str, str], sites: list[str]) -> None:
+        self._site_names = sites
+        self._names = {"".join(written.split()): name for written, name in names.items()}
+        longest_first = map(re.escape, sorted(names, key=len, reverse=True))
+        spaced = "|".join(longest_first).replace(r",\ ", r",\s*").replace(r"\ ", r"\s+")
+        self._written = rf"(?<!\w)(?:{spaced})(?!\w)"
+
+    def read(self, text: str) -> str:
+        text = unicodedata.normalize("NFC", text)
+        if not self._names:
+            return text
+        return re.sub(self._written, lambda found: f" {self._names[''.join(found[0].split())]} ", text)
 
 
 def _site_names(graph: Graph, tokens: int) -> list[str]:

@@ -7,7 +7,7 @@ import os
 import stat
 import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -40,7 +40,7 @@ def users_file(path: Path) -> Iterator[BinaryIO]:
             yield file
         return
     target = Path(os.path.realpath(path))
-    clear_away(target.parent.glob(f"{glob.escape(target.name)}.{'[0-9a-f]' * _TAG_DIGITS}{DRAFT_SUFFIX}"))
+    clear_drafts(target.parent, glob.escape(target.name))
     with atomically(target) as file:
         with suppress(OSError):
             os.chmod(file.name, stat.S_IMODE(target.stat().st_mode))
@@ -57,9 +57,9 @@ def is_stream(path: Path) -> bool:
     return False
 
 
-def clear_away(drafts: Iterable[Path]) -> None:
-    """Those whose writers were killed, and so hold no lock. A writer takes its lock before it writes."""
-    for draft in drafts:
+def clear_drafts(folder: Path, pattern: str) -> None:
+    """Of files that match, where the writer was killed and so holds no lock. It locks before it writes."""
+    for draft in folder.glob(f"{pattern}.{'[0-9a-f]' * _TAG_DIGITS}{DRAFT_SUFFIX}"):
         with suppress(OSError):
             with draft.open("rb") as file:
                 _lock(file)

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from .._kernels.arrays import Array
 from .._model.limits import parse_size
-from .._runtime.atomic import DRAFT_SUFFIX, clear_away
+from .._runtime.atomic import clear_drafts
 from .._runtime.folders import cache_folder
 from .._runtime.threads import Threads
 from .arrays import map_arrays, write_arrays
-from .container import DamagedFileError, reading, writing
+from .container import DamagedFileError, is_a_container, reading, writing
 
 _KIND = "pattern database"
+_ENTRY_NAMES = "[0-9a-f]" * 32 + ".patterns"
 _USUAL_CAP = "4G"
 _INDEX_BYTES = 192  # for each array, with its padding
 
@@ -47,7 +48,7 @@ def store(key: str, arrays: dict[str, Array]) -> None:
     room = cap - sum(array.nbytes + _INDEX_BYTES for array in arrays.values())
     if room > 0 and (path := _path(key)):
         with suppress(OSError):
-            clear_away(path.parent.glob(f"*{DRAFT_SUFFIX}"))
+            clear_drafts(path.parent, _ENTRY_NAMES)
             _evict(path.parent, room)
             with writing(path, _KIND) as writer:
                 writer.about["key"] = key
@@ -55,9 +56,8 @@ def store(key: str, arrays: dict[str, Array]) -> None:
 
 
 def _evict(folder: Path, room: int) -> None:
-    """Keep the most recently used entries that fit."""
-    for status, path in sorted(
-        ((path.stat(), path) for path in folder.iterdir()), key=lambda e: -e[0].st_mtime
-    ):
+    """Keep the most recently used entries that fit. The folder may hold a user's files too."""
+    entries = [(path.stat(), path) for path in folder.glob(_ENTRY_NAMES) if is_a_container(path)]
+    for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
         if (room := room - status.st_size) < 0:
             path.unlink(missing_ok=True)

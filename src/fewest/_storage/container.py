@@ -115,6 +115,12 @@ class Reader:
         return _damaged(cause, self._path)
 
 
+def is_a_container(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
+    return False
+
+
 @contextmanager
 def reading(path: Path, kind: str) -> Iterator[Reader]:
     try:

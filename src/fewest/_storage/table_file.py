@@ -11,6 +11,7 @@ from .._compile.state_set import StateSet
 from .._model.errors import cannot_write
 from .._model.goal import Clause, Goal, Pattern
 from .._model.rules import Guard
+from .._runtime.outputs import TABLE
 from .arrays import read_arrays, write_arrays
 from .container import reading, writing
 from .distances import ArrayDistances, ListedDistances, RankedDistances
@@ -28,6 +29,7 @@ def write_table(path: Path, distances: ArrayDistances, subject: dict[str, Any]) 
         assert isinstance(distances, ListedDistances)
         about["domains"] = list(map(sorted, distances.packing.domains))
         arrays = {"states": distances.states.states}
+    TABLE.check(path)
     try:
         with writing(path, _KIND, is_users=True) as writer:
             writer.about |= about

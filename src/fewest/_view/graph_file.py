@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import PurePath
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .._model.errors import InputError
 from .wording import escaped, printable
 
 _GOAL_FILL, _DEAD_FILL, _USUAL_FILL = "#a8e6c4", "#f3b8b8", "#ffffff"
@@ -44,15 +42,8 @@ class Node(NamedTuple):
         return {name: str(value).lower() for name, value in known.items() if value is not None}
 
 
-Writer = Callable[[str, Sequence[Node]], Iterator[str]]
-
-
-def graph_writer(path: str) -> Writer:
-    """It gives the file's lines."""
-    writers = {".dot": _dot, ".gv": _dot, ".graphml": _graphml}
-    if (suffix := PurePath(path).suffix.lower()) not in writers:
-        raise InputError(f"a graph's file name ends in one of: {' '.join(writers)}", file=path)
-    return writers[suffix]
+def graph_lines(name: str, nodes: Sequence[Node], suffix: str) -> Iterator[str]:
+    return (_graphml if suffix == ".graphml" else _dot)(name, nodes)
 
 
 def _dot(name: str, nodes: Sequence[Node]) -> Iterator[str]:

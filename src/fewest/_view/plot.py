@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import warnings
 from collections.abc import Sequence
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
-from .._model.errors import InputError, cannot_write
+from .._model.errors import InputError
 from .chart import needs_log_scale, summary
 from .colours import BLUE, GREY
 from .wording import abbreviated, shortened
@@ -16,24 +15,17 @@ from .wording import abbreviated, shortened
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
 _MAX_SEPARATE_BARS = 100
 
 
-def require_plotting(path: str) -> None:
-    """Refuse now what would otherwise fail after a long search."""
-    if os.path.splitext(path)[1].lower() not in _SUFFIXES:
-        raise InputError(f"a plot's file name ends in one of: {' '.join(_SUFFIXES)}", file=path)
-    if not os.path.isdir(os.path.dirname(path) or "."):
-        raise InputError("cannot write it: its folder does not exist", file=path)
+def require_matplotlib() -> None:
     if find_spec("matplotlib") is None:
         raise InputError(
             'a plot needs matplotlib: install it with `pip install ".[plot]"` in a clone of fewest'
         )
 
 
-def save_plot(title: str, layers: Sequence[int], path: str) -> None:
-    require_plotting(path)
+def save_plot(title: str, layers: Sequence[int], file: BinaryIO, suffix: str) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(8, 4.5), dpi=150, layout="constrained")
@@ -41,12 +33,9 @@ def save_plot(title: str, layers: Sequence[int], path: str) -> None:
     axes = figure.add_subplot()
     _draw_bars(axes, layers)
     _label(axes, layers)
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # a title may be in any script
-            figure.savefig(path)
-    except OSError as error:
-        raise cannot_write(path, error) from None
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a title may be in any script
+        figure.savefig(file, format=suffix[1:])
 
 
 def _draw_bars(axes: Axes, layers: Sequence[int]) -> None:

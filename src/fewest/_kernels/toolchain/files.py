@@ -17,11 +17,12 @@ from pathlib import Path
 
 import llvmlite
 
-from ..._runtime.atomic import atomically
+from ..._runtime.atomic import atomically, clear_drafts
 from ..._runtime.folders import cache_folder
 
 SOURCES = Path(__file__).parent.parent
 BUILT = SOURCES / "built"
+_FOLDER_NAMES = "kernels-" + "[0-9a-f]" * 16 + "*"
 _MOST_FOLDERS, _MOST_IDLE_SECONDS = 3, 7 * 24 * 3600
 
 
@@ -52,12 +53,20 @@ def cached_folder() -> Path | None:
 
 def _evict(cache: Path) -> None:
     """A few stay, for other installs that share the cache."""
-    folders = sorted(((path.stat().st_mtime, path) for path in cache.glob("kernels-*")), reverse=True)
+    folders = sorted(((path.stat().st_mtime, path) for path in cache.glob(_FOLDER_NAMES)), reverse=True)
     for rank, (last_used, path) in enumerate(folders):
         if rank >= _MOST_FOLDERS or last_used < time.time() - _MOST_IDLE_SECONDS:
-            import shutil
+            with suppress(OSError):
+                _remove(path)
 
-            shutil.rmtree(path, ignore_errors=True)
+
+def _remove(folder: Path) -> None:
+    """Only a file that ends in its own checksum is surely fewest's. Any other stays, with the folder."""
+    clear_drafts(folder, "*")
+    for path in folder.iterdir():
+        if path.is_file() and read(folder, path.name) is not None:
+            path.unlink()
+    folder.rmdir()
 
 
 def read(folder: Path | None, name: str) -> bytes | None:

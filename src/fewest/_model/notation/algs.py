@@ -16,11 +16,17 @@ _LIST = re.compile(r"""\s*\[((?:[^\[\](),:]*,){2,}[^\[\](),:]*|\s*"[^\[\]]*)\]\s
 _TOKEN = re.compile(r"""[\])][0-9]*'?|[\[(,:]|[^\[\](),:;{}"]+""")
 _SHORT_TURN = re.compile(r"[A-Za-z]w?[0-9]*'?")
 _PAUSE = "."
+BRACKETED_ROTATION = re.compile(r"\[\s*([urfdlb])([0-9]?'?)\s*\]")  # of the whole cube, as the WCA wrote it
 
 
 def read_alg(text: str, is_move: Callable[[str], bool], *, may_run_together: bool = False) -> Alg:
     """Write a sequence out in full. A word that `is_move` is never split, whatever punctuation it holds."""
     text = _COMMENT.sub(" ", text)
+    if rotation := BRACKETED_ROTATION.search(text):
+        raise InputError(
+            f"{quoted(rotation[0])} may be a turn of the whole puzzle; write that by its name, such as x, "
+            "or the move without brackets"
+        )
     if listed := _LIST.fullmatch(text):  # as programs print moves; no commutator has quotes or two commas
         text = listed[1]
     tokens: list[tuple[str, bool]] = []

@@ -16,7 +16,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ..board import Board, ThinWalls
-from ..errors import InputError, quoted, warn
+from ..errors import InputError, quoted
 from ..limits import MAX_SITES, within_limit
 
 WALL = "#"
@@ -101,12 +101,14 @@ class Style(NamedTuple):
         spellings = {self.floor} if self.is_drawn else {self.floor, "o"}
         if bare == lines or " " in (cells := "".join(bare)) or spellings.isdisjoint(cells):
             return lines
-        if not self.is_drawn:
+        indents = {len(line) - len(line.lstrip()) for line in lines}
+        if not self.is_drawn or len(indents) == 1 == len(set(map(len, bare))):
             return bare
         for number, line in enumerate(lines, 1):
             if _OPEN_MARGIN.search(line):
-                warn(f"the spaces around row {number} are read as floor; delete them, or write {self.floor}")
-                break
+                raise InputError(
+                    f"the spaces around row {number} may be floor; delete them, or write {self.floor}"
+                )
         return lines
 
 

@@ -7,13 +7,15 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 
 from ..board import Board
-from ..errors import InputError, quoted, warn
+from ..errors import InputError, quoted
 from ..limits import MAX_SCRAMBLE_MOVES, within_limit
 from ..places import OUTSIDE
 from ..rules import Rule, State
 from .algs import read_alg
+from .run_lengths import expanded
 
 _REPEATED = re.compile(r"([0-9]{0,9})(.)")
+_SAVED_MOVES = re.compile(r"[\w()]+")
 _GROUPING = re.compile(r"[\])][0-9']|\[[^\[\]]*:\s|(?<!\S)//")
 _TWO_IN_BRACKETS = re.compile(r"""\[[^\[\],"]+,[^\[\],"]+\]""")
 
@@ -27,6 +29,15 @@ class Letter(str):
 def in_a_row(moves: Iterable[str]) -> str:
     runs = groupby(moves, lambda move: isinstance(move, Letter))
     return " ".join(("" if are_letters else " ").join(run) for are_letters, run in runs)
+
+
+def letters_in(text: str, letters: Collection[str]) -> list[str] | None:
+    """Moves as Sokoban programs save them, such as `2(dR) l*u`. None for any other text."""
+    moves = "".join(text.split()).replace("*", "")  # a star marks where the player stands
+    if not _SAVED_MOVES.fullmatch(moves) or any(letter.isdecimal() for letter in letters):
+        return None
+    moves = expanded(moves, 10 * MAX_SCRAMBLE_MOVES, "moves")
+    return list(moves) if set(moves.lower()) <= set(map(str.lower, letters)) else None
 
 
 def spelled_out(word: str, letters: Collection[str]) -> list[str]:
@@ -46,9 +57,7 @@ def grouped_moves(text: str, rules: Sequence[Rule]) -> list[str] | None:
     is_twisty = any(name + "'" in by_name for name in by_name)
     if not _GROUPING.search(text) and not (is_twisty and _TWO_IN_BRACKETS.search(text)):
         if _TWO_IN_BRACKETS.search(text) and not any(rule.guard for rule in rules):
-            warn(
-                "`[A, B]` is read as A and then B, since no move has a prime; write a commutator out in full"
-            )
+            raise InputError("`[A, B]` may be a list or a commutator; write the moves out, without brackets")
         return None
     alg = read_alg(text, by_name.__contains__)
     return [word if sign > 0 or word not in by_name else _undoing(word, by_name) for word, sign in alg]

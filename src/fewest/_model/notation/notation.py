@@ -52,6 +52,10 @@ class Notation:
         """The names in a sequence of moves."""
         return split_words(text, keep="'/")
 
+    def _metric_in(self, start: str) -> str | None:
+        """The metric that a start's text asks for."""
+        return None
+
     def _goal_beside(self, goal: str, start: str | None) -> str:
         """A goal's text, where its meaning depends on its being the goal, or on the start."""
         return goal

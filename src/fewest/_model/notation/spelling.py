@@ -17,7 +17,7 @@ from .alphabet import NO_SYMBOL, ROW_END, Alphabet
 from .drawing import Drawing, Style
 from .legend import Legend
 from .notation import Notation, SiteText
-from .position import ANY, Position, as_text, position_on
+from .position import ANY, Position, as_text, position_on, split_words
 
 
 @dataclass(frozen=True)
@@ -158,7 +158,7 @@ class Spelling:
             raise InputError(f"row {number} has {width} symbols, but the grid has {rows} rows of {columns}")
 
     def _state_or_pattern(self, position: Any) -> State | Pattern:
-        text = as_text(position)
+        text = self._without_size(as_text(position))
         if self.style.is_drawn and (drawing := self._drawing(text)):
             text = Drawing(drawing.rows, None).text
         read = self.notation.read(text)
@@ -171,6 +171,17 @@ class Spelling:
                 name = self.alphabet.names[symbol]
                 raise InputError(f"site {self.site_name(site)} cannot hold {quoted(name)}")
         return state
+
+    def _without_size(self, text: str) -> str:
+        """Courses and contests give a board's size on a line above it."""
+        top, _, rest = text.strip().partition("\n")
+        if not rest or self.has_own_text:
+            return text
+        columns = self.board.columns or self.board.sites
+        rows = self.board.sites // columns
+        sizes = [[rows, columns], [columns]] if rows in (1, columns) else [[rows, columns]]
+        is_size = split_words(top) in ([str(side) for side in size] for size in sizes)
+        return rest if is_size and len(self.alphabet.split(rest)) == self.board.sites else text
 
     def _drawing(self, text: str) -> Drawing | None:
         return self.style.drawing_in(text, (*self.alphabet.names, ANY), self.board.columns)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from json import detect_encoding
 
 from ..errors import InputError, located
 from ..limits import MAX_FILE_BYTES
 
-NOT_TEXT = "this is not UTF-8 or UTF-16 text; save it as UTF-8"
+NOT_TEXT = "this is not text in a known encoding; save it as UTF-8"
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u2018\u2019\u2032\u02b9\u02bc\u00b4", "'")
     | dict.fromkeys("\u201c\u201d", '"')
@@ -20,19 +20,27 @@ _TYPOGRAPHY = str.maketrans(
 )
 
 
+def encoding_of(data: bytes) -> str:
+    if data.isascii() and b"\0" not in data:
+        return "utf-8"  # chardet takes a tenth of a second to load
+    import chardet
+
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data))
+    return found["encoding"] or "utf-8"
+
+
 def decode(data: bytes) -> str:
     """The text of a file, with no byte-order mark and plain line ends."""
     try:
-        text = data.decode(detect_encoding(data))
+        return plain_lines(data.decode(encoding_of(data)))
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(NOT_TEXT, line=line) from None
-    return plain_lines(text)
+        raise InputError(NOT_TEXT, line=data.count(b"\n", 0, error.start) + 1) from None
 
 
 def plain_lines(text: str) -> str:
+    """A line that was converted for Windows twice ends in two returns."""
     text = text.lstrip("\ufeff").removesuffix("\x1a")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return re.sub(r"\r\r?\n|\r", "\n", text) if "\r" in text else text
 
 
 def plain_typography(text: str) -> str:

@@ -1,0 +1,1 @@
+"""Graphs as lists of edges: in columns, as spreadsheets save them, or in brackets, as programs print them."""
