@@ -203,7 +203,7 @@ WRITERS = pytest.mark.parametrize(
 
 @WRITERS
 def test_a_link_is_written_through(cli, tmp_path, command, mark):
-    (target := tmp_path / "target").write_text("old")
+    (target := tmp_path / "target").touch()
     target.chmod(0o640)
     (link := tmp_path / "link").symlink_to("target")
     assert cli(*command, link).code == 0 and link.is_symlink() and target.read_bytes().startswith(mark)
