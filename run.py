@@ -2,6 +2,9 @@
 
 python3 run.py solve examples/eight.toml    any fewest command
 python3 run.py test                         ruff, mypy and the tests
+python3 run.py test --quick                 the same with the quick tests only
+python3 run.py test --sudo                  the same, using sudo to install any missing browser
+python3 run.py reference                    the API reference, in build/reference
 """
 
 import os
@@ -47,12 +50,12 @@ def set_up(extras: str) -> None:
     stamp.write_text(wanted)
 
 
-def start_installing_browsers() -> "subprocess.Popen[bytes] | None":
+def start_installing_browsers(may_sudo: bool) -> "subprocess.Popen[bytes] | None":
     """Only where apt can do it without asking for a password."""
     missing = [package for package, names in BROWSERS.items() if not any(map(shutil.which, names))]
     if not missing or not shutil.which("apt-get"):
         return None
-    if os.geteuid() and not shutil.which("sudo"):
+    if os.geteuid() and not (may_sudo and shutil.which("sudo")):
         return None
     print(f"Installing {' and '.join(missing)} for the browser test ...", flush=True)
     install = "DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends"
@@ -62,7 +65,8 @@ def start_installing_browsers() -> "subprocess.Popen[bytes] | None":
 
 
 def test(arguments: list[str]) -> int:
-    browsers = start_installing_browsers()
+    browsers = None if "--quick" in arguments else start_installing_browsers("--sudo" in arguments)
+    arguments = [each for each in arguments if each != "--sudo"]
     set_up("[all,dev]")
     subprocess.call([PYTHON, "-m", "fewest._kernels.toolchain.building"])  # in case a kernel was edited
     codes = [
@@ -84,6 +88,11 @@ def main() -> int:
         fail("fewest needs Python 3.11 or later")
     if sys.argv[1:2] == ["test"]:
         return test(sys.argv[2:])
+    if sys.argv[1:] == ["reference"]:
+        set_up("[all,dev]")
+        return subprocess.call(
+            [PYTHON, "-m", "pdoc", "-d", "google", "-o", "build/reference", "fewest"], cwd=ROOT
+        )
     set_up("")
     command = [PYTHON, "-m", "fewest", *sys.argv[1:]]
     if os.name != "nt":

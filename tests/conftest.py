@@ -17,6 +17,23 @@ RELEASED_PUZZLES = ROOT / "tests" / "fixtures" / "puzzles"
 # Nothing goes into the user's own cache.
 os.environ["FEWEST_CACHE"] = str(ROOT / ".pytest_cache" / "fewest")
 
+# The oracles' long runs, and whatever starts a cluster, a browser or an install.
+SLOW = """
+    allow_list bounds browser budget classes compiling damaged_foreign_files derived_bounds designing disk
+    failures game_properties graphs idastar input kernels known_answers max_cost package pairs properties
+    structured translator types
+"""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Leave out the slow files.")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (
+        config.getoption("--quick") and collection_path.stem.removeprefix("test_") in SLOW.split()
+    ) or None
+
 
 def on(symbols, drawing=None, **board):
     """A position on such a board, with no puzzle behind it."""

@@ -13,7 +13,7 @@ from collections import Counter
 from itertools import product
 
 import fewest
-from fewest._kernels.toolchain import llvm, native
+from fewest._kernels.toolchain import llvm
 from fewest._language.puzzle import Variant
 from fewest._translator.compilation import Compilation, Request
 from fewest._translator.program import Program
@@ -367,7 +367,7 @@ def compiled(puzzle, states, samples):
     plan = Compilation().plan(request, lambda: samples, lambda _: None)
     draft, name = plan.drafts["moves"], f"fewest.test.{len(linecache.cache)}"
     bitcode = llvm.from_text(draft.text.replace("@entry(", f"@{name}("))
-    draft.address = native.address(name, native.machine_code(bitcode, False))
+    draft.address = llvm.link(name, llvm.object_code(bitcode))
     draft.is_checked = True
     return Program(plan)
 

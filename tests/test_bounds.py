@@ -59,7 +59,7 @@ def positive_estimates(kind, cases):
 def test_no_bound_exceeds_the_distance(kind, costs, family, own_pattern_cache):
     all_cases = filter(None, (family(seed, costs) for seed in SEEDS))
     informative = sum(positive_estimates(kind, cases) > 0 for cases in all_cases)
-    assert informative > len(SEEDS) / 8 or (kind is CostedBound and not costs)
+    assert informative == 0 if kind is CostedBound and not costs else informative > len(SEEDS) / 8
 
 
 @pytest.mark.parametrize("kind", [TravelBound, ProjectionBound], ids=lambda kind: kind.name)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import tracemalloc
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from conftest import EXAMPLES
 import fewest
 from fewest._language.builder import Builder
 from fewest._language.puzzle import Variant
+from fewest._model.rules import rules_within
 from fewest._runtime.atomic import atomically
 from fewest._runtime.host import container_cores, container_room
 from fewest._search.task import task_of
@@ -62,30 +64,26 @@ def test_large_puzzles_end_within_the_budget(cli, arguments):
 
 
 def test_the_library_stops_in_the_middle_of_an_analysis(monkeypatch):
-    def endless(*_):
-        while True:
-            pass
+    def endless(rules, domains):
+        return rules_within(cycle(rules[:1]), tuple(frozenset() for _ in domains))
 
-    monkeypatch.setattr("fewest._search.task.plain_analysis", endless)
+    monkeypatch.setattr("fewest._analysis.narrowing.rules_within", endless)
     puzzle = fewest.load("pancake:4")
     assert fewest.solve(puzzle, "2134", timeout=0.05).reason == "time ran out"
     assert fewest.explore(puzzle, timeout=0.05).reason == "time ran out"
     assert [each.reason for each in fewest.solve_many(puzzle, ["2134"], timeout_each=0.05)] == [
         "time ran out"
     ]
-    assert signal.getsignal(signal.SIGALRM) is signal.SIG_DFL and signal.getitimer(signal.ITIMER_REAL) == (
-        0,
-        0,
-    )
 
 
-def test_a_hosts_own_timer_is_left_alone():
-    before = signal.signal(signal.SIGALRM, print)
-    try:
-        assert fewest.solve(fewest.load("pancake:4"), "2134", timeout=60)
-        assert signal.getsignal(signal.SIGALRM) is print
-    finally:
-        signal.signal(signal.SIGALRM, before)
+def test_the_library_takes_no_signal():
+    def moves(number):
+        handlers.append((signal.getsignal(signal.SIGALRM), signal.getitimer(signal.ITIMER_REAL)))
+        return [number + 1]
+
+    handlers = []
+    assert fewest.solve(fewest.from_function(moves), 0, 1, timeout=60)
+    assert handlers == [(signal.SIG_DFL, (0, 0))]
 
 
 def test_ctrl_c_is_heard_inside_one_long_call(tmp_path):

@@ -142,14 +142,16 @@ def answers_or_refuses(attempt, text, tries):
             outcomes.add(attempt(damaged(text, rng)) is not None)
         except fewest.FewestError:
             outcomes.add(False)
-    assert False in outcomes
+    assert outcomes == {True, False}
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
 def test_damaged_puzzle_files(path):
-    answers_or_refuses(
-        lambda text: fewest.explore(fewest.loads(text), max_moves=1, metric="moves"), path.read_text(), 150
-    )
+    def attempt(text):
+        start = "@$-." if path.stem == "sokoban" else None  # it has none of its own
+        return fewest.explore(fewest.loads(text), start, max_moves=1, metric="moves")
+
+    answers_or_refuses(attempt, path.read_text(), 150)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from conftest import EXAMPLES
 
 import fewest
 from fewest._kernels import known_states, shards
-from fewest._kernels.toolchain import files, loader, native
+from fewest._kernels.toolchain import files, loader
 
 STATES = np.array([[1], [2], [5]], np.uint64)
 OTHERS = np.array([[2]], np.uint64)
@@ -63,10 +63,22 @@ def test_damaged_machine_code_is_made_again(folder):
         assert subtracted() == [1, 5] and file.read_bytes() == good
 
 
-def test_other_systems_link_with_llvm(folder, monkeypatch):
-    monkeypatch.setattr(native, "_linux_x86_cpu", lambda: "")
-    assert subtracted() == [1, 5]
-    assert not next(folder.glob("*.code")).read_bytes().startswith(native._FLAT)
+DENIED = """
+import ctypes, sys
+from fewest._cli.main import run
+PR_SET_MDWE, REFUSE_EXEC_GAIN = 65, 1
+if ctypes.CDLL(None).prctl(PR_SET_MDWE, REFUSE_EXEC_GAIN, 0, 0, 0):
+    sys.exit(77)
+sys.exit(run(["explore", "pancake:9"]))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs prctl")
+def test_a_system_that_forbids_machine_code_is_named():
+    done = subprocess.run([sys.executable, "-c", DENIED], capture_output=True, text=True)
+    if done.returncode == 77:
+        pytest.skip("this kernel cannot forbid it")
+    assert done.returncode == 4 and "MemoryDenyWriteExecute" in done.stderr
 
 
 def test_old_kernel_folders_are_evicted(tmp_path, monkeypatch):

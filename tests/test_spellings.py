@@ -100,6 +100,10 @@ def test_refusals(cli, arguments, words):
     assert (run.code, run.out, run.err.count("\n")) == (2, "", 1) and words in run.err
 
 
+def test_a_car_that_can_never_clear_the_exit():
+    assert fewest.solve(fewest.load("rush-hour"), "BB./AAC/..C").status == "unreachable"
+
+
 def test_a_doubtful_level_spoils_no_other():
     pack = saved("pack.txt", "Easy\n....\nAA..\n....\n....\n\nHard\n..AA\nXX..\n....\n....\n")
     easy, hard = fewest.solve_many(fewest.load("rush-hour"), levels=pack)

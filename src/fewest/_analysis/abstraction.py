@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
+from .._model.checkpoints import with_checks
 from .._model.goal import Goal, Pattern
-from .._model.rules import Carry, Domains, Guard, Rule, Rules, State, SymbolSet
+from .._model.guards import Guard, State, SymbolSet
+from .._model.rules import Carry, Domains, Rule, Rules
 from .pieces import Structure
 
 
@@ -33,7 +35,7 @@ class Abstraction:
     def rules(self, rules: Rules, *, keep_avoid: bool = False) -> Rules:
         """The rules keep their numbers, even those that now do nothing."""
         domains = tuple(self.symbols(site, domain) for site, domain in enumerate(rules.domains))
-        merged = [self._rule(rule, rules.domains).within(domains) for rule in rules.rules]
+        merged = [self._rule(rule, rules.domains).within(domains) for rule in with_checks(rules.rules)]
         assert None not in merged, "the image of a rule that can apply can apply"
         avoid = tuple(map(self.guard, rules.avoid)) if keep_avoid else ()
         return Rules(rules.symbols, domains, tuple(filter(None, merged)), avoid)

@@ -8,7 +8,8 @@ from math import prod
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from .._model.goal import Goal
-from .._model.rules import Domains, Rules, State
+from .._model.guards import State
+from .._model.rules import Domains, Rules
 from .goal_states import written_out
 from .invariants import Invariant, invariants_of
 from .narrowing import closure, domains_of, is_within, restricted

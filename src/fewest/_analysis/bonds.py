@@ -11,6 +11,7 @@ from fractions import Fraction
 from itertools import pairwise, product
 from typing import NamedTuple
 
+from .._model.checkpoints import with_checks
 from .._model.goal import Goal
 from .._model.rules import Carry, Rule, Rules, SymbolMap
 
@@ -59,7 +60,7 @@ def _traced(rules: Rules, bonds: list[Bond]) -> _Trace | None:
         for site in bond:
             at_site.setdefault(site, []).append(bond)
     changes, turns, prices = [], set[Turn](), []
-    for rule in rules.rules:
+    for rule in with_checks(rules.rules):
         touched = dict.fromkeys(bond for site in rule.changed_sites for bond in at_site.get(site, ()))
         whole, made = set[Bond](), list[tuple[Carry | int, Carry | int]]()
         for a, b in _sources(rule, list(touched)):

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
+from .._model.checkpoints import with_checks
 from .._model.goal import Goal
-from .._model.rules import Rule, State
+from .._model.guards import State
+from .._model.rules import Rule
 from .pieces import Flow, Structure
 from .travel import Atom
 
@@ -29,7 +31,7 @@ def cast_of(structure: Structure, start: State) -> Cast:
     background = max(others, key=lambda symbol: (held[symbol] > 1 and stepped_on[symbol], held[symbol]))
     atoms = tuple(
         (site, symbol)
-        for site in changing
+        for site in with_checks(changing)
         for symbol in sorted(structure.rules.domains[site] - {mover})
         if _is_counted(structure, site, symbol, background if held[background] > 1 else None)
     )

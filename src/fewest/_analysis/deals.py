@@ -10,8 +10,9 @@ from math import factorial, prod
 from typing import Any
 
 from .._model.game import AnyRules, Game
+from .._model.guards import State
 from .._model.places import OUTSIDE
-from .._model.rules import Rules, State
+from .._model.rules import Rules
 from .analysis import analysis_of
 from .narrowing import is_within
 from .pieces import components

@@ -14,7 +14,8 @@ from functools import cached_property
 import numpy as np
 
 from .._kernels.arrays import Array
-from .._model.rules import Carry, State
+from .._model.guards import State
+from .._model.rules import Carry
 from .analysis import Analysis
 from .pieces import Structure
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import hashlib
 import json
 
+from .._model.checkpoints import with_checks
 from .._model.game import AnyRules, Consequence, Game, Ray
 from .._model.goal import Goal, Pattern
-from .._model.rules import Guard, Rule, Rules
+from .._model.guards import Guard
+from .._model.rules import Rule, Rules
 from .._model.stencil import Stencil
 
 
@@ -17,7 +19,7 @@ def digest(value: object) -> str:
 
 def rules_fingerprint(rules: Rules) -> str:
     """Covers symbols, sites, effects, costs and forbidden positions; not the moves' names or order."""
-    moves = sorted({digest(_plain(rule, rules)) for rule in rules.rules})
+    moves = sorted({digest(_plain(rule, rules)) for rule in with_checks(rules.rules)})
     return digest(
         [rules.symbols, rules.domains, moves, sorted({digest(sorted(guard)) for guard in rules.avoid})]
     )
@@ -49,7 +51,7 @@ def game_fingerprint(game: Game) -> str:
                 consequence(everywhere),
             ]
         )
-        for rule, when, ray, everywhere in game.actions
+        for rule, when, ray, everywhere in with_checks(game.actions)
     }
     after, avoid = list(map(consequence, game.after)), sorted(set(map(_pattern, game.avoid)))
     return digest([game.symbols, game.domains, game.marks, sorted(moves), after, avoid])

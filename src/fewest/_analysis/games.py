@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
+from .._model.checkpoints import with_checks
 from .._model.game import Action, AnyRules, Consequence, Game
 from .._model.goal import Goal
-from .._model.rules import Domains, Rule, Rules, State, SymbolSet, rules_within
+from .._model.guards import State, SymbolSet
+from .._model.rules import Domains, Rule, Rules, rules_within
 from .._model.stencil import Stencil
 from .analysis import Analysis, Extensible, analysis_of
 from .narrowing import closure, domains_of, is_within, pattern_within
@@ -144,7 +146,7 @@ def _stencils(game: Game) -> list[Stencil]:
 
 
 def _written_out(game: Game) -> Iterator[Rule]:
-    for rule, _, ray, everywhere in game.actions:
+    for rule, _, ray, everywhere in with_checks(game.actions):
         if ray is not None:
             for repeats in ray.possible_repeats(game.surface):
                 yield from (
@@ -207,7 +209,7 @@ def _restricted(game: Game, domains: Domains) -> Game:
     shared = {id(action.when): action.when for action in game.actions if action.when}
     conditions = {key: pattern_within(when, domains) for key, when in shared.items()}
     actions = []
-    for rule, when, ray, everywhere in game.actions:
+    for rule, when, ray, everywhere in with_checks(game.actions):
         if when is None or (when := conditions[id(when)]) is not None:
             rules = [rule] if ray or everywhere else effective([rule])
             actions += [Action(each, when, ray, everywhere and consequence(everywhere)) for each in rules]

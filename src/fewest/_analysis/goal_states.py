@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from math import factorial, prod
 
+from .._model.checkpoints import with_checks
 from .._model.goal import Pattern
-from .._model.rules import State
+from .._model.guards import State
 from .pieces import Census, Structure
 
 _TRIES_PER_STATE = 6
@@ -32,7 +33,7 @@ def written_out(
 def _variations(structure: Structure, pattern: Pattern, state: State) -> int:
     """At least so many states fit, if this one does. Often that passes the cap, and spares listing them."""
     free_choices, alike = 1, dict[object, Counter[int]]()
-    for site, symbols in enumerate(pattern.choices(structure.rules.domains)):
+    for site, symbols in enumerate(with_checks(pattern.choices(structure.rules.domains))):
         # No count bears on some sites' choices; and sites with the same choices can swap what they hold.
         pieces = {structure.piece_at[site][symbol] for symbol in symbols}
         if not pattern.counts and (len(pieces) == 1 or pieces.isdisjoint(structure.conserved)):

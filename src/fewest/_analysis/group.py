@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._kernels.arrays import Array
-from .._model.rules import State
+from .._model.guards import State
 from .automorphisms import automorphisms
 from .facets import Facets
 from .pieces import components

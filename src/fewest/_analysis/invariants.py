@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from math import gcd
 from typing import Literal, NamedTuple
 
-from .._model.rules import State
+from .._model.checkpoints import with_checks
+from .._model.guards import State
 from .pieces import Census, Flow, Structure, components
 
 _MOST_FEATURES = 1024
@@ -49,7 +50,7 @@ def invariants_of(structure: Structure, counts: Census) -> tuple[Invariant, ...]
     census = Counter(dict(counts))
     twists = _twist_moduli(structure, census)
     found = []
-    for feature, modulus in twists.items():
+    for feature, modulus in with_checks(twists.items()):
         modulus = gcd(modulus, *(_change(feature, structure, flow, modulus) for flow in structure.flows))
         if modulus > 1:
             found.append(Invariant(((feature, 1),), modulus))
@@ -58,7 +59,7 @@ def invariants_of(structure: Structure, counts: Census) -> tuple[Invariant, ...]
         features = [feature for feature, modulus in twists.items() if modulus % prime == 0]
         if prime == 2 and (parities := list(_parity_features(structure, census))):
             features += parities + _place_features(structure, census)
-        if len(features) <= _MOST_FEATURES:
+        if 0 < len(features) <= _MOST_FEATURES:
             found += _combinations(structure, features, prime)
     return tuple(found)
 
@@ -109,7 +110,7 @@ def _equations(structure: Structure, features: Sequence[Feature], prime: int) ->
     for index, feature in enumerate(features):
         if feature.kind != "place":
             by_orbit.setdefault(feature.subject, []).append(index)
-    for flow in structure.flows:
+    for flow in with_checks(structure.flows):
         orbits = {structure.orbit_of[move.site] for move in flow.moves}
         equation = Counter(
             {

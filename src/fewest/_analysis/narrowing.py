@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from .._model.checkpoints import with_checks
 from .._model.goal import Clause, Pattern
-from .._model.rules import Domains, Guard, Rule, Rules, State, rules_within
+from .._model.guards import Guard, State
+from .._model.rules import Domains, Rule, Rules, rules_within
 from .pieces import components
 
 
@@ -18,20 +20,20 @@ def closure(rules: Sequence[Rule], seeds: Domains) -> Domains:
     """Domains that hold every state reachable from the seeds: let each site keep all it ever held."""
     # Sites that an unguarded rule only shuffles come to hold the same symbols, so they share one set.
     shuffles, others = list[Rule](), list[Rule]()
-    for rule in rules:
+    for rule in with_checks(rules):
         is_shuffle = rule.only_permutes and not any(carry.mapping for carry in rule.carries)
         (shuffles if is_shuffle else others).append(rule)
     groups = components(range(len(seeds)), (carry[:2] for rule in shuffles for carry in rule.carries))
     group_of = {site: group for group, sites in enumerate(groups) for site in sites}
     shared = [set[int]().union(*(seeds[site] for site in sites)) for sites in groups]
     domains, readers = [shared[group_of[site]] for site in range(len(seeds))], [list[Rule]() for _ in groups]
-    for rule in others:
+    for rule in with_checks(others):
         for site in {*(site for site, _ in rule.guard), *(carry.source for carry in rule.carries)}:
             readers[group_of[site]].append(rule)
     pending = {id(rule): rule for rule in others}
     while pending:
         batch, pending = pending.values(), {}
-        for group in {group_of[site] for rule in batch for site in _widen(domains, rule)}:
+        for group in {group_of[site] for rule in with_checks(batch) for site in _widen(domains, rule)}:
             pending.update((id(rule), rule) for rule in readers[group])
     distinct: dict[frozenset[int], frozenset[int]] = {}
     final = [distinct.setdefault(each, each) for each in map(frozenset, shared)]

@@ -13,7 +13,9 @@ from functools import cached_property
 from math import factorial, prod
 from typing import NamedTuple, TypeVar
 
-from .._model.rules import Carry, Domains, Rule, Rules, State, only
+from .._model.checkpoints import with_checks
+from .._model.guards import State
+from .._model.rules import Carry, Domains, Rule, Rules, only
 
 T = TypeVar("T", bound=Hashable)
 Census = frozenset[tuple[int, int]]  # (piece, count)
@@ -107,7 +109,7 @@ class Structure:
 
 
 def structure_of(rules: Rules) -> Structure:
-    flows = tuple(_flow(rule, rules.domains) for rule in rules.rules)
+    flows = tuple(_flow(rule, rules.domains) for rule in with_checks(rules.rules))
     carries = [
         carry for rule, flow in zip(rules.rules, flows, strict=True) for carry in rule.carries + flow.moves
     ]
@@ -120,7 +122,7 @@ def structure_of(rules: Rules) -> Structure:
 
     orbits: list[Orbit] = []
     pieces: list[Piece] = []
-    for sites, orbit_maps in zip(groups, maps, strict=True):
+    for sites, orbit_maps in zip(with_checks(groups), maps, strict=True):
         symbols = sorted(frozenset().union(*{rules.domains[site] for site in sites}))
         classes, twists = _twist_classes(symbols, sorted(orbit_maps))
         piece_of = {symbol: len(pieces) + index for index, each in enumerate(classes) for symbol in each}

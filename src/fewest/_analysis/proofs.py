@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
+from .._model.checkpoints import with_checks
 from .._model.goal import Goal, Pattern
-from .._model.rules import State
+from .._model.guards import State
 from .analysis import Analysis
 from .invariants import Invariant
 from .narrowing import is_within
@@ -21,7 +22,9 @@ def why_unreachable(analysis: Analysis, start: State, goal: Goal, name: SiteName
     """A reason why no goal can be reached, if one is known. The rules must be narrowed to hold the start."""
     prover = _Prover(analysis, start, name)
     reasons = []
-    for reason in chain(map(prover.against_state, goal.states), map(prover.against_pattern, goal.patterns)):
+    for reason in chain(
+        map(prover.against_state, with_checks(goal.states)), map(prover.against_pattern, goal.patterns)
+    ):
         if reason is None:
             return None
         reasons.append(reason)

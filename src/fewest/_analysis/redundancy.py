@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import lru_cache, reduce
 from operator import or_
 
+from .._model.checkpoints import with_checks
 from .._model.rules import Carry, Domains, Rule, Rules
 from .reversal import behaviour_within
 
@@ -53,7 +54,7 @@ def useful_successors(rules: Rules) -> list[int]:
         return []
     sequences: dict[tuple[int, ...], Rule] = {(): Rule((), (), (), 0)}
     sequences |= {(index,): rule for index, rule in enumerate(rules.rules)}
-    for a, (first, entangled) in enumerate(zip(rules.rules, _entangled(rules), strict=True)):
+    for a, (first, entangled) in enumerate(zip(with_checks(rules.rules), _entangled(rules), strict=True)):
         while entangled and len(sequences) < _MOST_COMPOSITIONS:
             b = (entangled & -entangled).bit_length() - 1
             entangled &= entangled - 1

@@ -8,7 +8,9 @@ from functools import lru_cache
 from itertools import product
 from math import prod
 
-from .._model.rules import Carry, Domains, Rule, Rules, SymbolSet, only, rules_within
+from .._model.checkpoints import with_checks
+from .._model.guards import SymbolSet
+from .._model.rules import Carry, Domains, Rule, Rules, only, rules_within
 
 _MOST_EXTRA_RULES = 20_000
 
@@ -17,7 +19,7 @@ def reversed_rules(rules: Rules) -> Rules | None:
     """None where the moves forget so much that listing what was there would take too many rules."""
     backward: list[Rule] = []
     room = len(rules.rules) + _MOST_EXTRA_RULES
-    for rule in rules.rules:
+    for rule in with_checks(rules.rules):
         choices = _forgotten(rule, rules.domains)
         if (room := room - prod(map(len, choices.values()))) < 0:
             return None
@@ -35,7 +37,7 @@ def undoes_itself(rules: Rules, backward: Rules) -> bool:
 
 
 def _behaviours(rules: Rules) -> set[object]:
-    return {behaviour_within(rule, rules.domains) for rule in rules.rules}
+    return {behaviour_within(rule, rules.domains) for rule in with_checks(rules.rules)}
 
 
 def behaviour_within(rule: Rule, domains: Domains) -> object:

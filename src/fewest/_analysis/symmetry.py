@@ -12,8 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .._kernels.arrays import Array
+from .._model.checkpoints import with_checks
 from .._model.goal import Goal
-from .._model.rules import Carry, Guard, Rule, Rules
+from .._model.guards import Guard
+from .._model.rules import Carry, Rule, Rules
 from .automorphisms import automorphisms
 from .narrowing import guard_within
 
@@ -30,7 +32,7 @@ class Symmetry(NamedTuple):
 def symmetries_of(rules: Rules, fixed: tuple[Goal, ...]) -> list[Symmetry]:
     """A group, identity first, that keeps the rules, the forbidden positions and each of `fixed`."""
     graph = _Graph(rules)
-    for index, rule in enumerate(rules.rules):
+    for index, rule in enumerate(with_checks(rules.rules)):
         graph.add_rule(index, rule)
         if len(graph.links) > _MOST_LINKS:
             return [Symmetry(Rule((), (), ()), np.arange(len(rules.rules)))]
@@ -60,7 +62,7 @@ class _Graph:
         sites = {site: self._node("site") for site in changing}
         self.links += [(_ON, node, sites[site], sites[site]) for (site, _), node in self._atom.items()]
         self._first_rule = len(self.colours)
-        for rule in rules.rules:
+        for rule in with_checks(rules.rules):
             self._node(("rule", rule.cost))
 
     def _node(self, colour: Hashable) -> int:

@@ -10,6 +10,7 @@ import heapq
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from .._model.checkpoints import with_checks
 from .._model.goal import Goal, Pattern
 from .pieces import Structure
 
@@ -22,12 +23,12 @@ class Travel:
         rules = structure.rules
         self._arrivals: dict[Atom, list[tuple[Atom, int]]] = {
             (site, symbol): []
-            for site, domain in enumerate(rules.domains)
+            for site, domain in enumerate(with_checks(rules.domains))
             for symbol in domain
             if len(domain) > 1 and self._is_counted(site, symbol)
         }
         self.together = 1
-        for rule, flow in zip(rules.rules, structure.flows, strict=True):
+        for rule, flow in zip(with_checks(rules.rules), structure.flows, strict=True):
             guard, movers = dict(rule.guard), set()
             for move in flow.moves:
                 for symbol in guard.get(move.source, rules.domains[move.source]):

@@ -16,7 +16,7 @@ import numpy as np
 
 from .._kernels.arrays import Array
 from .._kernels.idastar import FORBIDDEN, Histories
-from .._model.rules import State
+from .._model.guards import State
 from .._runtime.budget import Budget
 from .analysis import Analysis
 from .automorphisms import mixed

@@ -9,9 +9,10 @@ from .._analysis.analysis import Analysis
 from .._analysis.games import whole_analysis
 from .._analysis.proofs import describe_invariant, describe_sites
 from .._model.goal import Goal
+from .._model.guards import State
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
-from .._model.rules import State, only, rules_within
+from .._model.rules import only, rules_within
 
 _MOST_LISTED = 12
 

@@ -12,7 +12,6 @@ from .._model.question import OMITTED
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
-from .._runtime.watchdog import watched
 from .._search.options import Options
 from .._search.strategy import Strategy
 from .arguments import Avoid, Moves, ends_of, from_each_start, variant_of
@@ -61,7 +60,7 @@ def distances(
     start, _ = ends_of(puzzle, start, OMITTED)
     variant, most = variant_of(puzzle, metric, moves, avoid, without), checked_limit(max_cost, "max_cost")
     run = Run.within(threads, memory, timeout)
-    with watched(run.budget, only_if_given=True), memory_as_budget(), Strategy(Options(), run) as strategy:
+    with run.budget.in_force(), memory_as_budget(), Strategy(Options(), run) as strategy:
         questions = from_each_start(puzzle, start, None, variant)
         if len({question.kin for question in questions}) > 1:
             raise InputError(

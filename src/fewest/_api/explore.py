@@ -11,7 +11,6 @@ from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .._runtime.outputs import GRAPHS, FileName, checked_suffix
 from .._runtime.run import Run
-from .._runtime.watchdog import watched
 from .._search import distances
 from .._search.options import Options
 from .._search.strategy import Strategy
@@ -73,7 +72,7 @@ def explore(
     options = Options(max_moves=max_moves, work_dir=work_dir, cluster=cluster)
     run = Run.within(threads, memory, timeout)
     try:
-        with watched(run.budget, only_if_given=True):
+        with run.budget.in_force():
             return surveyed(puzzle, start, goal, variant, options, dead_ends, graph, run)
     except OutOfBudgetError as error:
         return unexplored(str(error))

@@ -9,8 +9,9 @@ from .._analysis.analysis import analysis_of
 from .._formats import contest
 from .._language.puzzle import Variant
 from .._model.goal import Goal
+from .._model.guards import State
 from .._model.rule_question import RuleQuestion
-from .._model.rules import Rules, State
+from .._model.rules import Rules
 from .._runtime.run import Run
 from .._search.options import Options
 from .._search.outcome import NoSolution, settled

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from .._analysis.deals import mover_in
 from .._analysis.games import outline_of
 from .._language.puzzle import Puzzle, Variant
+from .._model.checkpoints import with_checks
 from .._model.errors import InputError, memory_as_budget
 from .._model.goal import Goal, Pattern
 from .._model.question import OMITTED
@@ -16,7 +17,6 @@ from .._model.rules import only
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
-from .._runtime.watchdog import watched
 from .._search.sampling import Sample, Sampler
 from .arguments import Avoid, Moves, ends_of, variant_of
 from .levels import as_start
@@ -72,8 +72,8 @@ def sample(
     start, goal = ends_of(puzzle, start, goal)
     variant, run = variant_of(puzzle, metric, moves, avoid, without), Run.within(threads, memory, timeout)
     start, sampler = as_start(puzzle, start), Sampler(distance, count, seed, run)
-    with watched(run.budget, only_if_given=True), memory_as_budget():
-        return list(draw(sampler, puzzle, start, goal, variant, same_pieces).positions)
+    with run.budget.in_force(), memory_as_budget():
+        return list(with_checks(draw(sampler, puzzle, start, goal, variant, same_pieces).positions))
 
 
 def draw(

@@ -12,7 +12,6 @@ from .._model.question import OMITTED, Step
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
-from .._runtime.watchdog import watched
 from .._search.options import Options
 from .._search.outcome import NoSolution, settled
 from .._search.strategy import Strategy
@@ -73,7 +72,7 @@ def solution_graph(
     options = Options(method, max_moves, every=True, max_cost=max_cost)
     run = Run.within(threads, memory, timeout)
     graph: dict[Any, list[Step]] = {}
-    with watched(run.budget, only_if_given=True), memory_as_budget(), Strategy(options, run) as strategy:
+    with run.budget.in_force(), memory_as_budget(), Strategy(options, run) as strategy:
         questions = pose_each(puzzle, start, goal, variant, scramble)
         for attempt in best_of(list(map(Attempt, questions, strategy.solve_any(questions, None)))):
             question, outcome = attempt

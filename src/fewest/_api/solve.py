@@ -8,15 +8,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from .._language.puzzle import Puzzle
+from .._model.checkpoints import with_checks
 from .._model.costs import Cost
 from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.notation.text import read_text
 from .._model.question import OMITTED, Question
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
+from .._runtime.budget import OverrunError
 from .._runtime.outputs import PAGE, FileName
 from .._runtime.run import Run
-from .._runtime.watchdog import OverrunError, watched
 from .._search.options import Options
 from .._search.strategy import Strategy
 from .answers import Attempt, invalid, unanswered, worded
@@ -98,7 +99,7 @@ def solve(
     options = Options(method, max_moves, work_dir, cluster, count, first=first, max_cost=max_cost)
     run = Run.within(threads, memory, timeout)
     try:
-        with watched(run.budget, only_if_given=True):
+        with run.budget.in_force():
             questions = pose_each(puzzle, start, goal, variant, scramble)
             (result,) = _from_the_best(questions, options, run, opened(table, puzzle))
     except OverrunError as error:
@@ -180,9 +181,9 @@ def solve_many(
     titles: list[str | None] = [each.title for each in pack] or [None] * len(entries)
     results: list[Result] = []
     try:
-        with watched(run.budget, only_if_given=True), Strategy(options, run) as strategy:
-            lines = [_level(each, posed, levels) for each in pack]
-            for number, entry in enumerate(entries, 1):
+        with run.budget.in_force(), Strategy(options, run) as strategy:
+            lines = [_level(each, posed, levels) for each in with_checks(pack)]
+            for number, entry in with_checks(enumerate(entries, 1)):
                 start, _ = ends_of(puzzle, entry, OMITTED)
                 with located(file=f"start {number}"):
                     lines.append(posed(as_start(puzzle, start)))
@@ -200,7 +201,7 @@ def solve_many(
 
         report = Report(puzzle, goal, variant, options, run)
         report.add(results)
-        with watched(run.budget, only_if_given=True):
+        with run.budget.in_force():
             report.examine()
         report.write(html)
     return results

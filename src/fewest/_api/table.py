@@ -10,7 +10,6 @@ from .._model.goal import Goal
 from .._model.question import OMITTED, Question, costs_in_the_way
 from .._model.user_errors import keeps_user_errors
 from .._runtime.run import Run
-from .._runtime.watchdog import watched
 from .._search.distances import tabulate
 from .._search.options import Options
 from .._search.strategy import Strategy
@@ -64,7 +63,7 @@ def table(
     start, goal = ends_of(puzzle, start, goal)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     run = Run.within(threads, memory, timeout)
-    with watched(run.budget, only_if_given=True), memory_as_budget():
+    with run.budget.in_force(), memory_as_budget():
         return build_table(puzzle, as_start(puzzle, start), goal, variant, max_moves, run)
 
 

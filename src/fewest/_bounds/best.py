@@ -12,7 +12,7 @@ from .._kernels import bounds as kernels
 from .._kernels.arrays import Array
 from .._kernels.bonds import TERM, Bonds
 from .._kernels.moves import PROBE, Tallies
-from .._model.rules import State
+from .._model.guards import State
 from .._runtime.budget import OutOfMemoryError
 from .._runtime.run import Run
 from .bound import Aim, Bound, compile_sums

@@ -20,7 +20,7 @@ from .._kernels import bounds as kernels
 from .._kernels.arrays import Array
 from .._kernels.bonds import Bonds
 from .._model.goal import Goal
-from .._model.rules import State
+from .._model.guards import State
 from .._runtime.run import Run
 from .pair_terms import PairForm
 from .ways import Ways

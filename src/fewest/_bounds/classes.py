@@ -19,7 +19,7 @@ from .._kernels.arrays import Array
 from .._kernels.class_table import Codes, Table, class_bound
 from .._kernels.coordinates import Numbering
 from .._kernels.group_search import MOST_RULES
-from .._model.rules import State
+from .._model.guards import State
 from .._runtime.run import Run
 from .._storage import cache
 from .bound import Aim, Bound

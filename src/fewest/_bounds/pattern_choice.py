@@ -13,7 +13,7 @@ from .._analysis.analysis import Analysis
 from .._analysis.pieces import Flow
 from .._analysis.symmetry import Symmetry
 from .._model.goal import Goal
-from .._model.rules import State
+from .._model.guards import State
 from .splits import compact_split
 
 Pieces = frozenset[int]

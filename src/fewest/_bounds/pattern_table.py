@@ -22,7 +22,8 @@ from .._analysis.fingerprint import digest, ordered_fingerprint
 from .._compile.ranking import Ranking, choose_split
 from .._kernels.arrays import Array
 from .._kernels.components import number_components
-from .._model.rules import Rule, State
+from .._model.guards import State
+from .._model.rules import Rule
 from .._runtime.run import Run
 from .._spaces.layers.bitmap import Sweep
 from .._spaces.layers.row_graph import RowGraph, rank_rows

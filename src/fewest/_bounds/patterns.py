@@ -19,7 +19,7 @@ from .._compile.machine import probe_of
 from .._kernels.arrays import Array
 from .._kernels.bounds import DEAD_END, PLACE, STEP, TABLE, Lookups
 from .._kernels.moves import PROBE
-from .._model.rules import State
+from .._model.guards import State
 from .._runtime.run import Run
 from .._storage import cache
 from .._storage.rankings import ranking_arrays, ranking_from

@@ -20,7 +20,7 @@ from .._compile.machine import Weight, compile_tallies
 from .._compile.program import Program
 from .._kernels.arrays import Array
 from .._kernels.bounds import NO_WAY, VIEW_BITS, Projections
-from .._model.rules import State
+from .._model.guards import State
 from .bound import Aim, Bound
 from .pair_terms import numbered_atoms
 

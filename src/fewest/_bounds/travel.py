@@ -14,7 +14,7 @@ from .._compile.machine import probe_of
 from .._compile.program import Program
 from .._kernels.bounds import FAR, STRANDED, Journeys
 from .._kernels.moves import PROBE
-from .._model.rules import State
+from .._model.guards import State
 from .._runtime.run import Run
 from .bound import Aim, Bound, Shares
 from .pair_terms import numbered_atoms

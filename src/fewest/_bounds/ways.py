@@ -16,7 +16,8 @@ from .._kernels import matching as kernels
 from .._kernels.arrays import Array
 from .._kernels.few_pieces import NO_WAY
 from .._model.goal import Goal, Pattern
-from .._model.rules import Domains, State
+from .._model.guards import State
+from .._model.rules import Domains
 from .._runtime.run import Run
 from .few_pieces import FewPieces, search_back, with_every_mover
 

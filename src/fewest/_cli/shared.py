@@ -23,9 +23,9 @@ from .._model.user_errors import as_first_raised
 from .._runtime.budget import INTERRUPTED
 from .._runtime.progress import WATCHER
 from .._runtime.run import Run
-from .._runtime.watchdog import watched
 from .._view.progress import Progress
 from .output import say_json
+from .watchdog import watched
 
 F = TypeVar("F", bound=Callable[..., Any])
 _MOST_BATCH_BYTES = 1 << 30

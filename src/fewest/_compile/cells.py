@@ -13,8 +13,10 @@ from .._kernels import cells as kernels
 from .._kernels.arrays import Array
 from .._kernels.conditions import CLAUSE, Conditions, Verdicts
 from .._kernels.moves import PROBE
+from .._model.checkpoints import with_checks
 from .._model.goal import Clause, Pattern
-from .._model.rules import Guard, Rule, SymbolMap, SymbolSet
+from .._model.guards import Guard, SymbolSet
+from .._model.rules import Rule, SymbolMap
 from .machine import probe_of
 from .packing import Packing
 from .piece_list import PieceList
@@ -96,7 +98,7 @@ class Cells:
     def ground_rules(self, rules: Iterable[Rule]) -> kernels.GroundRules:
         accepts, images = SymbolTables(self.symbols), SymbolTables(self.symbols)
         spans, tests, effects = [(0, 0)], list[tuple[int, int]](), list[tuple[int, int, int]]()
-        for rule in rules:
+        for rule in with_checks(rules):
             # Most cells hold the background, so a test that it fails ends the matter soonest.
             in_order = sorted(rule.guard, key=lambda test: self.background in test[1])
             tests += [(site, accepts.of_set(allowed)) for site, allowed in in_order]

@@ -11,6 +11,7 @@ from .._kernels.arrays import Array
 from .._kernels.cells import Board
 from .._kernels.rays import LINK, RUN_BIT, SHAPE, Rays
 from .._kernels.settling import CLOCK, Consequences, Journal
+from .._model.checkpoints import with_checks
 from .._model.game import Game
 from .._model.limits import MAX_ROUNDS
 from .._model.places import OUTSIDE, Place
@@ -24,7 +25,7 @@ def compile_game(game: Game, cells: Cells) -> kernels.GameMachine:
     conditions = list({id(action.when): action.when for action in game.actions if action.when}.values())
     condition_of = {id(when): number for number, when in enumerate([*conditions, None])}
     actions, listings = [], list[tuple[int, int]]()
-    for number, (rule, when, ray, everywhere) in enumerate(game.actions):
+    for number, (rule, when, ray, everywhere) in enumerate(with_checks(game.actions)):
         if ray is not None:
             kind, which = kernels.RAY, rays.shape(ray.stencil)
         elif everywhere is not None:

@@ -22,8 +22,10 @@ from .._kernels.moves import (
     Machine,
     Tallies,
 )
+from .._model.checkpoints import with_checks
 from .._model.goal import Goal
-from .._model.rules import Carry, Guard, Rule, Rules, SymbolSet
+from .._model.guards import Guard, SymbolSet
+from .._model.rules import Carry, Rule, Rules
 from .packing import Field, Packing
 
 Weight = Callable[[int, int], int]  # of a symbol on a site
@@ -108,7 +110,7 @@ def compile_guards(guards: Sequence[Guard], packing: Packing) -> Guards:
             for site, allowed in guard:
                 by_set = tests.setdefault(site, {})
                 by_set[allowed] = by_set.get(allowed, 0) | 1 << bit
-        for window in _windows(packing, tests):
+        for window in with_checks(_windows(packing, tests)):
             fields = ((packing.fields[site], tests[site]) for site in window.sites)
             failing = reduce(np.bitwise_or, (window.spread(f, _failing(f, by_set)) for f, by_set in fields))
             probes.append(window.probe(entries.offset(~failing)))
@@ -126,7 +128,7 @@ def _failing(field: Field, rules_by_set: Mapping[SymbolSet, int]) -> Array:
 def compile_effects(rules: Sequence[Rule], packing: Packing, most_bits: int = _PROBE_BITS) -> Effects:
     cleared, written = (np.zeros((len(rules), packing.words), np.uint64) for _ in range(2))
     entries, probes, first_probe = _Entries(_unsigned([])), [], [0]
-    for index, rule in enumerate(rules):
+    for index, rule in enumerate(with_checks(rules)):
         for field in (packing.fields[site] for site in rule.changed_sites):
             cleared[index, field.word] |= np.uint64(field.mask << field.shift)
         for site, symbol in rule.writes:
@@ -135,7 +137,7 @@ def compile_effects(rules: Sequence[Rule], packing: Packing, most_bits: int = _P
         by_word: dict[int, dict[int, list[Carry]]] = {}
         for carry in rule.carries:
             by_word.setdefault(packing.fields[carry.site].word, {}).setdefault(carry.source, []).append(carry)
-        for word, by_source in by_word.items():
+        for word, by_source in with_checks(by_word.items()):
             for window in _windows(packing, by_source, most_bits):
                 carries = (carry for site in window.sites for carry in by_source[site])
                 images = reduce(np.bitwise_or, (_images(window, carry, packing) for carry in carries))
@@ -160,7 +162,7 @@ def _images(window: _Window, carry: Carry, packing: Packing) -> Array:
 def compile_tallies(weights: Sequence[Weight], packing: Packing) -> Tallies:
     """Each tally sums `weight(site, symbol)` over the sites that can change."""
     entries, probes = _Entries(np.zeros((0, len(weights)), np.int64)), []
-    for window in _windows(packing, range(len(packing.fields) if weights else 0)):
+    for window in with_checks(_windows(packing, range(len(packing.fields) if weights else 0))):
         table = np.zeros((window.mask + 1, len(weights)), np.int64)
         for site in window.sites:
             field = packing.fields[site]

@@ -16,7 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .._kernels.arrays import Array
-from .._model.rules import Domains, State
+from .._model.checkpoints import with_checks
+from .._model.guards import State
+from .._model.rules import Domains
 
 _SYMBOLS_AT_ONCE = 1 << 16  # so that the working arrays stay in the cache
 _ABSENT = 0xFFFF
@@ -38,7 +40,7 @@ class Packing:
         self.domains = domains
         self.fields: list[Field] = []
         word, free = 0, 64
-        for domain in domains:
+        for domain in with_checks(domains):
             bits = (len(domain) - 1).bit_length()
             if bits > free:
                 word, free = word + 1, 64

@@ -13,7 +13,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from .._kernels.arrays import Array
-from .._model.rules import Domains, State
+from .._model.guards import State
+from .._model.rules import Domains
 from .packing import Packing
 
 _MOST_CODES = 60_000  # a field's symbols are 16 bits

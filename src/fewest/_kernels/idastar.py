@@ -26,7 +26,8 @@ from .jit import fetch_add, fetch_min, i64, inline, load_shared, u64
 NEVER = 1 << 61
 BATCH = 128  # a level stops growing once it has tried so many moves
 END = FORBIDDEN = (1 << 32) - 1  # of a path; of a history
-NEXT_TICKET, WINNING_TICKET, SHARED_CELLS = 0, 8, 16  # a cache line apart
+NEXT_TICKET, WINNING_TICKET, OUT_OF_LEVELS, SHARED_CELLS = 0, 8, 9, 16  # the first two a cache line apart
+STOP = -2  # a winning ticket that no thread can beat
 
 # `left` is what the bound leaves for the rest of the way.
 NODE = np.dtype([("left", "i8"), ("parent", "u4"), ("rule", "u4"), ("history", "u4"), ("is_goal", "u4")])
@@ -96,6 +97,9 @@ def _below(
             found, level.taken = found + 1, level.taken + 1
             if found == len(trail.found):
                 break
+        elif depth + 1 == len(trail.levels):
+            fetch_add(tickets.shared, OUT_OF_LEVELS, 1)
+            fetch_min(tickets.shared, WINNING_TICKET, STOP)
         else:
             # A batch ends before a goal, so that whatever comes earlier in move order is searched first.
             before, is_free = level.taken, depth >= given and tickets.cut == NEVER

@@ -64,11 +64,15 @@ def mover_among(layout: Layout, mover: int, pieces: U32) -> int:
 
 
 @inline
-def _walk(walker: Walker, origin: int, stamp: int, scratch: Scratch) -> int:
-    """Breadth first. Each site reached is stamped with `stamp` plus its steps. Returns how many there are."""
+def _walk_on(
+    walker: Walker, wanted: int, stamp: int, done: int, count: int, scratch: Scratch
+) -> tuple[int, int]:
+    """Go on breadth first until the site is reached. Each is stamped with `stamp` plus its steps.
+
+    Of the `count` sites reached so far, `done` have been stepped from. Returns the same two.
+    """
     reached, stamps, cells = scratch.reached, scratch.stamps, scratch.board.cells
-    reached[0], stamps[origin], done, count = origin, stamp, u64(0), u64(1)
-    while done < count:
+    while done < count and stamps[wanted] < stamp:
         site, done = reached[done], done + u64(1)
         for way in range(walker.steps.shape[1]):
             short_loop()
@@ -76,7 +80,7 @@ def _walk(walker: Walker, origin: int, stamp: int, scratch: Scratch) -> int:
             is_new = (cells[onward] == walker.layout.background) & (stamps[onward] < stamp)
             stamps[onward] = stamps[site] + 1 if is_new else stamps[onward]
             count += u64(is_new)
-    return i64(count)
+    return u64(done), u64(count)
 
 
 @inline
@@ -103,14 +107,18 @@ def expand(walker: Walker, states: States, first: int, scratch: Scratch, out: Ou
         if i64(count) + len(walker.exits) > len(out.states):
             return index, i64(count)
         (pieces, origin), stamp = _lift(walker, states[index], scratch), (index + 1) << _STEP_BITS
-        _walk(walker, origin, stamp, scratch)
+        scratch.reached[0], scratch.stamps[origin], done, reached = origin, stamp, u64(0), u64(1)
         for piece in range(pieces):
             atom = u64(board.pieces[piece])
             for member in range(anchored.first[atom], anchored.first[atom + u64(1)]):
                 number = u64(anchored.members[member])
                 exit_ = walker.exits[number]
+                may_be_reached = (done < reached) | (scratch.stamps[exit_.site] >= stamp)
+                if not may_be_reached or not holds(walker.ground, number, board.cells):
+                    continue
+                done, reached = _walk_on(walker, exit_.site, stamp, done, reached, scratch)
                 steps = scratch.stamps[exit_.site] - stamp
-                if steps >= 0 and holds(walker.ground, number, board.cells):
+                if steps >= 0:
                     changes = list_changes(layout, walker.ground, number, board)
                     board.changes[changes] = exit_.landing
                     gather(layout, scratch.lifted, board, changes + 1, out.states[count])

@@ -9,6 +9,7 @@ from typing import Any
 from .._model.board import as_list, make_board
 from .._model.errors import InputError, located, quoted, unknown
 from .._model.goal import Pattern
+from .._model.guards import Guard, SymbolSet
 from .._model.limits import check_rule_sizes
 from .._model.notation.alphabet import Alphabet
 from .._model.notation.drawing import WALL, Style
@@ -16,7 +17,7 @@ from .._model.notation.legend import legend_of
 from .._model.notation.notation import Notation
 from .._model.notation.spelling import Spelling
 from .._model.places import Directions
-from .._model.rules import Carry, Guard, Rule, SymbolSet
+from .._model.rules import Carry, Rule
 from .conditions import Condition
 from .definition import Definition, Stated
 from .moves import Cost, Move, Rewriting, checked_letters
@@ -81,7 +82,6 @@ class Builder:
             if self._board.kind != "grid" or not self._alphabet.runs_together:
                 raise InputError("thin walls need a grid, and symbols of one character")
             self._board = replace(self._board, thin_walls=frozenset())
-        self._has_ground = self._style.is_drawn or ground is not None
         self._domains = [self._alphabet.movable] * self._board.sites
         self._moves: list[Move] = []
         self._avoid: list[Pattern] = []
@@ -125,13 +125,11 @@ class Builder:
         rewrite, placement = self._placed(_checked_name(name), rule, directions, at)
         if not isinstance(everywhere, bool):
             raise InputError("`everywhere` is true or false")
-        is_simple = not (rewrite.has_set_or_run or rewrite.left.rows > 1 or letters or self._has_ground)
         body = Rewriting(
             placement,
             letters=None if letters is None else checked_letters(letters, placement),
             is_everywhere=everywhere,
             by_changes=rewrite.has_set_or_run,
-            must_change=everywhere or not is_simple,
         )
         self._moves.append(Move(name, body, Cost.read(cost), self._condition(when, name)))
 

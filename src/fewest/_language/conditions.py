@@ -9,9 +9,9 @@ from typing import Any
 from .._model.board import Board, as_list
 from .._model.errors import InputError, quoted, unknown
 from .._model.goal import Clause, Pattern
+from .._model.guards import Guard, SymbolSet
 from .._model.limits import whole_number
 from .._model.notation.alphabet import Alphabet
-from .._model.rules import Guard, SymbolSet
 from .._model.stencil import Surface
 from .placement import Placement
 from .rewrite import Rewrite

@@ -8,14 +8,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .._model.board import ThinWalls
+from .._model.checkpoints import with_checks
 from .._model.errors import InputError, located, unknown
 from .._model.game import Action, AnyRules, Consequence, Game
 from .._model.goal import Goal, Pattern, exactly
+from .._model.guards import Guard, State
 from .._model.notation.ground import BARE
 from .._model.notation.move_names import placed_name
 from .._model.pictured import Wish
 from .._model.question import COUNT_MOVES
-from .._model.rules import Guard, Rule, Rules, State
+from .._model.rules import Rule, Rules
 from .._model.stencil import Surface
 from .definition import Definition, Stated
 from .moves import Move
@@ -84,7 +86,9 @@ class Level:
     def _rules(self, variant: Variant) -> AnyRules:
         """A `Game` only where plain `Rules`, of which far more can be derived, cannot state them."""
         priced = list(self._priced_moves(variant))
-        actions = [action for move, cost in priced for action in self._actions(move, cost, variant)]
+        actions = [
+            action for move, cost in with_checks(priced) for action in self._actions(move, cost, variant)
+        ]
         avoid = self._avoided(variant)
         is_free = any(cost == 0 for _, cost in priced)
         is_plain = not self._definition.after and not any(each.counts or each.clauses for each in avoid)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from .._model.board import Board
+from .._model.checkpoints import with_checks
 from .._model.errors import InputError, quoted
 from .._model.game import Action, Consequence
 from .._model.limits import whole_number
@@ -45,24 +46,25 @@ class Rewriting(NamedTuple):
     letters: str | None
     is_everywhere: bool
     by_changes: bool  # it is named by the cells that it changes
-    must_change: bool  # false only where the rule uses nothing but symbols and plain variables, on bare floor
 
     def actions(self, name: str, cost: int, board: Board, surface: Surface) -> Iterator[Action]:
         placement = self.placement
         labels = self.labels(board)
         for direction in placement.directions:
-            like = Rule((), (), (), cost, self._stem(name, direction), self._naming(()))
+            like = Rule((), (), (), cost, self._stem(name, direction), self._naming(()), must_change=True)
             if self.is_everywhere:
                 rules = placement.written_out(board, surface, (direction,))
                 yield Action(like, everywhere=Consequence(name, tuple(rules)))
             elif placement.has_rays:
                 yield from (Action(like, ray=ray) for ray in placement.rays(board, direction))
             else:
-                for place in placement.places(board, direction):
+                for place in with_checks(placement.places(board, direction)):
                     if labels:
-                        named = Rule((), (), (), cost, like.name + labels[place], like.naming)
+                        named = like._replace(
+                            name=like.name + labels[place], naming=like.naming if self.letters else None
+                        )
                     else:
-                        named = Rule((), (), (), cost, like.name, self._naming(place))
+                        named = like._replace(naming=self._naming(place))
                     yield from map(Action, placement.rules_at(place, surface, named))
 
     def names(self, name: str, board: Board) -> set[str]:
@@ -93,8 +95,8 @@ class Rewriting(NamedTuple):
             return self.letters[ORTHOGONAL.index(direction)]
         return f"{name}@{direction_name(direction)}" if self.is_everywhere and direction != NOWHERE else name
 
-    def _naming(self, place: Place) -> Naming | None:
-        return Naming(place, bool(self.letters), self.by_changes) if self.must_change else None
+    def _naming(self, place: Place) -> Naming:
+        return Naming(place, bool(self.letters), self.by_changes)
 
 
 class Move(NamedTuple):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .._model.board import Board, as_list
+from .._model.checkpoints import with_checks
 from .._model.errors import InputError, quoted
 from .._model.game import Ray
 from .._model.limits import MAX_RULE_PARTS, MAX_RULES, within_limit
@@ -105,7 +106,11 @@ class Placement(NamedTuple):
                 for ray, possible in zip(rays, lengths, strict=True)
                 for repeats in possible
             ]
-        return [rule for place in dict.fromkeys(places) for rule in self.rules_at(place, surface, UNNAMED)]
+        return [
+            rule
+            for place in with_checks(dict.fromkeys(places))
+            for rule in self.rules_at(place, surface, UNNAMED)
+        ]
 
 
 def _listed(stencil: Stencil, board: Board, at: object) -> tuple[Place, ...]:

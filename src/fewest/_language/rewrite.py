@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from math import prod
 
 from .._model.errors import InputError, quoted
+from .._model.guards import SymbolSet
 from .._model.notation.alphabet import Alphabet
 from .._model.notation.drawing import WALL
-from .._model.rules import SymbolSet
 from .._model.stencil import Effect, Runs, Stencil, Take, Test
 from .terms import Side, Term, read_side
 

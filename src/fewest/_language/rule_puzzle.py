@@ -9,6 +9,7 @@ from typing import Any
 
 from .._model.errors import InputError, located
 from .._model.goal import Goal
+from .._model.guards import State
 from .._model.notation.drawing import USUAL_STYLE, Style
 from .._model.notation.ground import BARE
 from .._model.notation.notation import Notation
@@ -16,7 +17,7 @@ from .._model.notation.position import Position, as_text
 from .._model.pickling import Remembered
 from .._model.question import AnyOf, Question
 from .._model.rule_question import RuleQuestion
-from .._model.rules import State, only
+from .._model.rules import only
 from .definition import Definition, Stated
 from .level import Level, Terrain
 from .puzzle import Puzzle, Variant

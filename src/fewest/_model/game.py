@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 from .errors import InputError
 from .goal import Pattern
+from .guards import Guard, Matcher, State
 from .limits import MAX_ROUNDS
 from .places import OUTSIDE, Origin
-from .rules import Domains, Guard, Matcher, Rule, Rules, State
+from .rules import Domains, Rule, Rules
 from .stencil import Stencil, Surface
 
 

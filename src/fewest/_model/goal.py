@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from .rules import Guard, Matcher, State, SymbolSet, holds
+from .guards import Guard, Matcher, State, SymbolSet, holds
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Clause:
     most: int
 
     def holds(self, state: State) -> bool:
-        return self.least <= sum(1 for _ in self._matcher.passing(state)) <= self.most
+        return self.least <= len(self._matcher.passing(state)) <= self.most
 
     @cached_property
     def _matcher(self) -> Matcher:

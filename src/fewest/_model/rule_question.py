@@ -8,6 +8,7 @@ from typing import Any
 
 from .game import AnyRules
 from .goal import Goal
+from .guards import State
 from .notation.move_names import Letter, grouped_moves, letters_in, placed_name, spelled_out
 from .notation.notation import Notation
 from .notation.position import Position, as_text
@@ -15,7 +16,7 @@ from .notation.spelling import Spelling
 from .notation.text import plain_typography
 from .pictured import Stage, Wish
 from .question import Question, Step, Steps
-from .rules import Rule, Rules, State
+from .rules import Rule, Rules
 
 
 class RuleStep(Step):
@@ -84,7 +85,7 @@ class RuleQuestion(Question):
     def steps(self, state: State) -> Iterator[RuleStep]:
         for rule, after in self.rules.successors(state):
             # A game has left out the moves that change nothing, and its consequences may undo others.
-            if after != state or rule.naming is None or not isinstance(self.rules, Rules):
+            if after != state or not rule.must_change or not isinstance(self.rules, Rules):
                 yield RuleStep(rule, state, after, rule.cost)
 
     def read(self, position: Any) -> State:

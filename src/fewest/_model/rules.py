@@ -5,24 +5,16 @@ Sites and symbols are numbers from 0 here; names belong to the notation.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-State = tuple[int, ...]
-SymbolSet = frozenset[int]
+from .checkpoints import with_checks
+from .guards import Guard, Matcher, State, SymbolSet, holds
+
 Domains = tuple[SymbolSet, ...]
-Guard = tuple[tuple[int, SymbolSet], ...]
 SymbolMap = tuple[int, ...]
-
-
-def holds(guard: Guard, state: State) -> bool:
-    for site, allowed in guard:  # noqa: SIM110 (thrice as quick as `all`)
-        if state[site] not in allowed:
-            return False
-    return True
 
 
 def only(symbols: SymbolSet) -> int:
@@ -45,7 +37,7 @@ class Carry(NamedTuple):
 
 
 class Naming(NamedTuple):
-    """For a move whose name depends on the position. Such a move must change something to be one."""
+    """For a move whose name depends on the position."""
 
     place: tuple[int, ...]  # the sites that it covers, in the pattern's order
     is_letter: bool = False  # then its place is added only where the name alone would be ambiguous
@@ -61,6 +53,7 @@ class Rule(NamedTuple):
     cost: int = 1
     name: str = ""
     naming: Naming | None = None
+    must_change: bool = False  # true of a rewrite. A turn of pieces that look alike is still a move
 
     def applies(self, state: State) -> bool:
         return holds(self.guard, state)
@@ -128,11 +121,12 @@ class Rule(NamedTuple):
             self.cost,
             self.name,
             self.naming,
+            self.must_change,
         )
 
 
 def rules_within(rules: Iterable[Rule], domains: Domains) -> tuple[Rule, ...]:
-    return tuple(simple for rule in rules if (simple := rule.within(domains)) is not None)
+    return tuple(simple for rule in with_checks(rules) if (simple := rule.within(domains)) is not None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,37 +161,3 @@ class Rules:
     @cached_property
     def _matcher(self) -> Matcher:
         return Matcher(rule.guard for rule in self.rules)
-
-
-class Matcher:
-    """Many guards, tested together as the bits of one integer."""
-
-    def __init__(self, guards: Iterable[Guard]) -> None:
-        by_site = defaultdict[int, _Failing](_Failing)
-        guards = list(guards)
-        for index, guard in enumerate(guards):
-            for site, allowed in guard:
-                by_site[site].tests.append((index, allowed))
-        self._by_site, self._everything = list(by_site.items()), (1 << len(guards)) - 1
-
-    def passing(self, state: State) -> Iterator[int]:
-        """The numbers of the guards that hold, in order."""
-        failing = 0
-        for site, by_symbol in self._by_site:
-            failing |= by_symbol[state[site]]
-        bits = self._everything & ~failing
-        while bits:
-            lowest = bits & -bits
-            bits ^= lowest
-            yield lowest.bit_length() - 1
-
-
-class _Failing(dict[int, int]):
-    """For one site: symbol -> a bit for each guard that rejects that symbol there."""
-
-    def __init__(self) -> None:
-        self.tests: list[tuple[int, SymbolSet]] = []
-
-    def __missing__(self, symbol: int) -> int:
-        self[symbol] = sum(1 << index for index, allowed in self.tests if symbol not in allowed)
-        return self[symbol]

@@ -8,8 +8,9 @@ from functools import cached_property
 from itertools import product, takewhile
 from typing import NamedTuple
 
+from .guards import SymbolSet
 from .places import OUTSIDE, Place
-from .rules import Carry, Domains, Rule, SymbolMap, SymbolSet
+from .rules import Carry, Domains, Rule, SymbolMap
 
 
 class Take(NamedTuple):
@@ -107,7 +108,9 @@ class Stencil:
 
         writes, carries = self._effects_at(place)
         for guard in self._untied(allowed, place) if self._ties else [allowed]:
-            rule = Rule(tuple(guard.items()), writes, carries, like.cost, like.name, like.naming)
+            rule = Rule(
+                tuple(guard.items()), writes, carries, like.cost, like.name, like.naming, like.must_change
+            )
             if (simple := rule.within(surface.domains)) is not None:
                 yield simple
 

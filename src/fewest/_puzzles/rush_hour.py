@@ -157,6 +157,9 @@ class _Traffic(Notation):
         shown = {index for index, letter in enumerate(cells) if letter == car.letter}
         room = shown | {index for index, letter in enumerate(cells) if letter == ANY}
         stops = [stop for stop, covered in car.stops.items() if shown <= covered <= room]
+        if not stops and not shown:  # a long car may never clear the exit, and the search will say so
+            room |= {index for index, letter in enumerate(cells) if letter == self._red}
+            stops = [stop for stop, covered in car.stops.items() if covered <= room and ANY in cells]
         if not stops:
             raise InputError(f"car {quoted(car.letter)} is missing, or out of its lane")
         return stops

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
+from .._model.checkpoints import CHECK
 from .._model.errors import InputError, OutOfBudgetError, quoted
 from .._model.limits import parse_size
 from .host import free_memory
@@ -19,6 +21,12 @@ INTERRUPTED = threading.Event()  # the command line sets this on Ctrl-C
 _INTERPRETER_BYTES = 64 << 20
 _MOST_FORESEEN = 32 << 20  # bytes
 _TRUSTED_BYTES, _TRUSTED_SECONDS = 100 << 20, 0.5
+_OVERDUE = 0.05  # seconds without a check
+_TIME_TO_REPORT = 1.0  # seconds after the budget has said no
+
+
+class OverrunError(OutOfBudgetError):
+    """Raised outside a search's own checks, so whatever was being built must not be used again."""
 
 
 class OutOfMemoryError(OutOfBudgetError):
@@ -42,8 +50,7 @@ class Budget:
         """Now and then, `on_poll` is called with a way to read the bytes in use."""
         self._given_memory = None if memory is None else parse_size(memory)
         self._deadline = self._last_deadline = time.monotonic() + _seconds(timeout, "the timeout")
-        self.is_given = (memory, timeout, timeout_each) != (None, None, None)
-        self.is_answering = False  # only then does the watchdog hold it to the time for each question
+        self.is_answering = False  # only then is overdue work held to the time for each question
         self.last_asked, self.last_refused, self._last_used = time.monotonic(), -math.inf, math.inf
         self._seconds_each = _seconds(timeout_each, "--timeout-each")
         self._on_poll, self._next_poll = on_poll, time.monotonic() + POLL_SECONDS
@@ -77,13 +84,31 @@ class Budget:
         """Why no further question can be begun, if that is so."""
         return self._why_late(time.monotonic(), self._last_deadline)
 
-    def overrun(self) -> str | None:
-        """For the watchdog: why work must stop now. Memory is taken to grow as it has since the last call."""
+    @contextmanager
+    def in_force(self) -> Iterator[None]:
+        """For the loops that are handed no budget."""
+        entered = CHECK.set(self.check_if_overdue)
+        try:
+            yield
+        finally:
+            CHECK.reset(entered)
+
+    def check_if_overdue(self) -> None:
+        """A search stops best at a check of its own, so this acts only after a while without one."""
         now = time.monotonic()
+        if now - self.last_asked < _OVERDUE or now - self.last_refused < _TIME_TO_REPORT:
+            return
+        if reason := self._overrun(now):
+            self.last_refused = now
+            raise OverrunError(reason)
+
+    def _overrun(self, now: float) -> str | None:
+        """Why work must stop now. Memory is taken to grow as it has since it was last measured."""
         if reason := self._why_late(now, self._deadline if self.is_answering else self._last_deadline):
             return reason
-        if self._on_trust and now < self._trusted_until:
+        if (self._on_trust and now < self._trusted_until) or now < self._next_poll:
             return None
+        self._next_poll = now + POLL_SECONDS
         before, self._last_used = self._last_used, self._used()
         foreseen = min(max(0, 2 * (self._last_used - before)), _MOST_FORESEEN)
         return str(self.out_of_memory()) if self._last_used + foreseen > self._memory else None

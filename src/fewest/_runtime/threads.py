@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from .._model.checkpoints import CHECK
 from .._model.limits import whole_number, within_limit
 from .budget import POLL_SECONDS, Budget
 from .host import usable_cores
@@ -56,7 +57,7 @@ class Threads:
     def _new_pool(self) -> ThreadPoolExecutor:
         from concurrent.futures import ThreadPoolExecutor
 
-        return ThreadPoolExecutor(self.count, "fewest")
+        return ThreadPoolExecutor(self.count, "fewest", CHECK.set, (self._budget.check_if_overdue,))
 
     @cached_property
     def _pool(self) -> ThreadPoolExecutor:

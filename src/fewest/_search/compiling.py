@@ -166,7 +166,8 @@ class Compiling(Generic[T]):
     def _wait(self, ends_within: Callable[[float], bool]) -> None:
         if self._is_auto:
             self._patience.search_while(self._plain, lambda: not ends_within(0))
-        import_module("fewest._translator.program")  # NumPy loads while LLVM works
+        for module in "fewest._translator.program", "fewest._kernels.toolchain.llvm":
+            import_module(module)  # NumPy and the linker load while the other process works
         while not ends_within(POLL_SECONDS):
             self._run.budget.check()
 

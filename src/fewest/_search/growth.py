@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from .._model.rules import State
+from .._model.guards import State
 from .._runtime.run import Run
 from .._spaces.rules import RuleSpace
 

@@ -2,6 +2,9 @@
 
 Each iteration finds the first solution in move order within its bound. The next bound is the least total
 that passed this one. On an unreachable goal that may never end.
+
+Where costs differ, that may add only a few nodes each time. The bound then rises by a further *stride*, as in
+IDA*-CR, and a solution is the answer only once no iteration finds a cheaper one.
 """
 
 from __future__ import annotations
@@ -12,7 +15,7 @@ from .._analysis.words import Words
 from .._bounds.best import BestBounds
 from .._kernels.arrays import Array
 from .._kernels.bounds import DEAD_END
-from .._model.rules import State
+from .._model.guards import State
 from .._runtime.run import Run
 from .._spaces.rules import RuleSpace
 from .iteration import Iteration
@@ -27,6 +30,7 @@ _TICKETS_PER_THREAD = (16, 1024)  # the least and the most to aim for
 _SLOWEST_NODE = 20e-6  # seconds
 _WORTH_RECONSIDERING, _FAR_LONGER = 1, 3  # seconds, and times
 _DEEPEST_LATER_CUT = 3  # while solutions are counted: most of those searches are short
+_SLOW_GROWTH, _QUICK_GROWTH = 1.5, 4  # at which the stride is doubled, and halved
 _GREATEST_GROWTH = 20  # from one iteration to the next, as a guess
 
 
@@ -40,6 +44,8 @@ class IdaStar:
         self._options, self._takes_any = options, options.takes_any
         # From 0 even if more is proved: the short iterations tell when larger tables are due.
         self._bound, self._cut, self._last_nodes = 0, 0, 0
+        self._least = self._stride = 0  # no solution costs less than the first
+        self._cheapest: tuple[int, list[int]] | None = None  # the solution in hand, after its cost
         self._iteration: Iteration | None = None
         self._root = space.pack([start])[0]
         self.seconds_ahead = 0.0  # a guess at the next iteration
@@ -55,10 +61,10 @@ class IdaStar:
         if self._iteration is None:
             tree = self._tree()
             if self._space.goal.matches(self._start):
-                return self._solutions(tree, [])
-            if self._bound > self._options.limit:
+                return self._solutions(tree, 0, [])
+            if self._least > self._options.limit:
                 return beyond(self._options)
-            progress.prove(self._bound)
+            progress.prove(self._least)
             self._iteration = Iteration(tree, self._root, self._bound, self._run, self._cut)
         progress.depth, progress.seconds_left = self._bound, self._iteration.seconds_left()
         progress.positions = progress.expanded + int(self._iteration.expanded().sum())
@@ -89,14 +95,22 @@ class IdaStar:
     def _after(self, ended: Iteration) -> Outcome | None:
         self._learn_from(ended)
         if (moves := ended.moves()) is None:
-            if ended.overshoot() >= DEAD_END // 2:  # every branch ran out of moves, or into a dead end
-                return unreachable()
-            self._bound = ended.tree.next_bound(self._root, self._bound, ended.overshoot())
+            if ended.overshoot() >= DEAD_END // 2 and self._cheapest is None:
+                return unreachable()  # every branch ran out of moves, or into a dead end
+            self._least = ended.tree.next_bound(self._root, self._bound, ended.overshoot())
         elif self._takes_any or ended.tree.keeps_order:
-            return self._solutions(ended.tree, moves)
+            self._cheapest = int(self._space.program.costs[moves].sum()), moves
         else:
             below = ended.winning_ticket()
             self._iteration = Iteration(ended.tree.in_order(), self._root, self._bound, self._run, 0, below)
+            return None
+        if self._cheapest is None:
+            self._bound = int(min(self._least + self._stride, self._options.limit))
+        elif self._cheapest[0] > self._least:
+            self._bound = self._cheapest[0] - 1
+        else:
+            # It came first among all solutions within a bound, so it does among the cheapest.
+            return self._solutions(ended.tree, *self._cheapest)
         return None
 
     def _learn_from(self, ended: Iteration) -> None:
@@ -107,14 +121,16 @@ class IdaStar:
         self._run.progress.expanded += nodes
         self._bounds.seconds_searched += seconds
         growth = min(_GREATEST_GROWTH, nodes / max(1, self._last_nodes))
+        if self._space.analysis.rules.has_costs and not _SLOW_GROWTH <= growth <= _QUICK_GROWTH:
+            self._stride = 2 * self._stride + 1 if growth < _SLOW_GROWTH else self._stride // 2
         self.seconds_ahead, self._last_nodes = seconds * growth if nodes > 1000 else 0.0, nodes
         least, most = (each * self._run.threads.count for each in _TICKETS_PER_THREAD)
         enough = min(np.clip(nodes / _NODES_PER_TICKET, least, most), expanded.max() / 4)
         self._cut = max(1, int(np.argmax(expanded >= enough))) if nodes > _WORTH_SHARING else 0
 
-    def _solutions(self, tree: Tree, first: list[int]) -> Solutions:
+    def _solutions(self, tree: Tree, cost: int, first: list[int]) -> Solutions:
         paths = Paths(self._space, lambda *asked: self._finishes(tree, *asked), self._run.budget)
-        return Solutions(paths, (self._start,), self._bound, first)
+        return Solutions(paths, (self._start,), cost, first)
 
     def _finishes(self, tree: Tree, states: Array, left: Array) -> Array:
         """Each state gets an iteration of its own, so the pruning of sequences loses no solution."""

@@ -8,14 +8,23 @@ from concurrent.futures import FIRST_COMPLETED, wait
 import numpy as np
 
 from .._kernels.arrays import Array
-from .._kernels.idastar import END, NEVER, NEXT_TICKET, SHARED_CELLS, WINNING_TICKET, Tickets
+from .._kernels.idastar import (
+    END,
+    NEVER,
+    NEXT_TICKET,
+    OUT_OF_LEVELS,
+    SHARED_CELLS,
+    STOP,
+    WINNING_TICKET,
+    Tickets,
+)
 from .._runtime.budget import POLL_SECONDS
 from .._runtime.run import Run
 from .trees import Tree
 
 WHOLE_TREE = np.array([[END]], np.uint32)  # one ticket
 _MOST_TICKETS = 1 << 17
-_STOP = -2  # a winning ticket that no thread can beat
+_USUAL_DEPTH = 1024  # moves. Where costs differ, the bound may allow far more than any path makes
 _TICKETS_TO_JUDGE_BY = 8
 
 
@@ -26,14 +35,19 @@ class Iteration:
         self, tree: Tree, root: Array, bound: int, run: Run, cut: int, below: Array = WHOLE_TREE
     ) -> None:
         """The nodes at depth `cut` are the tickets. With a cut of 0, they are those given."""
-        self.tree, self._root, self._bound = tree, root, bound
-        self._began, self._overshoot = time.monotonic(), NEVER
+        self.tree, self._root, self._bound, self._run = tree, root, bound, run
+        self._cut, self._below, self._began = cut, below, time.monotonic()
+        self._begin(max(_USUAL_DEPTH, 2 * cut))
+
+    def _begin(self, most_depth: int) -> None:
+        self._most_depth, self._overshoot = most_depth, NEVER
         self._expanded_above: Array | int = 0
-        self._tickets = _tickets(self._listed(cut) if cut else below, NEVER)
-        threads = max(1, min(run.threads.count, len(self._tickets.paths)))
-        self._trails = [tree.trail(bound, 1) for _ in range(threads)]
-        stacks = [tree.stack(root, trail) for trail in self._trails]
-        self._futures = [run.threads.start_long(tree.search, stack, self._tickets) for stack in stacks]
+        self._tickets = _tickets(self._listed(self._cut) if self._cut else self._below, NEVER)
+        threads = max(1, min(self._run.threads.count, len(self._tickets.paths)))
+        self._trails = [self.tree.trail(self._bound, most_depth, 1) for _ in range(threads)]
+        stacks = [self.tree.stack(self._root, trail) for trail in self._trails]
+        start = self._run.threads.start_long
+        self._futures = [start(self.tree.search, stack, self._tickets) for stack in stacks]
 
     def has_ended(self, *, takes_any: bool) -> bool:
         """Threads that are earlier in move order than a solution go on, unless any will do."""
@@ -41,10 +55,15 @@ class Iteration:
         wait(waiting, POLL_SECONDS, FIRST_COMPLETED)
         if takes_any and self._tickets.shared[WINNING_TICKET] != NEVER:
             self.stop()
-        return all(future.done() for future in self._futures)
+        if not all(future.done() for future in self._futures):
+            return False
+        if self._tickets.shared[OUT_OF_LEVELS]:
+            self._begin(4 * self._most_depth)
+            return False
+        return True
 
     def stop(self) -> None:
-        self._tickets.shared[WINNING_TICKET] = _STOP
+        self._tickets.shared[WINNING_TICKET] = STOP
 
     @property
     def seconds(self) -> float:
@@ -79,7 +98,7 @@ class Iteration:
 
     def _listed(self, cut: int) -> Array:
         """The paths to that depth; or, if they are too many, to the deepest above it where they are not."""
-        trail = self.tree.trail(self._bound, 0)
+        trail = self.tree.trail(self._bound, self._most_depth, 0)
         trail = trail._replace(found=np.empty((_MOST_TICKETS, cut + 1), np.uint32))
         _, count, overshoot = self.tree.search(self.tree.stack(self._root, trail), _tickets(WHOLE_TREE, cut))
         if count == _MOST_TICKETS:

@@ -13,13 +13,14 @@ from .._analysis.games import MOST_WRITTEN_OUT
 from .._analysis.narrowing import is_within
 from .._analysis.pieces import Structure
 from .._analysis.proofs import why_unreachable
+from .._model.checkpoints import with_checks
 from .._model.costs import Cost
 from .._model.errors import InputError
 from .._model.goal import Goal, Pattern
+from .._model.guards import State
 from .._model.limits import whole_number
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
-from .._model.rules import State
 from .._runtime.run import Run
 from .distances import tabulate, tabulate_around, tabulate_back
 from .options import Options
@@ -116,8 +117,11 @@ class Sampler:
             self._run.budget.reserve(min(wanted, size) * _bytes_to_hold(table.question))
             picks = self._generator.sample(range(size), min(wanted, size))
             in_order = np.sort(picks).tolist()
-            states = dict(zip(in_order, table.distances.at(layer, in_order) if picks else (), strict=True))
-            fitting = (state for state in map(states.pop, picks) if among is None or state in among)
+            looked_up = table.distances.at(layer, in_order) if picks else ()
+            states = dict(zip(in_order, with_checks(looked_up), strict=True))
+            fitting = (
+                state for state in with_checks(map(states.pop, picks)) if among is None or state in among
+            )
             if len(found := list(islice(fitting, self._count))) == self._count or wanted >= size:
                 return found
             wanted *= 16

@@ -24,12 +24,12 @@ from .._model.costs import Cost
 from .._model.errors import OutOfBudgetError, why_stopped
 from .._model.function_question import FunctionQuestion
 from .._model.goal import Goal
+from .._model.guards import State
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
-from .._model.rules import State
+from .._runtime.budget import OverrunError
 from .._runtime.progress import Stats
 from .._runtime.run import Run
-from .._runtime.watchdog import OverrunError
 from .._spaces.graphs.plain import PlainGraph
 from .._spaces.plain import PlainSpace
 from .._spaces.space import Estimator, Space

@@ -138,7 +138,7 @@ def read_off(
 ) -> list[Outcome | None]:
     """The outcome for each start, given its distance or code in a table so deep; None if that cannot tell."""
     limit = options.limit
-    past_the_table = beyond(Options(max_moves=depth)) if limit == math.inf else None
+    past_the_table = beyond(Options(max_moves=depth)) if limit == math.inf and depth >= 0 else None
     lengths = [distance if 0 <= distance <= limit else 0 for distance in distances]
     outcomes: list[Outcome | None] = []
     for start, distance, first in zip(starts, distances, paths.firsts(starts, lengths), strict=True):

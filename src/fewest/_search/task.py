@@ -12,9 +12,10 @@ from .._analysis.games import GameAnalysis, game_analysis_of, whole_analysis
 from .._analysis.proofs import why_unreachable
 from .._model.function_question import FunctionQuestion
 from .._model.goal import Goal
+from .._model.guards import State
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
-from .._model.rules import Rules, State
+from .._model.rules import Rules
 from .._spaces.plain import PlainFunctionSpace, PlainRuleSpace, PlainSpace
 from .outcome import NoSolution, unreachable
 

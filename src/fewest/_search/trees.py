@@ -48,8 +48,8 @@ class Tree(ABC):
     def next_bound(self, root: Array, bound: int, overshoot: int) -> int:
         return bound + overshoot
 
-    def trail(self, bound: int, most_found: int) -> Trail:
-        depths = bound // int(self._space.program.costs.min(initial=NEVER)) + 2
+    def trail(self, bound: int, most_depth: int, most_found: int) -> Trail:
+        depths = min(bound // int(self._space.program.costs.min(initial=NEVER)), most_depth) + 2
         nodes = self._empty((depths, self._width), NODE)
         nodes[0, 0] = bound, 0, len(self._space.program.costs), 0, False
         return Trail(nodes, np.zeros(depths, LEVEL), self._empty((most_found, depths), np.uint32))

@@ -18,7 +18,7 @@ from .._kernels.cells import Layout
 from .._kernels.conditions import Conditions, mark_holding
 from .._kernels.jit import fixed
 from .._model.goal import Goal
-from .._model.rules import State
+from .._model.guards import State
 from .packed import PackedSpace
 
 

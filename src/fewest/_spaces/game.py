@@ -20,9 +20,9 @@ from .._kernels.settling import UNSETTLED
 from .._model.errors import InputError
 from .._model.game import Game
 from .._model.goal import Goal
+from .._model.guards import State
 from .._model.question import COST_UNIT, Step, Steps, weight
 from .._model.rule_question import RuleStep
-from .._model.rules import State
 from .cells import CellSpace
 from .packed import Expander, PackedMoves, by_number
 from .state_table import batch_length

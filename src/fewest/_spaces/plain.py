@@ -19,9 +19,9 @@ from .._analysis.games import GameAnalysis
 from .._model.function_question import FunctionQuestion, Key, Neighbors
 from .._model.game import AnyRules, Game
 from .._model.goal import Goal
+from .._model.guards import State
 from .._model.question import Step
 from .._model.rule_question import RuleStep
-from .._model.rules import State
 from .._runtime.budget import Budget
 from .._runtime.run import Run
 from .graphs.plain import Problem

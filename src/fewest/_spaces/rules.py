@@ -15,9 +15,9 @@ from .._kernels import symmetry
 from .._kernels.arrays import Array, sorted_distinct
 from .._kernels.moves import Effects, Machine
 from .._model.goal import Goal
+from .._model.guards import State
 from .._model.question import COST_UNIT
 from .._model.rule_question import RulePath
-from .._model.rules import State
 from .._runtime.run import Run
 from .layers.hashed import HashedLayers
 from .layers.layers import KeptLayers, MemoryLayers

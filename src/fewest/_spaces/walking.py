@@ -25,9 +25,10 @@ from .._kernels.arrays import Array
 from .._kernels.jit import fixed
 from .._model.game import Game
 from .._model.goal import Goal
+from .._model.guards import State
 from .._model.question import COST_UNIT, weight
 from .._model.rule_question import RulePath
-from .._model.rules import Domains, Rule, Rules, State, rules_within
+from .._model.rules import Domains, Rule, Rules, rules_within
 from .cells import CellSpace, cells_for
 from .game import GameSpace
 from .packed import PackedMoves, by_number

@@ -16,7 +16,7 @@ from .._compile.ranking import Ranking
 from .._compile.state_set import StateSet
 from .._kernels.arrays import Array
 from .._model.function_question import Key
-from .._model.rules import State
+from .._model.guards import State
 
 DEAD_END, ABSENT = -1, -2
 _CHUNK = 1 << 20

@@ -10,7 +10,7 @@ from .._compile.packing import Packing
 from .._compile.state_set import StateSet
 from .._model.errors import cannot_write
 from .._model.goal import Clause, Goal, Pattern
-from .._model.rules import Guard
+from .._model.guards import Guard
 from .._runtime.outputs import TABLE
 from .arrays import read_arrays, write_arrays
 from .container import reading, writing

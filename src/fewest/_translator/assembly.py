@@ -14,7 +14,6 @@ import threading
 from collections.abc import Iterable
 from itertools import count
 
-from .._kernels.toolchain import native
 from .._model.errors import FailureError
 
 _addresses: dict[str, int] = {}  # by text
@@ -62,9 +61,11 @@ class Assembly:
             if self._process.returncode:
                 last_line = self._output[1].decode(errors="replace").strip().rpartition("\n")[2]
                 raise FailureError(f"LLVM failed: {last_line or f'exit {self._process.returncode}'}")
+            from .._kernels.toolchain import llvm
+
             codes = json.loads(self._output[0])
             _addresses.update(
-                {text: native.address(name, bytes.fromhex(codes[name])) for text, name in names.items()}
+                {text: llvm.link(name, bytes.fromhex(codes[name])) for text, name in names.items()}
             )
         return True
 
@@ -101,7 +102,7 @@ def _serve() -> None:
     from .._kernels.toolchain import llvm
 
     texts = json.load(sys.stdin)
-    codes = {name: native.machine_code(llvm.from_text(text), False).hex() for name, text in texts.items()}
+    codes = {name: llvm.object_code(llvm.from_text(text)).hex() for name, text in texts.items()}
     json.dump(codes, sys.stdout)
     sys.stdout.flush()
     os._exit(0)  # unloading LLVM takes time

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
-import re
+import threading
+import zlib
 from functools import cache
 from typing import Any
 
 from llvmlite import binding
 
+from ..._model.errors import FailureError
+
 binding.initialize_native_target()
 binding.initialize_native_asmprinter()
-binding.initialize_native_asmparser()
+binding.initialize_native_asmparser()  # for `short_loop`
 
 _LONG_TEXT = 80_000  # characters. Unrolling the loops of more would take longer than it saves
+_LOCK = threading.Lock()
+
+
+@cache
+def cpu_name() -> str:
+    """Machines that share a cache may differ in their instructions."""
+    return f"{zlib.crc32(' '.join(host()).encode()):08x}"
 
 
 def host() -> tuple[str, str]:
@@ -48,43 +58,33 @@ def from_text(text: str) -> bytes:
 
 
 def object_code(bitcode: bytes) -> bytes:
-    return bytes(_target(jit=True).emit_object(_parsed(bitcode)))
+    return bytes(_target().emit_object(_parsed(bitcode)))
 
 
 def link(name: str, code: bytes) -> int:
     """Load object code, and return the address of its function."""
-    _linker().add_object_file(binding.ObjectFileRef.from_data(code))
-    _linker().finalize_object()
-    return int(_linker().get_function_address(name))
-
-
-def flat_code(bitcode: bytes) -> bytes | None:
-    """For x86-64 Linux: code that begins with its entry, and runs at any address with no linker.
-
-    All its sections are assembled as one, so the assembler resolves every reference. None if one is left.
-    """
-    target = _target(reloc="pic", codemodel="small")
-    assembly = target.emit_assembly(_parsed(bitcode))
-    (entry,) = re.findall(r"\.globl\s+(\S+)", assembly)
-    local = re.sub(r"\.(globl|type|size)\s.*", "", assembly).replace(f"\n{entry}:", "\n.Lentry:")
-    one_section = "jmp .Lentry\n" + re.sub(r"\.section\s.*", ".text", local)
-    quoted = one_section.translate({ord(mark): f"\\{ord(mark):02X}" for mark in '"\\\n'})
-    module = binding.parse_assembly(f'module asm "{quoted}"', binding.create_context())
-    object_file = binding.ObjectFileRef.from_data(target.emit_object(module))
-    sections = {section.name(): section.data() for section in object_file.sections()}
-    return None if b".rela.text" in sections else bytes(sections[b".text"])
+    with _LOCK:
+        _linker().add_object_file(binding.ObjectFileRef.from_data(code))
+        _linker().finalize_object()
+        return int(_linker().get_function_address(name))
 
 
 def _parsed(bitcode: bytes) -> Any:
     return binding.parse_bitcode(bitcode, binding.create_context())
 
 
-def _target(**settings: Any) -> Any:
-    return binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
-        *host(), 3, **settings
-    )
+def _target() -> Any:
+    target = binding.Target.from_triple(binding.get_process_triple())
+    return target.create_target_machine(*host(), 3, jit=True)
 
 
 @cache
 def _linker() -> Any:
-    return binding.create_mcjit_compiler(binding.parse_assembly(""), _target(jit=True))
+    try:
+        binding.check_jit_execution()  # the linker itself would go on, and crash the process
+    except OSError as error:
+        raise FailureError(
+            "this search needs machine code, but the system forbids making memory executable, "
+            f"as MemoryDenyWriteExecute or SELinux does ({error.strerror})"
+        ) from None
+    return binding.create_mcjit_compiler(binding.parse_assembly(""), _target())

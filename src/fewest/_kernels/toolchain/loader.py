@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from . import files, native
+from . import files
 from .signature import Signature, signature_of
 
 _RESULTS = ctypes.c_int64 * 4
@@ -41,13 +41,16 @@ class Kernel:
         return None if not count else results[0] if count == 1 else tuple(results[:count])
 
     def _load(self) -> Callable[..., int]:
+        from . import llvm
+
         with _LOCK:
             if self._entry is None:
-                folder, file = files.cached_folder(), f"{self.name}.{native.cpu_name()}.code"
+                folder, file = files.cached_folder(), f"{self.name}.{llvm.cpu_name()}.code"
                 if (code := files.read(folder, file)) is None:
-                    code = native.machine_code(self._bitcode(), self.is_vectorised)
+                    bitcode = self._bitcode()
+                    code = llvm.object_code(llvm.vectorised(bitcode) if self.is_vectorised else bitcode)
                     files.write(folder, file, code)
-                self._entry = _ENTRY(native.address(self.name, code))
+                self._entry = _ENTRY(llvm.link(self.name, code))
         return self._entry
 
     def _bitcode(self) -> bytes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from ..rules import SymbolSet
+from ..guards import SymbolSet
 
 BARE = 0  # the mark of a cell that has none
 

@@ -8,9 +8,10 @@ from itertools import groupby
 
 from ..board import Board
 from ..errors import InputError, quoted
+from ..guards import State
 from ..limits import MAX_SCRAMBLE_MOVES, within_limit
 from ..places import OUTSIDE
-from ..rules import Rule, State
+from ..rules import Rule
 from .algs import read_alg
 from .run_lengths import expanded
 

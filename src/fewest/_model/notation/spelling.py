@@ -11,8 +11,9 @@ from typing import Any
 from ..board import Board, ThinWalls
 from ..errors import InputError, quoted
 from ..goal import Goal, Pattern
+from ..guards import Guard, State
 from ..question import AnyOf
-from ..rules import Domains, Guard, State
+from ..rules import Domains
 from .alphabet import NO_SYMBOL, ROW_END, Alphabet
 from .drawing import Drawing, Style
 from .legend import Legend

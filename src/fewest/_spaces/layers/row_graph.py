@@ -10,7 +10,7 @@ from ..._analysis.analysis import Analysis
 from ..._compile.ranking import Ranking, Shuffles, Split
 from ..._compile.state_set import StateSet
 from ..._kernels.arrays import Array
-from ..._model.rules import State
+from ..._model.guards import State
 from ..._runtime.run import Run
 from ..rules import RuleSpace
 from ..state_table import StateTable
