@@ -17,7 +17,7 @@ from fewest._kernels.toolchain import llvm
 from fewest._language.puzzle import Variant
 from fewest._translator.compilation import Compilation, Request
 from fewest._translator.program import Program
-from fewest._translator.refusal import RefusalError, StumbleError
+from fewest._translator.refusal import BailOutError, RefusalError
 
 OUTSIDE = """
 import functools, itertools, math, operator
@@ -404,7 +404,7 @@ def compare(seed):
     for state, wanted in zip(states, expected, strict=True):
         try:
             (rows,) = program.apply("moves", program.pack([state]))
-        except StumbleError:
+        except BailOutError:
             verdicts["states given back" if wanted is not None else "states with errors"] += 1
             continue
         found = program.layout.unpack(rows.states)

@@ -31,14 +31,14 @@ def full_table(moves, colours):
     distances, layer = {tuple(colours): 0}, [tuple(colours)]
     for shown in layer:
         for move in moves:
-            if (before := tuple(shown[facet] for facet in move)) not in distances:
+            if (before := tuple(shown[facelet] for facelet in move)) not in distances:
                 distances[before] = distances[shown] + 1
                 layer.append(before)
     return distances
 
 
-def permutation(facets, position):
-    return facets.turned[facets.twist_of, position[facets.piece_of]]
+def permutation(facelets, position):
+    return facelets.turned[facelets.twist_of, position[facelets.piece_of]]
 
 
 @pytest.mark.parametrize("bits", [2, 4])
@@ -61,10 +61,10 @@ def test_a_reduced_table_gives_the_distances_of_the_full_one(bits, monkeypatch):
         (plan,), group, base = chosen, bound.group, bound.table.base
         joint = plan.rows + plan.columns
         views = [joint[group.symmetries[view]] for view in views_of(group, joint)]
-        tables = [full_table(group.facets.moves.tolist(), view.tolist()) for view in views]
+        tables = [full_table(group.facelets.moves.tolist(), view.tolist()) for view in views]
         states = rng.sample(list(case.graph), min(200, len(case.graph)))
         for state, row in zip(states, packed(task, states), strict=True):
-            goes_to = permutation(group.facets, bound.position(row))
+            goes_to = permutation(group.facelets, bound.position(row))
             holds = [np.argsort(goes_to), goes_to][: 1 + group.can_be_inverted]
             seen = zip(views, tables, strict=True)
             full = max(table[tuple(view[each])] for view, table in seen for each in holds)
@@ -74,7 +74,7 @@ def test_a_reduced_table_gives_the_distances_of_the_full_one(bits, monkeypatch):
             assert estimate <= case.distances[state]
             checked["in the window"] += full > base
         checked["reduced"] += len(bound.table.codes.words) < plan.height
-        checked["twists"] += group.facets.twists.max() > 1
+        checked["twists"] += group.facelets.twists.max() > 1
         checked["identical pieces"] += len(set(case.start)) < len(case.start)
         checked["inverses"] += group.can_be_inverted
     assert min(checked.values()) >= len(SEEDS) // 8 and checked["in the window"] > 50 * len(SEEDS)
@@ -86,14 +86,14 @@ def test_the_inverse_is_read_only_where_it_is_as_far(own_pattern_cache):
         task, bound = built(case, 3000)
         if bound is None:
             continue
-        facets, colours = bound.group.facets, bound.group.colours
-        distances = full_table(facets.moves.tolist(), colours.tolist())
+        facelets, colours = bound.group.facelets, bound.group.colours
+        distances = full_table(facelets.moves.tolist(), colours.tolist())
         positions = map(bound.position, packed(task, islice(case.graph, 300)))
-        pairs = ((np.argsort(each), each) for each in (permutation(facets, each) for each in positions))
+        pairs = ((np.argsort(each), each) for each in (permutation(facelets, each) for each in positions))
         is_sound = all(distances[tuple(colours[a])] == distances.get(tuple(colours[b])) for a, b in pairs)
         is_read = len(bound.seen) > bound.plain_views
         assert is_sound or not is_read
-        kinds[is_sound, is_read, facets.has_inverses] += 1
+        kinds[is_sound, is_read, facelets.has_inverses] += 1
     assert kinds[True, True, True] and kinds[False, False, True] and kinds[False, False, False]
 
 

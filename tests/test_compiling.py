@@ -10,7 +10,7 @@ import pytest
 from conftest import EXAMPLES
 
 import fewest
-from fewest._search import patience
+from fewest._search import tiering
 
 LOG, CALLS, STRIDE, BLOCKED = [], 0, 2, {5}
 
@@ -29,8 +29,8 @@ def both(function, *ends, **options):
 @pytest.fixture
 def eager(monkeypatch):
     """With "auto", the plain search gets one step before each try, and no more."""
-    monkeypatch.setattr(patience.Patience, "wait_for_a_try", lambda _self, plain: plain.ends_in_a_step())
-    monkeypatch.setattr(patience.Patience, "search_while", lambda *_: None)
+    monkeypatch.setattr(tiering.Tiering, "wait_for_a_try", lambda _self, plain: plain.ends_in_a_step())
+    monkeypatch.setattr(tiering.Tiering, "search_while", lambda *_: None)
 
 
 def knight(square):
@@ -264,7 +264,7 @@ def test_an_error_in_the_plain_search_is_not_lost_in_the_translator(eager, monke
     def while_reading_a_constant(_self, plain, seconds_ahead):
         plain.ends_while(lambda: seconds_ahead)
 
-    monkeypatch.setattr(patience.Patience, "keep_share", while_reading_a_constant)
+    monkeypatch.setattr(tiering.Tiering, "keep_share", while_reading_a_constant)
     onward = {n: [n + 1] for n in range(1000)}
     with pytest.raises(KeyError):
         fewest.solve(fewest.from_function(lambda n: onward[n], compiled="auto"), 0, -1)

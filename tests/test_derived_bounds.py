@@ -1,4 +1,4 @@
-"""Ways home, dead sets, walks, bonds and dives, against oracles on seeded rules."""
+"""Ways home, deadlocks, walks, gaps and dives, against oracles on seeded rules."""
 
 import heapq
 import math
@@ -14,9 +14,9 @@ from test_game_properties import assert_solves
 
 import fewest
 from fewest._analysis.narrowing import is_within
-from fewest._bounds.bonds import BondBound
 from fewest._bounds.costed import CostedBound
-from fewest._bounds.dead_sets import DeadSetBound
+from fewest._bounds.deadlocks import DeadlockBound
+from fewest._bounds.gaps import GapBound
 from fewest._bounds.matching import MatchingBound
 from fewest._kernels.bounds import DEAD_END
 from fewest._language.puzzle import Variant
@@ -47,7 +47,7 @@ def checked_piece_bounds(game, puzzle):
     assert costs.keys() <= set(kept)
     found = {"dead sites"} if len(kept) < len(states) else set()
     for bound in (
-        each for kind in (MatchingBound, DeadSetBound) for each in kind.offers(pieces.aim(space), ())
+        each for kind in (MatchingBound, DeadlockBound) for each in kind.offers(pieces.aim(space), ())
     ):
         if bound.build(run):
             estimates = bound.estimates(space.pack(map(states.get, kept)))
@@ -139,13 +139,13 @@ def reversing_case(seed):
 
 def test_reversing(eager, thresholds, own_pattern_cache):
     used = Counter()
-    thresholds(MANY_BONDS=2)
+    thresholds(MANY_GAPS=2)
     for seed in range(COUNT):
         puzzle, costs, solutions = reversing_case(seed)
         task = task_of(puzzle._pose(None, None, Variant()))
         states = task.packed_space().pack(task.question.read(position) for position in costs)
         for bound in (
-            each for kind in (BondBound, CostedBound) for each in kind.offers(task.aim(None), [400])
+            each for kind in (GapBound, CostedBound) for each in kind.offers(task.aim(None), [400])
         ):
             if bound.build(Run.within()):
                 assert (bound.estimates(states) <= list(costs.values())).all()
@@ -159,7 +159,7 @@ def test_reversing(eager, thresholds, own_pattern_cache):
     assert min(used["bonds"], used["costed_patterns"], used["idastar", "bonds"], used["astar", "bonds"]) >= 2
 
 
-def test_thirty_pancakes_need_only_their_bonds():
+def test_thirty_pancakes_need_only_their_gaps():
     stack = random.Random(1).sample(range(1, 31), 30)
     gaps = sum(abs(a - b) > 1 for a, b in zip(stack, [*stack[1:], 31], strict=True))
     result = fewest.solve(fewest.load("pancake:30"), stack)

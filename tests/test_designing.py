@@ -206,7 +206,7 @@ def test_each_way_to_sample_finds_every_level(way, monkeypatch):
     if way != "backward":
         monkeypatch.setattr("fewest._search.sampling.tabulate_back", lambda *_: None)
     if way != "listed":
-        monkeypatch.setattr("fewest._search.sampling._MOST_DEALT", 0)
+        monkeypatch.setattr("fewest._search.sampling._MOST_REARRANGED", 0)
         monkeypatch.setattr("fewest._search.sampling._SHUFFLES_PER_TRY", 2)
     expected, puzzle = rooms(), fewest.load("sokoban")
     distances = {0: 0, 3: 3, "unreachable": None} | (

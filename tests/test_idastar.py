@@ -7,7 +7,7 @@ from operator import floordiv, mod
 import pytest
 
 import fewest
-from fewest._analysis.words import Words
+from fewest._analysis.move_pruning import MovePruner
 from fewest._bounds.patterns import PatternBound
 from fewest._kernels.idastar import FORBIDDEN
 from fewest._language.puzzle import Variant
@@ -37,7 +37,7 @@ def shuffled(puzzle, position, rng):
 )
 def test_the_automaton_lets_one_path_through_for_each_position(name, goal, layers):
     task = task_at_goal(name, goal)
-    words = Words(task.analysis, task.start)
+    words = MovePruner(task.analysis, task.start)
     words.grow_to(200_000, Run.within().budget)
     opening, choice_of, following = (each.tolist() for each in words.histories)
     rules = task.analysis.rules.rules
@@ -75,7 +75,7 @@ def test_several_splits_and_long_repeats_lose_no_solution(name, goal, patterns, 
         start = shuffled(puzzle, goal, rng)
         found, oracle = (fewest.solve(puzzle, start, count=True, method=m) for m in ("heuristic", "table"))
         assert found == oracle and found.stats.using == ("patterns",)
-    assert all(len(bound._plan.tables) > len(bound._outline.tables) for bound in used) and used
+    assert all(len(bound._plan.tables) > len(bound._relaxation.tables) for bound in used) and used
 
 
 def test_an_iteration_that_will_last_long_begins_again_and_tells_the_time_left(

@@ -182,7 +182,7 @@ def test_a_cube_keeps_the_users_colours(name):
     usual = str(fewest.check(fewest.load(name), scramble="R U").path[0])
     typed = usual.translate(str.maketrans("URFDLB", "YOGWRB"))
     shown = scene(name, typed)
-    assert "".join(shown.cells(0)) == typed and shown.wishes[0].position == shown.cells(-1)
+    assert "".join(shown.cells(0)) == typed and shown.goals[0].position == shown.cells(-1)
     assert shown.looks["Y"].fill == scene(name, usual).looks["D"].fill
 
 
@@ -236,7 +236,7 @@ def test_a_functions_show_is_drawn_as_a_grid(show, tmp_path):
     result = fewest.solve(puzzle, html=tmp_path / "page.html")
     shown = scene_of(result._story())
     assert result.path == [1, 2, 3]
-    assert (shown.board.columns, shown.cells(1), shown.wishes[0].position[1]) == (2, ("#", "2", "#", ""), "3")
+    assert (shown.board.columns, shown.cells(1), shown.goals[0].position[1]) == (2, ("#", "2", "#", ""), "3")
     assert "wall (#)" in texts(puzzle._repr_svg_()) and "wall (#)" in (tmp_path / "page.html").read_text()
 
 

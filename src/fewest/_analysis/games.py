@@ -27,8 +27,8 @@ def whole_analysis(rules: AnyRules) -> Analysis | GameAnalysis:
     return analysis_of(rules) if isinstance(rules, Rules) else game_analysis_of(rules)
 
 
-def outline_of(rules: AnyRules) -> Analysis:
-    return analysis_of(rules) if isinstance(rules, Rules) else game_analysis_of(rules).outline
+def relaxation_of(rules: AnyRules) -> Analysis:
+    return analysis_of(rules) if isinstance(rules, Rules) else game_analysis_of(rules).relaxation
 
 
 class GameAnalysis(Extensible):
@@ -77,17 +77,17 @@ class GameAnalysis(Extensible):
         )
 
     @cached_property
-    def outline(self) -> Analysis:
+    def relaxation(self) -> Analysis:
         """Plain rules that can copy every move, in one step or several, at no more than its cost.
 
         So what they cannot reach, the game cannot; and their distances are lower bounds.
         """
-        return self.exact or self._outline(with_rays=self.is_written_in(MOST_WRITTEN_OUT))
+        return self.exact or self._relaxation(with_rays=self.is_written_in(MOST_WRITTEN_OUT))
 
     @cached_property
-    def rough_outline(self) -> Analysis:
+    def rough_relaxation(self) -> Analysis:
         """The same, but quick to make, since it says nothing of rays."""
-        return self._outline(with_rays=False)
+        return self._relaxation(with_rays=False)
 
     @cached_property
     def backward(self) -> GameAnalysis | None:
@@ -96,7 +96,7 @@ class GameAnalysis(Extensible):
         return GameAnalysis(Game.of(self.exact.backward.rules))
 
     def goal_states(self, goal: Goal, like: State | None, cap: int) -> list[State] | None:
-        """None for an open goal, since listing it would take the whole outline."""
+        """None for an open goal, since listing it would take the whole relaxation."""
         if goal.patterns:
             return None
         game = self.rules
@@ -117,7 +117,7 @@ class GameAnalysis(Extensible):
                 return True
         return False
 
-    def _outline(self, *, with_rays: bool) -> Analysis:
+    def _relaxation(self, *, with_rays: bool) -> Analysis:
         game = self.rules
         rules = list(_written_out(game) if with_rays else _ground_rules(game))
         jots = {jot for each in game.consequences for rule in each.rules for jot in _jots(rule, game.domains)}

@@ -1,4 +1,4 @@
-"""A group of moves with one goal: what the goal shows on each facet, and the symmetries that keep both."""
+"""A group of moves with one goal: what the goal shows on each facelet, and the symmetries that keep both."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 from .._kernels.arrays import Array
 from .._model.guards import State
 from .automorphisms import automorphisms
-from .facets import Facets
+from .facelets import Facelets
 from .pieces import components
 
 _MOST_SYMMETRIES = 120  # those of an icosahedron
@@ -23,10 +23,10 @@ class Subgroup(NamedTuple):
 
 
 class Group:
-    def __init__(self, facets: Facets, goal: State) -> None:
-        self.facets, self.goal = facets, goal
-        #: [facet] -> colour. A position is solved if it takes each facet to one of the same colour.
-        self.colours = np.unique(facets.showing(goal), axis=0, return_inverse=True)[1].ravel()
+    def __init__(self, facelets: Facelets, goal: State) -> None:
+        self.facelets, self.goal = facelets, goal
+        #: [facelet] -> colour. A position is solved if it takes each facelet to one of the same colour.
+        self.colours = np.unique(facelets.showing(goal), axis=0, return_inverse=True)[1].ravel()
 
     @property
     def can_be_inverted(self) -> bool:
@@ -35,36 +35,37 @@ class Group:
         A solution read backward solves the inverse. That needs a move to undo each move, and a goal that
         only one position meets: with pieces that look alike, the inverse depends on which stands for which.
         """
-        return self.facets.has_inverses and len(np.unique(self.colours)) == len(self.colours)
+        return self.facelets.has_inverses and len(np.unique(self.colours)) == len(self.colours)
 
     @cached_property
     def symmetries(self) -> Array:
-        """[symmetry, facet] -> facet. Each takes moves to moves, and colours to colours. Identity first."""
+        """[symmetry, facelet] -> facelet. Each keeps the moves and the colouring. Identity first."""
         return self._images[1]
 
     @cached_property
     def _images(self) -> tuple[Array, Array]:
-        """What each symmetry does to the rules, and to the facets."""
-        rules, count = self.facets.moves.shape
-        first_facet, first_piece, first_colour = np.cumsum([rules, count, len(self.facets.homes)])
+        """What each symmetry does to the rules, and to the facelets."""
+        rules, count = self.facelets.moves.shape
+        first_facelet, first_piece, first_colour = np.cumsum([rules, count, len(self.facelets.homes)])
         kinds = np.repeat(
-            np.arange(4, dtype=np.uint64), [rules, count, len(self.facets.homes), self.colours.max() + 1]
+            np.arange(4, dtype=np.uint64), [rules, count, len(self.facelets.homes), self.colours.max() + 1]
         )
         links = [
-            (_MOVES, rule, first_facet + facet, first_facet + image)
-            for rule, move in enumerate(self.facets.moves.tolist())
-            for facet, image in enumerate(move)
-            if image != facet
+            (_MOVES, rule, first_facelet + facelet, first_facelet + image)
+            for rule, move in enumerate(self.facelets.moves.tolist())
+            for facelet, image in enumerate(move)
+            if image != facelet
         ]
         for kind, first, nodes in (
-            (_ON, first_piece, self.facets.piece_of),
+            (_ON, first_piece, self.facelets.piece_of),
             (_SHOWS, first_colour, self.colours),
         ):
             links += [
-                (kind, first_facet + facet, first + node, first + node) for facet, node in enumerate(nodes)
+                (kind, first_facelet + facelet, first + node, first + node)
+                for facelet, node in enumerate(nodes)
             ]
         found = np.array(automorphisms(kinds, np.array(links, np.int64), rules, _MOST_SYMMETRIES))
-        return found[:, :rules], found[:, first_facet:first_piece] - first_facet
+        return found[:, :rules], found[:, first_facelet:first_piece] - first_facelet
 
     @cached_property
     def products(self) -> Array:
@@ -96,11 +97,11 @@ class Group:
 
     def parity(self, position: Array) -> int | None:
         """Of the length of every solution, if each move is an odd permutation of some unlike pieces."""
-        facets = self.facets
-        for orbit in np.unique(facets.orbit_of):
-            pieces = np.flatnonzero(facets.orbit_of == orbit)
-            colours = self.colours[facets.turned[:, facets.homes[pieces]]].min(axis=0)
-            images = facets.piece_of[np.vstack([facets.moves[:, facets.homes], position])[:, pieces]]
+        facelets = self.facelets
+        for orbit in np.unique(facelets.orbit_of):
+            pieces = np.flatnonzero(facelets.orbit_of == orbit)
+            colours = self.colours[facelets.turned[:, facelets.homes[pieces]]].min(axis=0)
+            images = facelets.piece_of[np.vstack([facelets.moves[:, facelets.homes], position])[:, pieces]]
             *of_moves, own = (
                 (len(pieces) - len(components(pieces, zip(pieces, each, strict=True)))) % 2 for each in images
             )

@@ -11,7 +11,7 @@ from .._model.question import Question
 
 
 class ByPosition(Mapping[Any, Any]):
-    """It holds states, and makes a position only when asked. One is looked up however it is written."""
+    """Holds states, and makes a position only when asked. One is looked up however it is written."""
 
     def __init__(self, question: Question, by_state: dict[Any, Any]) -> None:
         self._question, self._by_state = question, by_state
@@ -33,7 +33,7 @@ class ByPosition(Mapping[Any, Any]):
 
 
 class ByKey(dict[Any, Any]):
-    """It lists one state of each key, and finds it by any other."""
+    """Lists one state of each key, and finds it by any other."""
 
     def __init__(self, key: Callable[[Any], Any], by_state: dict[Any, Any]) -> None:
         super().__init__(by_state)

@@ -26,7 +26,7 @@ def describe(question: Question) -> dict[str, Any]:
     shape = f"{board.sites // board.columns}x{board.columns} " if board.columns else ""
     costs = {rule.name: rule.cost for rule in rules.move_rules}
     facts |= {
-        "goal": [wish.text for wish in question.wishes()],
+        "goal": [each.text for each in question.goal_descriptions()],
         "board": f"{shape}{board.kind} of {board.sites} sites",
         "symbols": list(question.spelling.alphabet.listed),
         "moves": list(costs),
@@ -47,7 +47,7 @@ def _derived(question: RuleQuestion, state: State | None) -> list[str]:
     whole, name = whole_analysis(question.rules), question.spelling.site_name
     if state is not None:
         whole = whole.narrowed([state])
-    analysis = whole if isinstance(whole, Analysis) else whole.outline
+    analysis = whole if isinstance(whole, Analysis) else whole.relaxation
     is_exact = isinstance(whole, Analysis) or whole.exact is not None
     rules, structure, fields = analysis.rules, analysis.structure, Packing(analysis.rules.domains).fields
     orbits = [orbit for orbit in structure.orbits if len(rules.domains[orbit.sites[0]]) > 1]

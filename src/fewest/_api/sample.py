@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, Literal
 
-from .._analysis.deals import mover_in
-from .._analysis.games import outline_of
+from .._analysis.games import relaxation_of
+from .._analysis.rearrangements import mover_in
 from .._language.puzzle import Puzzle, Variant
 from .._model.checkpoints import with_checks
 from .._model.errors import InputError, memory_as_budget
@@ -127,5 +127,5 @@ def _held_by_the_goal(question: RuleQuestion) -> dict[int, int] | None:
 
 def _is_kept(question: RuleQuestion, symbol: int) -> bool:
     """No move takes it off the board, so a goal without it could never be reached."""
-    structure = outline_of(question.rules).structure
+    structure = relaxation_of(question.rules).structure
     return all(symbol not in structure.pieces[piece].symbols for piece in structure.may_shrink)

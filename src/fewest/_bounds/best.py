@@ -10,7 +10,7 @@ import numpy as np
 
 from .._kernels import bounds as kernels
 from .._kernels.arrays import Array
-from .._kernels.bonds import TERM, Bonds
+from .._kernels.gaps import TERM, Adjacencies
 from .._kernels.moves import PROBE, Tallies
 from .._model.guards import State
 from .._runtime.budget import OutOfMemoryError
@@ -35,7 +35,7 @@ _NO_KEYED = kernels.Keyed(
     1,
     1,
 )
-_NO_BONDS = Bonds(
+_NO_ADJACENCIES = Adjacencies(
     fields=np.zeros(0, PROBE),
     symbols=np.zeros(0, np.uint32),
     width=0,
@@ -82,8 +82,10 @@ class Greatest:
     def terms(self) -> kernels.Terms:
         sums = compile_sums([each for bound in self.bounds for each in bound.shares], self._aim.program)
         keyed = next((bound.keyed for bound in self.bounds if bound.keyed), _NO_KEYED)
-        bonds = next((bound.bonds for bound in self.bounds if bound.bonds), _NO_BONDS)
-        return kernels.Terms(sums, (self._looked_up and self._looked_up.lookups) or _NO_LOOKUPS, keyed, bonds)
+        adjacencies = next((bound.adjacencies for bound in self.bounds if bound.adjacencies), _NO_ADJACENCIES)
+        return kernels.Terms(
+            sums, (self._looked_up and self._looked_up.lookups) or _NO_LOOKUPS, keyed, adjacencies
+        )
 
     def places(self, state: Array) -> Array:
         """[1, lookup], for one packed state. Every iteration asks for the same, so the last is kept."""

@@ -18,7 +18,7 @@ from .._compile.machine import Weight, compile_tallies
 from .._compile.program import Program, program_of
 from .._kernels import bounds as kernels
 from .._kernels.arrays import Array
-from .._kernels.bonds import Bonds
+from .._kernels.gaps import Adjacencies
 from .._model.goal import Goal
 from .._model.guards import State
 from .._runtime.run import Run
@@ -29,7 +29,7 @@ from .ways import Ways
 class Aim(NamedTuple):
     """A bound holds for this goal, and for every state with the same conserved pieces as the start."""
 
-    analysis: Analysis  # of the rules, or of a game's outline
+    analysis: Analysis  # of the rules, or of a game's relaxation
     goal: Goal
     start: State
     most_groups: int | None = None  # of look-ups, for a search that cannot afford many
@@ -67,7 +67,7 @@ class Bound:
     shares: Sequence[Shares] = ()
     lookups: kernels.Lookups | None = None
     keyed: kernels.Keyed | None = None
-    bonds: Bonds | None = None
+    adjacencies: Adjacencies | None = None
 
     def __init__(self, aim: Aim) -> None:
         self.aim = aim

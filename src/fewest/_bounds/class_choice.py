@@ -34,7 +34,7 @@ Kinds = tuple[tuple[int, int, int], ...]  # orbit, how many pieces look alike, h
 
 class Plan(NamedTuple):
     subgroup: Subgroup
-    rows: Array  # [facet] -> colour
+    rows: Array  # [facelet] -> colour
     columns: Array
     height: int  # values of the rows' coordinate, before symmetry. This and the rest are estimates
     width: int
@@ -46,7 +46,7 @@ class Plan(NamedTuple):
 class _Option(NamedTuple):
     """One way to see a unit."""
 
-    colours: Array  # [facet]; 0 outside the unit
+    colours: Array  # [facelet]; 0 outside the unit
     kinds: Kinds
     seen: int  # a bit for each rule that changes the solved position in its eyes
 
@@ -68,7 +68,7 @@ class _Draft(NamedTuple):
 
 class Planner:
     def __init__(self, group: Group) -> None:
-        self._group, self._facets = group, group.facets
+        self._group, self._facelets = group, group.facelets
         self._joined = cache(self._join)
         self._units = cache(self._find_units)
         self._ways = 2 if group.can_be_inverted else 1
@@ -100,7 +100,7 @@ class Planner:
         """What the generators, and a twist, do to the goal's colours. The twist comes last."""
         colours = self._group.colours
         firsts = np.unique(colours, return_index=True)[1]
-        turn = self._facets.turned[1 % len(self._facets.turned)]
+        turn = self._facelets.turned[1 % len(self._facelets.turned)]
         return [
             colours[each[firsts]].tolist()
             for each in (*self._group.symmetries[list(subgroup.generators)], turn)
@@ -123,26 +123,26 @@ class Planner:
                 ]
             )
         # The drafts depend on this order, so it must not be the puzzle file's. Small orbits come first.
-        sizes = Counter(self._facets.orbit_of.tolist())
+        sizes = Counter(self._facelets.orbit_of.tolist())
         return sorted(units, key=lambda options: [(sizes[orbit], *rest) for orbit, *rest in options[0].kinds])
 
     def _option(self, unit: list[int], blocks: tuple[int, ...]) -> _Option:
-        facets, merged = self._facets, np.zeros(len(self._group.colours), np.int64)
+        facelets, merged = self._facelets, np.zeros(len(self._group.colours), np.int64)
         merged[unit] = np.add(blocks, 1)
         colours = merged[self._group.colours]
-        shown = map(frozenset, colours[facets.turned[:, facets.homes]].T.tolist())
+        shown = map(frozenset, colours[facelets.turned[:, facelets.homes]].T.tolist())
         alike = Counter(
-            each for each in zip(facets.orbit_of.tolist(), shown, strict=True) if 0 not in each[1]
+            each for each in zip(facelets.orbit_of.tolist(), shown, strict=True) if 0 not in each[1]
         )
         kinds = tuple(sorted((orbit, count, len(twists)) for (orbit, twists), count in alike.items()))
-        return _Option(colours, kinds, rules_seen(self._facets.moves, colours))
+        return _Option(colours, kinds, rules_seen(self._facelets.moves, colours))
 
     # How many values a colouring has
 
     def _join(self, some: Kinds, others: Kinds) -> tuple[Kinds, int]:
         """With how many values they have together."""
         kinds = tuple(sorted(some + others))
-        free, values, moduli = Counter(self._facets.orbit_of.tolist()), 1, dict(self._kept_twists)
+        free, values, moduli = Counter(self._facelets.orbit_of.tolist()), 1, dict(self._kept_twists)
         for orbit, count, twists in kinds:
             values *= comb(free[orbit], count) * twists**count
             free[orbit], moduli[orbit] = free[orbit] - count, gcd(moduli[orbit], twists)
@@ -151,22 +151,22 @@ class Planner:
     @cached_property
     def _kept_twists(self) -> dict[int, int]:
         """For each orbit, the modulus to which every move keeps the sum of its twists."""
-        facets = self._facets
-        added = facets.twist_of[facets.moves[:, facets.homes]]
+        facelets = self._facelets
+        added = facelets.twist_of[facelets.moves[:, facelets.homes]]
         return {
-            orbit: gcd(twists, *added[:, facets.orbit_of == orbit].sum(axis=1).tolist())
-            for orbit, twists in zip(facets.orbit_of.tolist(), facets.twists.tolist(), strict=True)
+            orbit: gcd(twists, *added[:, facelets.orbit_of == orbit].sum(axis=1).tolist())
+            for orbit, twists in zip(facelets.orbit_of.tolist(), facelets.twists.tolist(), strict=True)
         }
 
     # Drafts
 
     def _drafts(self, subgroup: Subgroup, size: int) -> list[_Draft]:
         """Unit by unit. Of drafts with about the same shape, only the best goes on."""
-        rules, order = len(self._facets.moves), len(subgroup.members)
+        rules, order = len(self._facelets.moves), len(subgroup.members)
         views = min(MOST_VIEWS, len(self._group.symmetries) // order)
         most_entries = size * 8 / self._bits * order
         most_values = (size * _SCAFFOLD_SHARE + _LEAST_SCAFFOLD) / (
-            4 * (rules + order) + 2 * len(self._facets.homes) + 40
+            4 * (rules + order) + 2 * len(self._facelets.homes) + 40
         )
 
         def fits(height: int, width: int) -> bool:
@@ -195,7 +195,7 @@ class Planner:
             sum((each.colours for each in side.options), blank) for side in (draft.rows, draft.columns)
         )
         joint, (_, joint_values) = rows + columns, self._joined(draft.joint, ())
-        keys = [Colouring(self._facets, joint).keys(group.symmetries[0], layer) for layer in self._layers]
+        keys = [Colouring(self._facelets, joint).keys(group.symmetries[0], layer) for layer in self._layers]
         near = len(np.unique(np.concatenate(keys)))
         views = len(views_of(group, joint)) * self._ways
         growth = max(2, sum(map(len, keys)) / sum(map(len, keys[:-1])))
@@ -204,7 +204,7 @@ class Planner:
         # Burnside's lemma: the classes are as many as the rows that a symmetry keeps, on average.
         images = np.array(
             [
-                Colouring(self._facets, rows).keys(group.symmetries[each], self._random)
+                Colouring(self._facelets, rows).keys(group.symmetries[each], self._random)
                 for each in draft.subgroup.members
             ]
         )
@@ -219,7 +219,10 @@ class Planner:
     @cached_property
     def _layers(self) -> list[Array]:
         """The positions at each distance from the goal, up to a few thousand."""
-        undoing, layers = self._facets.undoing.astype(np.uint8), [self._facets.homes.astype(np.uint8)[None]]
+        undoing, layers = (
+            self._facelets.undoing.astype(np.uint8),
+            [self._facelets.homes.astype(np.uint8)[None]],
+        )
         seen = {layers[0].tobytes()}
         while len(layers) < 2 or 0 < len(layers[-1]) * len(undoing) < _NEAR:
             reached = undoing[:, layers[-1]].reshape(-1, layers[0].shape[1])
@@ -230,8 +233,8 @@ class Planner:
 
     @cached_property
     def _random(self) -> Array:
-        moves, chance = self._facets.moves, np.random.default_rng(0)
-        positions = np.tile(self._facets.homes, (_RANDOM, 1))
+        moves, chance = self._facelets.moves, np.random.default_rng(0)
+        positions = np.tile(self._facelets.homes, (_RANDOM, 1))
         for rules in chance.integers(len(moves), size=(10 * positions.shape[1], _RANDOM, 1)):
             positions = moves[rules, positions]
         return positions
@@ -242,7 +245,7 @@ def rules_seen(moves: Array, colours: Array) -> int:
 
 
 def views_of(group: Group, colours: Array) -> list[int]:
-    """Symmetries through which a colouring tells other facets apart."""
+    """Symmetries through which a colouring tells other facelets apart."""
     images = colours[group.symmetries]
     firsts = (images[:, :, None] == images[:, None, :]).argmax(axis=2)
     return sorted(np.unique(firsts, axis=0, return_index=True)[1].tolist())[:MOST_VIEWS]

@@ -33,7 +33,7 @@ class _Images(NamedTuple):
 
 def fill(group: Group, plan: Plan, run: Run) -> dict[str, Array] | None:
     """None if the plan was far out. The result holds only whole numbers, as the cache needs."""
-    colourings = [Colouring(group.facets, colours) for colours in (plan.rows, plan.columns)]
+    colourings = [Colouring(group.facelets, colours) for colours in (plan.rows, plan.columns)]
     rows, columns = (
         each.values(int(_LEEWAY * size) + 8, run.budget)
         for each, size in zip(colourings, (plan.height, plan.width), strict=True)
@@ -56,7 +56,7 @@ def fill(group: Group, plan: Plan, run: Run) -> dict[str, Array] | None:
         "classes": (class_of << SYMMETRY_BITS | row_images.mirrored.argmin(axis=0)).astype(np.uint32),
     }
     goal = [
-        int((each.positions[each.used] == group.facets.homes).all(axis=1).argmax())
+        int((each.positions[each.used] == group.facelets.homes).all(axis=1).argmax())
         for each in (rows, columns)
     ]
     goal_row, goal_column = int(class_of[rows.used[goal[0]]]), int(columns.used[goal[1]])
@@ -82,7 +82,7 @@ def fill(group: Group, plan: Plan, run: Run) -> dict[str, Array] | None:
 def _images(group: Group, plan: Plan, run: Run, colouring: Colouring, values: Values) -> _Images:
     symmetries = group.symmetries[list(plan.subgroup.members)]
     plain = colouring.terms(symmetries[0])
-    frames = [*(plain[:, move] for move in group.facets.undoing), *map(colouring.terms, symmetries)]
+    frames = [*(plain[:, move] for move in group.facelets.undoing), *map(colouring.terms, symmetries)]
     coordinate = colouring.coordinate(frames, values.numbering, symmetries)
     run.budget.reserve(4 * len(frames) * len(values.positions))
     images = np.empty((len(frames), len(values.positions)), np.uint32)

@@ -1,7 +1,7 @@
 """The bound from one table of symmetry classes, where the moves form a group.
 
 Merging colours keeps every path, so the table never overestimates. It is read through each symmetry that
-shows it other facets, and on the inverse position where that is as far from the goal.
+shows it other facelets, and on the inverse position where that is as far from the goal.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from typing import Self
 
 import numpy as np
 
-from .._analysis.facets import facets_of
+from .._analysis.facelets import facelets_of
 from .._analysis.fingerprint import digest, goal_fingerprint, ordered_fingerprint
 from .._analysis.group import Group
 from .._kernels.arrays import Array
@@ -46,12 +46,17 @@ class ClassBound(Bound):
 
     @classmethod
     def offers(cls, aim: Aim, sizes: Sequence[int]) -> list[Self]:
-        facets, goal = aim.analysis.extension(facets_of), aim.goal.single_state
-        if facets is None or goal is None or len(facets.moves) > MOST_RULES or aim.most_groups is not None:
+        facelets, goal = aim.analysis.extension(facelets_of), aim.goal.single_state
+        if (
+            facelets is None
+            or goal is None
+            or len(facelets.moves) > MOST_RULES
+            or aim.most_groups is not None
+        ):
             return []
-        if facets.position(aim.start, goal) is None:
+        if facelets.position(aim.start, goal) is None:
             return []
-        planner = Planner(group := Group(facets, goal))
+        planner = Planner(group := Group(facelets, goal))
         return [cls(aim, group, planner, each) for each in zip((0, *sizes), sizes, strict=False)]
 
     @property
@@ -76,7 +81,7 @@ class ClassBound(Bound):
         del self.table
 
     def position(self, packed: Array) -> Array | None:
-        return self.group.facets.position(self.aim.program.packing.unpack(packed[None])[0], self.group.goal)
+        return self.group.facelets.position(self.aim.program.packing.unpack(packed[None])[0], self.group.goal)
 
     def estimates(self, states: Array) -> Array:
         positions = map(self.position, states)
@@ -85,10 +90,10 @@ class ClassBound(Bound):
         )
 
     def covers(self, state: State) -> bool:
-        return self.group.facets.position(state, self.group.goal) is not None
+        return self.group.facelets.position(state, self.group.goal) is not None
 
     def outdoes(self, other: Bound) -> bool:
-        """It does if it is the larger table, or reaches as far as the other says of the start."""
+        """True if this is the larger table, or reaches as far as the other says of the start."""
         if other.has_tables and other.entries <= self.entries:
             return True
         reach = self.table.base + 2 ** (2 * self.table.codes.log_bits) - 1
@@ -101,13 +106,14 @@ class ClassBound(Bound):
 
     def _read(self, arrays: dict[str, Array]) -> None:
         group, (bits, base, width) = self.group, arrays["numbers"].tolist()
-        rows, columns = (Colouring(group.facets, arrays[name]) for name in ("rows", "columns"))
+        rows, columns = (Colouring(group.facelets, arrays[name]) for name in ("rows", "columns"))
         joint, symmetries = rows.colours + columns.colours, group.symmetries
         views, ways = views_of(group, joint), [False, True][: 1 + group.can_be_inverted]
         frames = group.products[arrays["members"]][:, views].T
         self.plain_views = len(views)
         self.seen = np.array(
-            [rules_seen(group.facets.moves, joint[symmetries[view]]) for view in views] * len(ways), np.uint64
+            [rules_seen(group.facelets.moves, joint[symmetries[view]]) for view in views] * len(ways),
+            np.uint64,
         )
         self.table = Table(
             rows=rows.coordinate(

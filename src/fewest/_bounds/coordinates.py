@@ -1,4 +1,4 @@
-"""A colouring of the facets as a coordinate: its keys in any frame, and all the values that moves reach."""
+"""A colouring of the facelets as a coordinate: its keys in any frame, and all the values that moves reach."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._analysis.automorphisms import mixed
-from .._analysis.facets import MOST_FACETS, Facets
+from .._analysis.facelets import MOST_FACELETS, Facelets
 from .._kernels import coordinates as kernels
 from .._kernels.arrays import Array
 from .._kernels.coordinates import Coordinate, Numbering
@@ -26,18 +26,21 @@ class Values(NamedTuple):
 
 
 class Colouring:
-    """Facets of one colour must stay so when their pieces turn. Then a piece's place says what it shows."""
+    """Facelets of one colour must stay so when their pieces turn. Then a piece's place says what it shows."""
 
-    def __init__(self, facets: Facets, colours: Array) -> None:
-        self._facets, self.colours = facets, colours
+    def __init__(self, facelets: Facelets, colours: Array) -> None:
+        self._facelets, self.colours = facelets, colours
 
     def terms(self, symmetry: Array, *, inverted: bool = False) -> Array:
-        """[piece, facet] -> what it adds to the key of the position, as the symmetry shows that."""
-        facets = self._facets
-        homes, places = symmetry[facets.turned[:, facets.homes, None]], symmetry[facets.turned[:, None, :]]
+        """[piece, facelet] -> what it adds to the key of the position, as the symmetry shows that."""
+        facelets = self._facelets
+        homes, places = (
+            symmetry[facelets.turned[:, facelets.homes, None]],
+            symmetry[facelets.turned[:, None, :]],
+        )
         at, shown = (homes, places) if inverted else (places, homes)
-        terms = mixed(mixed((at * MOST_FACETS + self.colours[shown]).astype(np.uint64)))
-        counts = np.arange(len(facets.turned))[:, None, None] < facets.twists[:, None]
+        terms = mixed(mixed((at * MOST_FACELETS + self.colours[shown]).astype(np.uint64)))
+        counts = np.arange(len(facelets.turned))[:, None, None] < facelets.twists[:, None]
         return np.asarray((terms * counts).sum(axis=0, dtype=np.uint64))
 
     def keys(self, symmetry: Array, positions: Array) -> Array:
@@ -45,14 +48,14 @@ class Colouring:
 
     def coordinate(self, frames: Iterable[Array], numbering: Numbering, symmetries: Array) -> Coordinate:
         """An orbit with one colour through all these symmetries is left out, and its terms added once."""
-        facets, terms = self._facets, np.array(list(frames))
-        orbit_of = facets.orbit_of[facets.piece_of]
+        facelets, terms = self._facelets, np.array(list(frames))
+        orbit_of = facelets.orbit_of[facelets.piece_of]
         firsts = (orbit_of == orbit_of[:, None]).argmax(axis=1)
         varies = (self.colours[symmetries] != self.colours[symmetries[:, firsts]]).any(axis=0)
-        matters = np.isin(facets.orbit_of, orbit_of[varies] if varies.any() else orbit_of[0])
+        matters = np.isin(facelets.orbit_of, orbit_of[varies] if varies.any() else orbit_of[0])
         rest = np.flatnonzero(~matters)
         kept = np.ascontiguousarray(terms[:, matters])
-        kept[:, 0] += terms[:, rest, facets.homes[rest]].sum(axis=1, dtype=np.uint64)[:, None]
+        kept[:, 0] += terms[:, rest, facelets.homes[rest]].sum(axis=1, dtype=np.uint64)[:, None]
         return Coordinate(np.flatnonzero(matters).astype(np.uint8), kept, numbering)
 
     def values(self, most: int, budget: Budget) -> Values | None:
@@ -69,14 +72,14 @@ class Colouring:
         return Values(numbering, by_slot, np.sort(slots))
 
     def _listed(self, most: int, budget: Budget) -> tuple[Array, Array] | None:
-        homes, identity = self._facets.homes, np.arange(len(self.colours))
+        homes, identity = self._facelets.homes, np.arange(len(self.colours))
         budget.reserve(most * (2 * len(homes) + 40))
         pieces, terms, _ = self.coordinate([self.terms(identity)], Numbering(np.zeros(0), 0), identity[None])
         positions, keys = np.empty((most + 1, len(homes)), np.uint8), np.empty(most + 1, np.uint64)
         cells = np.full(2 * most + 2, -1, np.int32)
         positions[0], keys[:1] = homes, self.keys(identity, homes[None])
         cells[_scaled(keys[:1], len(cells))] = 0
-        first, count, moves = 0, 1, _generators(self._facets.moves)
+        first, count, moves = 0, 1, _generators(self._facelets.moves)
         while first < count:
             budget.check()
             first, count = kernels.list_values(
@@ -86,11 +89,11 @@ class Colouring:
 
     @cached_property
     def _sight(self) -> kernels.Sight:
-        facets = self._facets
-        back = -facets.twist_of % facets.twists[facets.piece_of]
-        shown = self.colours[facets.turned[back, facets.homes[:, None]]]
+        facelets = self._facelets
+        back = -facelets.twist_of % facelets.twists[facelets.piece_of]
+        shown = self.colours[facelets.turned[back, facelets.homes[:, None]]]
         return kernels.Sight(
-            facets.piece_of.astype(np.uint8),
+            facelets.piece_of.astype(np.uint8),
             shown.astype(np.uint16, order="C"),
             np.empty(len(shown), np.uint16),
         )

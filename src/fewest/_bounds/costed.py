@@ -12,7 +12,7 @@ from typing import Self
 
 import numpy as np
 
-from .._analysis.cast import cast_of
+from .._analysis.roles import roles_of
 from .._analysis.travel import Atom, homes_in
 from .._compile.machine import Weight, compile_tallies
 from .._kernels import bounds as kernels
@@ -46,12 +46,12 @@ class CostedBound(Bound):
         structure = aim.analysis.structure
         if not aim.analysis.rules.has_costs:
             return []
-        cast, census = cast_of(structure, aim.start), structure.census(aim.start)
-        atoms = [atom for atom in cast.atoms if census[structure.piece_at[atom[0]][atom[1]]] == 1]
+        roles, census = roles_of(structure, aim.start), structure.census(aim.start)
+        atoms = [atom for atom in roles.atoms if census[structure.piece_at[atom[0]][atom[1]]] == 1]
         atoms_of: dict[int, list[int]] = {}
         for number, (site, symbol) in enumerate(atoms):
             atoms_of.setdefault(structure.piece_at[site][symbol], []).append(number)
-        if len(atoms_of) < 2 or not (pieces := FewPieces(structure, cast.mover, atoms)).prepare():
+        if len(atoms_of) < 2 or not (pieces := FewPieces(structure, roles.mover, atoms)).prepare():
             return []
         planner, widest = Planner(aim.analysis, aim.goal, aim.start), max(map(len, atoms_of.values()))
         lengths = [

@@ -38,16 +38,16 @@ class PatternBound(Bound):
     has_tables = True
     lookups: Lookups
 
-    def __init__(self, aim: Aim, planner: Planner, outline: Plan, splits: int = 1) -> None:
+    def __init__(self, aim: Aim, planner: Planner, relaxation: Plan, splits: int = 1) -> None:
         super().__init__(aim)
-        self._planner, self._outline, self._splits = planner, outline, splits
-        self.entries = outline.entries * splits
-        self.effort = 1 + _ROW_MOVE_EFFORT * planner.row_moves(outline) / max(1, outline.entries)
+        self._planner, self._relaxation, self._splits = planner, relaxation, splits
+        self.entries = relaxation.entries * splits
+        self.effort = 1 + _ROW_MOVE_EFFORT * planner.row_moves(relaxation) / max(1, relaxation.entries)
         self.effort *= splits**2  # more splits save far less than larger tables do
 
     @cached_property
     def _plan(self) -> Plan:
-        return self._planner.split_anew(self._outline, self._splits, self.aim.most_groups)
+        return self._planner.split_anew(self._relaxation, self._splits, self.aim.most_groups)
 
     @cached_property
     def _tables(self) -> list[PatternTable]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._analysis.analysis import Analysis
-from .._analysis.cast import Cast
+from .._analysis.roles import Roles
 from .._analysis.travel import Atom, homes_in
 from .._compile.cells import Cells
 from .._kernels import matching as kernels
@@ -52,7 +52,7 @@ class Ways(NamedTuple):
         )
 
     def roster(self, cells: Cells, numbers: Iterable[int]) -> kernels.Roster:
-        """It numbers these of the atoms from 0."""
+        """For the kernels, with these of the atoms numbered from 0."""
         pieces, movers = np.full(cells.atoms, kernels.UNCOUNTED, np.int32), np.zeros(cells.atoms, np.uint32)
         counted = [cells.atom(*self.pieces.atoms[number]) for number in numbers]
         pieces[counted] = range(len(counted))
@@ -60,10 +60,10 @@ class Ways(NamedTuple):
         return kernels.Roster(cells.layout, pieces, movers)
 
 
-def ways_home(analysis: Analysis, cast: Cast, goal: Goal, start: State, run: Run) -> Ways | None:
+def ways_home(analysis: Analysis, roles: Roles, goal: Goal, start: State, run: Run) -> Ways | None:
     """None if the goal holds no piece to a place, or the tables would be too large."""
     patterns, structure = goal.as_patterns, analysis.structure
-    atoms = [atom for atom in cast.atoms if atom[1] != cast.background]
+    atoms = [atom for atom in roles.atoms if atom[1] != roles.background]
     if not 0 < len(patterns) <= _MOST_PATTERNS or not atoms:
         return None
     census = structure.census(start)
@@ -85,7 +85,7 @@ def ways_home(analysis: Analysis, cast: Cast, goal: Goal, start: State, run: Run
         [numbered.setdefault(tuple(map(number_of.__getitem__, target)), len(numbered)) for target in each]
         for each in wanted
     ]
-    pieces = FewPieces(structure, cast.mover, atoms)
+    pieces = FewPieces(structure, roles.mover, atoms)
     if pieces.movers * len(atoms) * len(numbered) > _MOST_WAYS:
         pieces = FewPieces(structure, None, atoms)
     if len(atoms) * len(numbered) > _MOST_WAYS or not pieces.prepare():

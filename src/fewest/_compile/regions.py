@@ -9,8 +9,8 @@ from operator import or_
 import numpy as np
 
 from .._analysis.automorphisms import mixed
-from .._analysis.cast import Walks
 from .._analysis.pieces import components
+from .._analysis.roles import Walks
 from .._kernels import regions as kernels
 from .._kernels.arrays import Array
 from .._model.rules import Domains, Rule

@@ -30,7 +30,7 @@ def is_an_option(line: str) -> bool:
 
 
 class ScrambleReader:
-    """It is fed a file's lines in order. An option holds until the next of its kind."""
+    """Takes a file's lines in order, a part at a time. An option holds until the next of its kind."""
 
     def __init__(self) -> None:
         self._metric: str | None = None

@@ -3,7 +3,7 @@
     sums          a share for each symbol on each site, added up and divided
     look-ups      tables of distances, entered at a (row, column) that small tables carry through the moves
     keyed         tables of costs that add up, each entered at a sum of shares
-    bonds         pairs of neighbours, counted for each move before it is made (`bonds.py`)
+    adjacencies         pairs of neighbours, counted for each move before it is made (`adjacencies.py`)
     journeys      distances between single pieces' places, from which sums are aimed at any goal
     projections   two tables of the distance between any two states, seen with sites merged
 
@@ -17,8 +17,8 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from .arrays import I32, I64, U8, U16, U64, Array, I32x3, States, U16x2, U32x2, Words
-from .bonds import Bonds
 from .few_pieces import NO_WAY as UNREACHED
+from .gaps import Adjacencies
 from .jit import inline, kernel, short_loop, u64
 from .moves import PROBE, Probes, Tallies, entry, tally
 
@@ -70,7 +70,7 @@ class Terms(NamedTuple):
     sums: Sums
     lookups: Lookups
     keyed: Keyed
-    bonds: Bonds
+    adjacencies: Adjacencies
 
 
 class Strides(NamedTuple):

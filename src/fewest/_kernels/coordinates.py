@@ -1,4 +1,4 @@
-"""Coordinates: a position seen with its facets' colours merged, as a number.
+"""Coordinates: a position seen with its facelets' colours merged, as a number.
 
 Each piece adds a random term for where it is, and their sum is the *key*. A perfect hash (Pibiri and Trani's
 PTHash, 2021) takes the keys that moves can reach to different *slots*. Any other key gets some slot too.
@@ -30,15 +30,15 @@ class Coordinate(NamedTuple):
     """A *frame* is a way to see a position: through a symmetry, inverted, or after a move."""
 
     pieces: U8  # those that it depends on
-    terms: U64x3  # [frame, index in the pieces, facet]
+    terms: U64x3  # [frame, index in the pieces, facelet]
     numbering: Numbering
 
 
 class Sight(NamedTuple):
     """What a coordinate sees, without hashing."""
 
-    site_of: U8  # [facet]
-    shown: Annotated[Array, np.uint16, 2]  # [piece, facet] -> the colour on the first facet of its site
+    site_of: U8  # [facelet]
+    shown: Annotated[Array, np.uint16, 2]  # [piece, facelet] -> the colour on the first facelet of its site
     scratch: U16  # [site]
 
 
@@ -63,7 +63,7 @@ def _slot(key: int, pilot: int, slots: int) -> int:
 
 @inline
 def key_in(coordinate: Coordinate, frame: int, position: U8) -> int:
-    """It also asks for the pilot, which `slot_for` will read."""
+    """Also prefetches the hash's pilot, which `slot_for` will read."""
     key, pilots = key_of(coordinate.pieces, coordinate.terms[frame], position), coordinate.numbering.pilots
     prefetch(pilots, _scaled(key, len(pilots)))
     return key

@@ -15,6 +15,7 @@ import numpy as np
 from .arrays import F64, U64, Array, States, U32x2
 from .entries import (
     AVOID_MARK,
+    BAILED_OUT,
     BOUND,
     DONE,
     EXACT_TOTAL,
@@ -25,7 +26,6 @@ from .entries import (
     KEY,
     MOVES,
     PAUSED,
-    STUMBLED,
     VAST,
     Entries,
     mark_of,
@@ -69,9 +69,9 @@ def descend(entries: Entries, descent: Descent, turns: int) -> int:
 
 
 @inline
-def _stumble(descent: Descent, role: int, result: int) -> int:
+def _bail_out(descent: Descent, role: int, result: int) -> int:
     descent.now[0].role, descent.now[0].result = role, result
-    return STUMBLED
+    return BAILED_OUT
 
 
 @inline
@@ -85,19 +85,19 @@ def _try(entries: Entries, descent: Descent, move: int) -> int:
     else:
         result = call_entry(entries.key, entries.arena, state, key, entries.number, 1)
         if result < 0:
-            return _stumble(descent, KEY, result)
+            return _bail_out(descent, KEY, result)
     mark = mark_of(descent.marks, key)
     if mark == AVOID_MARK or _is_on_path(descent, key):
         return PAUSED
     bound = number_for(entries, entries.bound, state)
     if bound < 0:
-        return _stumble(descent, BOUND, i64(bound))
+        return _bail_out(descent, BOUND, i64(bound))
     if total + bound > now.ceiling:
         now.least_cut_off = min(now.least_cut_off, total + bound)
         return PAUSED
     truth = number_for(entries, entries.goal, state)
     if truth < 0:
-        return _stumble(descent, GOAL, i64(truth))
+        return _bail_out(descent, GOAL, i64(truth))
     return FOUND if truth > 0 or mark == GOAL_MARK else _open(entries, descent, move)
 
 
@@ -117,7 +117,7 @@ def _open(entries: Entries, descent: Descent, move: int) -> int:
         entries.moves, entries.arena, states[move], states[first:], totals[first:], len(totals) - first
     )
     if count < 0:
-        return _stumble(descent, MOVES, count)
+        return _bail_out(descent, MOVES, count)
     for each in range(first, first + count):
         totals[each] += totals[move]
         now.met_free_move |= totals[each] == totals[move]

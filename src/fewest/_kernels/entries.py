@@ -18,7 +18,7 @@ GOAL_MARK, AVOID_MARK = 1 << 40, 1 << 41  # in a table of keys, in the place of 
 EXACT_TOTAL = 2.0**53  # floats hold every whole total below this
 
 # Why a search's kernel returned.
-PAUSED, DONE, FOUND, FULL, STUMBLED, VAST = range(6)
+PAUSED, DONE, FOUND, FULL, BAILED_OUT, VAST = range(6)
 
 
 class Entry(NamedTuple):

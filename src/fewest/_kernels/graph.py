@@ -16,6 +16,7 @@ import numpy as np
 from .arrays import F64, U32, U64, Array, States, U32x2, Words
 from .entries import (
     AVOID_MARK,
+    BAILED_OUT,
     BOUND,
     DONE,
     EXACT_TOTAL,
@@ -26,7 +27,6 @@ from .entries import (
     KEY,
     MOVES,
     PAUSED,
-    STUMBLED,
     VAST,
     Entries,
     number_for,
@@ -118,22 +118,22 @@ def _has_room(graph: Graph) -> bool:
 
 
 @inline
-def _stumble(graph: Graph, role: int, state: Array, result: int) -> int:
+def _bail_out(graph: Graph, role: int, state: Array, result: int) -> int:
     graph.now[0].role, graph.now[0].result = role, result
     copy_state(state, graph.culprit, len(state))
-    return STUMBLED
+    return BAILED_OUT
 
 
 @inline
 def _list_moves(entries: Entries, graph: Graph) -> int:
-    """It changes nothing else, so it can be done again with more room."""
+    """Listing changes nothing else, so it can be done again with more room."""
     now, batch, count = graph.now[0], graph.batch, 0
     for index in range(now.batch):
         number = batch.nodes[index]
         node, state = graph.nodes[number], graph.states[number]
         truth = 0.0 if number == ROOT else number_for(entries, entries.goal, state)
         if truth < 0:
-            return _stumble(graph, GOAL, state, int(truth))
+            return _bail_out(graph, GOAL, state, int(truth))
         node.is_goal = node.is_goal or truth > 0
         if number == ROOT:
             count = now.starts
@@ -143,7 +143,7 @@ def _list_moves(entries: Entries, graph: Graph) -> int:
                 entries.moves, entries.arena, state, batch.states[count:], batch.costs[count:], room
             )
             if given < 0:
-                return _stumble(graph, MOVES, state, given)
+                return _bail_out(graph, MOVES, state, given)
             count += given
         batch.ends[index] = count
 
@@ -155,7 +155,7 @@ def _list_moves(entries: Entries, graph: Graph) -> int:
                 entries.key, entries.arena, batch.states[move], batch.keys[move], entries.number, 1
             )
             if given < 0:
-                return _stumble(graph, KEY, batch.states[move], given)
+                return _bail_out(graph, KEY, batch.states[move], given)
         batch.homes[move] = home_of(batch.keys[move], shift, words)
         prefetch(graph.cells, batch.homes[move] * u64(words + 1))
     return PAUSED
@@ -176,7 +176,7 @@ def _take_moves(entries: Entries, graph: Graph, task: int) -> int:
                 return VAST
             now.met_free_move |= total == node.total and batch.nodes[index] != ROOT
             if not _arrive(entries, graph, move, total):
-                return STUMBLED
+                return BAILED_OUT
         _keep(graph, END)
         first = i64(batch.ends[index])
     now.expanded += now.batch
@@ -193,7 +193,7 @@ def _arrive(entries: Entries, graph: Graph, move: int, total: float) -> bool:
     if number == -1 or number == GOAL_MARK:
         bound = number_for(entries, entries.bound, state)
         if bound < 0:
-            _stumble(graph, BOUND, state, int(bound))
+            _bail_out(graph, BOUND, state, int(bound))
             return False
         graph.nodes[now.nodes].bound, graph.nodes[now.nodes].is_goal = bound, number == GOAL_MARK
         copy_state(batch.keys[move], graph.cells[cell:], words)

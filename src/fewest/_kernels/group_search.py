@@ -31,10 +31,10 @@ SOURCE = np.dtype([("piece", "u1"), ("turns", "u1")])
 
 
 class Problem(NamedTuple):
-    moves: U8x2  # [rule, facet] -> facet
+    moves: U8x2  # [rule, facelet] -> facelet
     sources: Annotated[Array, SOURCE, 2]  # [rule, piece]: where the move takes that piece's home
-    turned: U8x2  # [turns, facet] -> facet
-    colours: U8  # [facet]
+    turned: U8x2  # [turns, facelet] -> facelet
+    colours: U8  # [facelet]
     solved: U8  # [piece] -> colour
     histories: Histories
     after: U64  # [history] -> the rules that may follow

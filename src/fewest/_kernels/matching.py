@@ -45,7 +45,7 @@ class Scratch(NamedTuple):
     is_placed: U8  # [row]
 
 
-class DeadSets(NamedTuple):
+class Deadlocks(NamedTuple):
     offsets: I64x2  # [place, number] for the mover and four pieces; an unused place takes number 0
     size: int
     is_dead: U8
@@ -153,7 +153,7 @@ def matching_bounds(roster: Roster, matching: Matching, states: States, scratch:
 
 
 @inline
-def _has_dead_set(sets: DeadSets, held: I64, count: int, mover: int) -> bool:
+def _has_deadlock(sets: Deadlocks, held: I64, count: int, mover: int) -> bool:
     """Every choice of `size` pieces. A place that is not used stays on the 0 after the last piece."""
     offsets, is_dead = sets.offsets, u64(0)
     for fourth in range(3 if sets.size > 3 else count, count + (sets.size <= 3)):
@@ -170,7 +170,7 @@ def _has_dead_set(sets: DeadSets, held: I64, count: int, mover: int) -> bool:
 
 
 @kernel
-def dead_bounds(roster: Roster, sets: DeadSets, states: States, scratch: Scratch, out: I64) -> None:
+def dead_bounds(roster: Roster, sets: Deadlocks, states: States, scratch: Scratch, out: I64) -> None:
     for index in range(len(states)):
         count, mover = _list_held(roster, states[index], scratch)
-        out[index] = DEAD_END if _has_dead_set(sets, scratch.held, count, mover) else 0
+        out[index] = DEAD_END if _has_deadlock(sets, scratch.held, count, mover) else 0

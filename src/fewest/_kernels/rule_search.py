@@ -10,8 +10,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from .arrays import I64, U32, Array, U64x3
-from .bonds import bound_after, count_missing
 from .bounds import PLACE, Terms, keyed_bound, moved_lookup, step_index, summed_bound, take_step
+from .gaps import bound_after, count_missing
 from .idastar import BATCH, FORBIDDEN, NEVER, Histories, Tickets, Trail, descend, history_after
 from .jit import i64, inline, kernel, prefetch, short_loop, u64
 from .moves import BLOCK, GoalTest, Guards, Machine, any_passes, apply_rule, is_goal, list_passing
@@ -46,21 +46,27 @@ class Stack(NamedTuple):
 
 @inline
 def _list_tries(problem: Problem, stack: Stack, depth: int) -> tuple[int, int]:
-    """Returns how many there are, and the least amount by which the bonds ruled one out."""
-    level, bonds, any_rule = stack.trail.levels[depth], problem.terms.bonds, len(problem.successors) - 1
+    """Returns how many there are, and the least amount by which the gaps ruled one out."""
+    level, adjacencies, any_rule = (
+        stack.trail.levels[depth],
+        problem.terms.adjacencies,
+        len(problem.successors) - 1,
+    )
     guards = problem.later_guards if depth else problem.machine.guards
     count, tried, overshoot = 0, 0, NEVER
     while tried < BATCH and level.taken < level.count and not stack.trail.nodes[depth, level.taken].is_goal:
         parent = u64(level.taken)
         node, state = stack.trail.nodes[depth, parent], stack.states[depth, parent]
         wanted = problem.successors[u64(min(i64(node.rule), any_rule))]
-        missing = count_missing(bonds, state, stack.symbols) if len(bonds.fields) else 0
+        missing = count_missing(adjacencies, state, stack.symbols) if len(adjacencies.fields) else 0
         for index in range(list_passing(guards, state, wanted, stack.rules, 0, len(state))):
             short_loop()
             rule, this = u64(stack.rules[index]), stack.tries[u64(count)]
             this.parent, this.rule, this.left = parent, rule, node.left - problem.costs[rule]
             this.history = history_after(problem.histories, depth, node.history, rule)
-            this.estimate = bound_after(bonds, rule, missing, stack.symbols) if len(bonds.fields) else 0
+            this.estimate = (
+                bound_after(adjacencies, rule, missing, stack.symbols) if len(adjacencies.fields) else 0
+            )
             excess = this.estimate - this.left
             overshoot = min(overshoot, excess if excess > 0 else NEVER)
             stack.alive[u64(count)] = count

@@ -15,14 +15,14 @@ from .._model.goal import Goal, Pattern, exactly
 from .._model.guards import Guard, State
 from .._model.notation.ground import BARE
 from .._model.notation.move_names import placed_name
-from .._model.pictured import Wish
+from .._model.pictured import GoalDescription
 from .._model.question import COUNT_MOVES
 from .._model.rules import Rule, Rules
 from .._model.stencil import Surface
 from .definition import Definition, Stated
+from .goal_descriptions import describe_goal
 from .moves import Move
 from .puzzle import Variant
-from .wishes import wishes_of
 
 
 class Terrain(NamedTuple):
@@ -57,9 +57,9 @@ class Level:
     def goal(self, stated: Stated) -> Goal:
         return self._goal(stated) if stated.conditions or self.spelling.marks else stated.positions
 
-    def wishes(self, stated: Stated) -> list[Wish]:
+    def goal_descriptions(self, stated: Stated) -> list[GoalDescription]:
         thinly_walled = replace(self._definition.spelling, board=self._board)
-        return wishes_of(stated, self._definition._replace(spelling=thinly_walled))
+        return describe_goal(stated, self._definition._replace(spelling=thinly_walled))
 
     def _placed(self, stated: Stated) -> Goal:
         """Ground never changes, so a position that has other ground than the level's is left out."""

@@ -65,7 +65,7 @@ class RulePuzzle(Puzzle):
             goal=stated and level.goal(stated),
             spelling=level.spelling,
             own_goal=partial(self._own_goal, level),
-            goal_wishes=partial(level.wishes, stated or Stated()),
+            describe_goal=partial(level.goal_descriptions, stated or Stated()),
             move_groups=partial(level.groups, variant),
             typed_start=start,
         )
@@ -90,7 +90,7 @@ class RulePuzzle(Puzzle):
         return self._spelling.position([self._style.floor] * self._spelling.board.sites)
 
     def _terrain(self, position: Any, start: State | None, goal: Stated | None) -> Terrain:
-        """It never changes, so the start, or failing that the goal, settles it."""
+        """Walls and marks never change, so the start, or failing that the goal, settles them."""
         wall, ground = self._spelling.alphabet.wall, self._spelling.alphabet.ground
         thin_walls = self._spelling.board.thin_walls
         if self._style.has_thin_walls:

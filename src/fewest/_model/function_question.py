@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from typing import Any, Literal
 
 from .errors import InputError, quoted
-from .pictured import Wish, shown_as_grid
+from .pictured import GoalDescription, shown_as_grid
 from .question import OMITTED, AnyOf, Question, Step
 
 Neighbors = Callable[[Any], Iterable[Any]]
@@ -154,8 +154,8 @@ class FunctionQuestion(Question):
     def starting_at(self, state: Any) -> FunctionQuestion:
         return replace(self, start=state, other_starts=())
 
-    def wishes(self) -> list[Wish]:
-        return [Wish(str(state), position=state) for state in self.goal_states or ()]
+    def goal_descriptions(self) -> list[GoalDescription]:
+        return [GoalDescription(str(state), position=state) for state in self.goal_states or ()]
 
     def painter(self) -> Callable[[Any], Any]:
         show = self.functions.show

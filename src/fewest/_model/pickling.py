@@ -24,7 +24,7 @@ def by_value(parts: object) -> bytes:
 
 
 def _is_a_named_class(part: object) -> bool:
-    """It goes by its name, as a start's class does. The instances of a copy would not equal that start."""
+    """Such a class is pickled by name, as a start's is. A copy's instances would not equal that start."""
     return (
         isinstance(part, type) and getattr(sys.modules.get(part.__module__), part.__qualname__, None) is part
     )

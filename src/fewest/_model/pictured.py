@@ -16,7 +16,7 @@ OFF_THE_BOARD = ""  # the cell past the end of a short row
 _SHOWN = Legend(floor=FLOOR)
 
 
-class Wish(NamedTuple):
+class GoalDescription(NamedTuple):
     """One of a goal's alternatives."""
 
     text: str  # as it was stated

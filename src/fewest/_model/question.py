@@ -10,7 +10,7 @@ from typing import Any, Generic, Protocol
 
 from .costs import Cost, checked_cost
 from .errors import InputError, quoted
-from .pictured import Stage, Wish
+from .pictured import GoalDescription, Stage
 from .type_hints import StateT
 
 COUNT_MOVES = "moves"  # the metric that makes every cost 1
@@ -189,7 +189,7 @@ class Question(ABC):
     def starting_at(self, state: Any) -> Question: ...
 
     @abstractmethod
-    def wishes(self) -> list[Wish]: ...
+    def goal_descriptions(self) -> list[GoalDescription]: ...
 
     @abstractmethod
     def painter(self) -> Callable[[Any], Any]:

@@ -14,13 +14,13 @@ from .notation.notation import Notation
 from .notation.position import Position, as_text
 from .notation.spelling import Spelling
 from .notation.text import plain_typography
-from .pictured import Stage, Wish
+from .pictured import GoalDescription, Stage
 from .question import Question, Step, Steps
 from .rules import Rule, Rules
 
 
 class RuleStep(Step):
-    """It keeps its rule and where it was made from, since its name may depend on both."""
+    """A step with its rule and the state that it left, since its name may depend on both."""
 
     __slots__ = ("before", "rule")
 
@@ -51,7 +51,7 @@ class RuleQuestion(Question):
     goal: Goal | None
     spelling: Spelling
     own_goal: Callable[[], Goal | None]  # the puzzle's, whichever was asked for
-    goal_wishes: Callable[[], list[Wish]]
+    describe_goal: Callable[[], list[GoalDescription]]
     move_groups: Callable[[], list[str]]  # as `--without` names them
     typed_start: Any
 
@@ -142,8 +142,8 @@ class RuleQuestion(Question):
     def starting_at(self, state: State | None) -> RuleQuestion:
         return replace(self, start=state)
 
-    def wishes(self) -> list[Wish]:
-        return self.goal_wishes()
+    def goal_descriptions(self) -> list[GoalDescription]:
+        return self.describe_goal()
 
     def painter(self) -> Callable[[Position], Position]:
         typed = self.typed_start

@@ -82,7 +82,7 @@ class Rule(NamedTuple):
 
     @property
     def only_permutes(self) -> bool:
-        """It is always allowed, and its sites only exchange what they hold, twisted or not."""
+        """The rule is always allowed, and its sites only exchange what they hold, twisted or not."""
         return (
             not self.guard
             and not self.writes

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from .._language.builder import Builder
 from .._language.puzzle import Puzzle
-from .cube_notation import Facelets
+from .cube_notation import FaceletNotation
 from .cube_turns import FACES, POWERS, turning
 
 _CORNERS = ("URF", "UFL", "ULB", "UBR", "DFR", "DLF", "DBL", "DRB")
@@ -23,7 +23,7 @@ def cube(kind: str) -> Puzzle:
     for face in "UFR" if kind == "2" else FACES:
         for turns in (1, 2, 3):
             _add_turn(builder, slots, symbols, face, turns)
-    notation = Facelets(slots, symbols, kind)
+    notation = FaceletNotation(slots, symbols, kind)
     return builder.build(goal="".join(notation.write(slots)), notation=notation)
 
 

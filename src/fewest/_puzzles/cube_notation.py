@@ -16,7 +16,7 @@ from .cube_turns import AROUND, FACES, OPPOSITE, POWERS, every_grip, face_turns,
 _STILL_CORNER = "DBL"
 
 
-class Facelets(Notation):
+class FaceletNotation(Notation):
     drawing = "cube"
 
     def __init__(self, slots: Sequence[str], symbols: list[str], kind: str) -> None:

@@ -44,7 +44,7 @@ class Bidirectional(Exhaustive):
         earlier: Exhaustive | None,
         run: Run,
     ) -> Bidirectional:
-        """It goes on from where an `earlier` search, in another space over the same states, left off."""
+        """Goes on from where an `earlier` search, in another space over the same states, left off."""
         assert earlier is None or isinstance(earlier, Bidirectional)
         if earlier is None:
             forward = space.layers(space.pack(starts), run)

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 
 
 def bound_kinds() -> list[type[Bound]]:
-    from .._bounds.bonds import BondBound
     from .._bounds.classes import ClassBound
     from .._bounds.costed import CostedBound
-    from .._bounds.dead_sets import DeadSetBound
+    from .._bounds.deadlocks import DeadlockBound
+    from .._bounds.gaps import GapBound
     from .._bounds.matching import MatchingBound
     from .._bounds.patterns import PatternBound
     from .._bounds.projections import ProjectionBound
@@ -25,12 +25,12 @@ def bound_kinds() -> list[type[Bound]]:
 
     return [
         TravelBound,
-        BondBound,
+        GapBound,
         MatchingBound,
         ClassBound,
         PatternBound,
         CostedBound,
-        DeadSetBound,
+        DeadlockBound,
         ProjectionBound,
     ]
 
@@ -55,7 +55,7 @@ def improve(bounds: BestBounds, seconds_ahead: float, repeats: float, run: Run) 
     worth, before = (bounds.seconds_searched + seconds_ahead) * repeats, bounds.current
     if worth < thresholds.SECONDS_TO_PLAN or not may_have_tables(bounds.aim):
         return False
-    if "bonds" in before.names and before.estimate(bounds.aim.start) >= thresholds.MANY_BONDS:
+    if "bonds" in before.names and before.estimate(bounds.aim.start) >= thresholds.MANY_GAPS:
         return False
     room = thresholds.TABLES_SHARE_OF_MEMORY * (
         run.budget.room() + sum(each.entries for each in before.bounds)

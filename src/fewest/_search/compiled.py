@@ -75,7 +75,7 @@ class CompiledLayers:
         self.search = kind.in_memory(FunctionSpace(program), self._question.starts, 0, options, None, run)
 
     def work(self) -> Work[Outcome | Handover]:
-        """All that may stumble is done here, while there is still another way."""
+        """All that may bail out is done here, while there is still another way."""
         found = yield from self.search.work()
         if not isinstance(found, AllSolved):
             return found
@@ -137,14 +137,14 @@ class CompiledTree(Tree):
         if status == entries.FULL:
             self._lengthen("levels", "keys")
         elif (
-            status == entries.STUMBLED
+            status == entries.BAILED_OUT
             and now["result"] == entries.NO_ROOM
             and len(descent.totals) < MOST_MOVES
         ):
             descent.levels[now["depth"], kernels.NEXT] -= 1
             self._lengthen("states", "totals")
-        elif status == entries.STUMBLED:
-            raise program.stumble(ROLES[now["role"]], descent.states[taken[-1]], int(now["result"]))
+        elif status == entries.BAILED_OUT:
+            raise program.bail_out(ROLES[now["role"]], descent.states[taken[-1]], int(now["result"]))
         elif status == entries.PAUSED:
             self._pace.now_and_then(lambda: program.check(descent.states[taken[-2:-1]]))
         return None

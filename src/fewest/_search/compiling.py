@@ -18,12 +18,12 @@ from .._model.function_question import Functions
 from .._runtime.budget import POLL_SECONDS, OutOfMemoryError
 from .._runtime.run import Run
 from .jobs import Job, Work
-from .patience import NoNeedError, Patience
+from .tiering import NoNeedError, Tiering
 
 if TYPE_CHECKING:
     from .._translator.compilation import Compilation, Plan, Request
     from .._translator.program import Program
-    from .._translator.refusal import StumbleError
+    from .._translator.refusal import BailOutError
 
 T = TypeVar("T")
 SECONDS_PER_CONSTANT, BYTES_PER_CONSTANT = 5e-8, 48  # for each item, in each of its columns
@@ -48,7 +48,7 @@ class Ways(NamedTuple, Generic[T]):
 class _History:
     """Of one puzzle's searches in one thread."""
 
-    patience: Patience = field(default_factory=Patience)
+    tiering: Tiering = field(default_factory=Tiering)
     compilation: Compilation | None = None
     reason: str | None = None
 
@@ -68,14 +68,14 @@ class Compiling(Generic[T]):
         self._ways, self._run, self._plain = ways, run, Job(ways.plain)
         self._is_auto = functions.compiled == "auto"
         self._history = _HISTORIES.by_puzzle.setdefault(functions, _History())
-        self._patience = self._history.patience
+        self._tiering = self._history.tiering
 
     def result(self) -> T:
         history, progress = self._history, self._run.progress
         try:
             if self._is_auto:
                 progress.reason = history.reason
-                self._patience.wait_for_a_try(self._plain)
+                self._tiering.wait_for_a_try(self._plain)
             progress.reason = history.reason = None
             return self._by_machine_code()
         except NotCompiledError as reason:
@@ -86,13 +86,13 @@ class Compiling(Generic[T]):
                 )
         except NoNeedError:
             return self._plain.result
-        self._patience.back_off()
+        self._tiering.back_off()
         self._plain.ends_while(lambda: True)
         return self._plain.result
 
     def _by_machine_code(self) -> T:
         from .._translator.compilation import Compilation
-        from .._translator.refusal import RefusalError, StumbleError
+        from .._translator.refusal import BailOutError, RefusalError
 
         request = self._ways.request()
         compilation = self._history.compilation = self._history.compilation or Compilation()
@@ -100,10 +100,10 @@ class Compiling(Generic[T]):
             while True:
                 try:
                     return self._searched(self._assembled(compilation, request))
-                except StumbleError as stumble:
-                    self._patience.resume()
-                    if not compilation.makes_room_for(request, self._around(stumble, request), self._spend):
-                        raise NotCompiledError(str(stumble)) from None
+                except BailOutError as bail_out:
+                    self._tiering.resume()
+                    if not compilation.makes_room_for(request, self._around(bail_out, request), self._spend):
+                        raise NotCompiledError(str(bail_out)) from None
         except RefusalError as refusal:
             if self._is_auto or refusal.is_no_fault:
                 raise NotCompiledError(str(refusal)) from None
@@ -125,12 +125,12 @@ class Compiling(Generic[T]):
                 raise NotCompiledError(f"beside the plain search, {why_stopped(error)}") from None
             raise
 
-    def _around(self, stumble: StumbleError, request: Request) -> list[Any]:
+    def _around(self, bail_out: BailOutError, request: Request) -> list[Any]:
         """The states that the entry had to pack. If Python fails there, a plain search may do without."""
-        if stumble.role != "moves" and stumble.role != "predecessors":
-            return [stumble.state] if stumble.role else []
+        if bail_out.role != "moves" and bail_out.role != "predecessors":
+            return [bail_out.state] if bail_out.role else []
         try:
-            steps = request.question.steps_by(request.function(stumble.role), stumble.state)
+            steps = request.question.steps_by(request.function(bail_out.role), bail_out.state)
             return [step.state for step in steps]
         except Exception:
             return []
@@ -146,7 +146,7 @@ class Compiling(Generic[T]):
             self._spend(0)
             texts = [draft.text for draft in plan.drafts.values() if not draft.address]
             if self._is_auto and texts:
-                self._patience.wait_for_llvm(self._plain, sum(text.count("\n") for text in texts))
+                self._tiering.wait_for_llvm(self._plain, sum(text.count("\n") for text in texts))
                 if not self._run.budget.has_room(COMPILER_BYTES):
                     raise NotCompiledError("the memory budget leaves no room for the compiler")
             waiting = assembly.assemblies_for(texts, early)
@@ -165,7 +165,7 @@ class Compiling(Generic[T]):
 
     def _wait(self, ends_within: Callable[[float], bool]) -> None:
         if self._is_auto:
-            self._patience.search_while(self._plain, lambda: not ends_within(0))
+            self._tiering.search_while(self._plain, lambda: not ends_within(0))
         for module in "fewest._translator.program", "fewest._kernels.toolchain.llvm":
             import_module(module)  # NumPy and the linker load while the other process works
         while not ends_within(POLL_SECONDS):
@@ -177,4 +177,4 @@ class Compiling(Generic[T]):
         if items > FEW_ITEMS and not self._run.budget.has_room(BYTES_PER_CONSTANT * items):
             raise NotCompiledError("the memory budget leaves no room for its constants")
         if self._is_auto:
-            self._patience.keep_share(self._plain, SECONDS_PER_CONSTANT * items)
+            self._tiering.keep_share(self._plain, SECONDS_PER_CONSTANT * items)

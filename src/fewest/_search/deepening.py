@@ -71,7 +71,7 @@ class PlainTree(Tree):
 
 
 class Deepening(Exhaustive):
-    """It ends on an unreachable goal only after every path, so the strategy runs another search beside it."""
+    """IDA*. On an unreachable goal it ends only after every path, so another search runs beside it."""
 
     method = "idastar"
     next_size = next_expansions = 0

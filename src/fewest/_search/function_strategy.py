@@ -197,7 +197,7 @@ class FunctionStrategy:
         space = FunctionSpace(program)
         layers = space.layers(space.pack(seeds), self._run, backward=backward)
         layers.grow_to(limit)
-        if "goal" in program.drafts:  # if it is to stumble, then now
+        if "goal" in program.drafts:  # if it is to bail out, then now
             space.is_goal(layers.states())
         return layers
 

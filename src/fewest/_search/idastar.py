@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from .._analysis.words import Words
+from .._analysis.move_pruning import MovePruner
 from .._bounds.best import BestBounds
 from .._kernels.arrays import Array
 from .._kernels.bounds import DEAD_END
@@ -35,12 +35,18 @@ _GREATEST_GROWTH = 20  # from one iteration to the next, as a guess
 
 
 class IdaStar:
-    """Between iterations the bounds and the words may grow. Close it however the search ends."""
+    """Between iterations the bounds and the pruner may grow. Close it however the search ends."""
 
     def __init__(
-        self, space: RuleSpace, start: State, bounds: BestBounds, words: Words, options: Options, run: Run
+        self,
+        space: RuleSpace,
+        start: State,
+        bounds: BestBounds,
+        pruner: MovePruner,
+        options: Options,
+        run: Run,
     ) -> None:
-        self._space, self._start, self._bounds, self._words, self._run = space, start, bounds, words, run
+        self._space, self._start, self._bounds, self._pruner, self._run = space, start, bounds, pruner, run
         self._options, self._takes_any = options, options.takes_any
         # From 0 even if more is proved: the short iterations tell when larger tables are due.
         self._bound, self._cut, self._last_nodes = 0, 0, 0
@@ -90,7 +96,7 @@ class IdaStar:
         in_use = self._bounds.current
         if (estimate := in_use.estimate(self._start)) < DEAD_END:
             self._run.progress.start_bound = estimate
-        return tree_for(self._space, in_use, self._words, self._run.budget)
+        return tree_for(self._space, in_use, self._pruner, self._run.budget)
 
     def _after(self, ended: Iteration) -> Outcome | None:
         self._learn_from(ended)

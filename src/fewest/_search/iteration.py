@@ -29,7 +29,7 @@ _TICKETS_TO_JUDGE_BY = 8
 
 
 class Iteration:
-    """It starts at once, on threads of its own."""
+    """An iteration starts at once, on threads of its own."""
 
     def __init__(
         self, tree: Tree, root: Array, bound: int, run: Run, cut: int, below: Array = WHOLE_TREE

@@ -55,7 +55,7 @@ class DiskSearch:
         return Bidirectional((self._start,), forward, backward, self._options, self._run)
 
     def _fingerprint(self, goal: Goal | None) -> str:
-        """It covers all that gives a stored state its meaning: the packing's domains, and the symmetries."""
+        """Of all that gives a stored state its meaning: the packing's domains, and the symmetries."""
         domains = self._space.packing.domains
         symmetries: list[Any] = [
             sorted(

@@ -9,7 +9,7 @@ from .outcome import Exhaustive, Handover, Outcome
 
 class Rival:
     def __init__(self, search: Exhaustive | None, shares: tuple[float, float]) -> None:
-        """It gets so many times the other's time: the first share if it has proved less, else the second."""
+        """`shares` are times A*'s time: the first while this search has proved less, else the second."""
         self._search, self._shares = search, shares
         self._credit, self._proved = 0.0, 0
 

@@ -8,11 +8,11 @@ from itertools import compress, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._analysis.analysis import Analysis
-from .._analysis.deals import Deals
 from .._analysis.games import MOST_WRITTEN_OUT
 from .._analysis.narrowing import is_within
 from .._analysis.pieces import Structure
 from .._analysis.proofs import why_unreachable
+from .._analysis.rearrangements import Rearrangements
 from .._model.checkpoints import with_checks
 from .._model.costs import Cost
 from .._model.errors import InputError
@@ -31,11 +31,11 @@ from .task import plain_analysis
 if TYPE_CHECKING:
     from .tables import DistanceTable
 
-_MOST_LISTED, _MOST_DEALT, _MOST_TABLED = 50_000, 200_000, 1 << 28  # positions
-_MOST_DEALT_SITES = 20_000_000  # in all the deals that are listed
+_MOST_LISTED, _MOST_REARRANGED, _MOST_TABLED = 50_000, 200_000, 1 << 28  # positions
+_MOST_REARRANGED_SITES = 20_000_000  # in all the rearrangements that are listed
 _BYTES_PER_PICK = 200
-_TRIES = 2_000  # beyond the positions wanted; and of deals, for each one that is found
-_SHUFFLES_PER_TRY = 200  # most deals of a game with consequences are not at rest
+_TRIES = 2_000  # beyond the positions wanted; and of rearrangements, for each one that is found
+_SHUFFLES_PER_TRY = 200  # most rearrangements of a game with consequences are not at rest
 _AT_ONCE = 16
 
 
@@ -74,23 +74,24 @@ class Sampler:
         like = question.start or next(iter(question.goal.states), None)
         if like is None:
             raise InputError("--same-pieces takes the pieces from the start; give one")
-        deals = Deals(question.rules, like)
+        rearrangements = Rearrangements(question.rules, like)
         table = None if self._wants_dead_ends else tabulate_back(question, self._strategy)
         if (
             table is None
-            and (listed := deals.listed(min(_MOST_DEALT, _MOST_DEALT_SITES // len(like)))) is not None
+            and (listed := rearrangements.listed(min(_MOST_REARRANGED, _MOST_REARRANGED_SITES // len(like))))
+            is not None
         ):
             if not listed:
                 return Sample([], self._limit)
             table = tabulate_around(question.starting_at(like), listed, self._strategy)
         if table is not None:
-            return self._from_table(table, deals)._replace(is_from_start=False)
+            return self._from_table(table, rearrangements)._replace(is_from_start=False)
         if self._limit is None and not self._wants_dead_ends:
             raise InputError(
                 "no search runs back from this goal, and the pieces can stand in too many ways to try "
                 "them all; give a number for the distance, not max"
             )
-        found = islice(self._tried(question, deals), self._count)
+        found = islice(self._tried(question, rearrangements), self._count)
         return Sample(map(question.show, found), self._limit, is_exhaustive=False)
 
     def _from_table(self, table: DistanceTable, among: Container[Any] | None = None) -> Sample:
@@ -126,13 +127,13 @@ class Sampler:
                 return found
             wanted *= 16
 
-    def _tried(self, question: RuleQuestion, deals: Deals) -> Iterator[State]:
-        """Random deals, each of which is solved, until many in a row have missed."""
+    def _tried(self, question: RuleQuestion, rearrangements: Rearrangements) -> Iterator[State]:
+        """Random rearrangements, each of which is solved, until many in a row have missed."""
         seen, tries, shuffles = set[State](), 0, 0
         while tries < _TRIES and shuffles < _TRIES * _SHUFFLES_PER_TRY:
             self._run.budget.check()
             shuffles += 1
-            if (state := deals.shuffled(self._generator)) in seen or state not in deals:
+            if (state := rearrangements.shuffled(self._generator)) in seen or state not in rearrangements:
                 continue
             seen.add(state)
             tries += 1

@@ -22,7 +22,7 @@ def bounds_at_start(question: RuleQuestion) -> dict[str, int | None]:
     if task.disproof() is not None:
         return {}
     aims = [task.aim(None)] if isinstance(task, RuleTask) else []
-    if (pieces := PieceTask(task, run)).walks or pieces.cast.is_sparse:
+    if (pieces := PieceTask(task, run)).walks or pieces.roles.is_sparse:
         aims.append(pieces.aim(pieces.space(takes_any=False)))
     found: dict[str, int] = {}
     for aim, kind in product(aims, bound_kinds()):

@@ -51,7 +51,7 @@ from .sideline import Sideline
 from .task import BoardTask, RuleTask, Task, board_task_of, task_of
 
 if TYPE_CHECKING:
-    from .._analysis.words import Words
+    from .._analysis.move_pruning import MovePruner
     from .._bounds.best import BestBounds
     from .astar import AStar
     from .tables import DistanceTable
@@ -67,7 +67,7 @@ class Strategy:
         self._plain = PlainFirst(options, run)
         self.maps = Mapper(options, run, self._plain, self._resources)
         self.bulk = Bulk(options, run, self.maps)
-        self._last: tuple[BestBounds, Words] | None = None  # IDA*'s, for the next question like it
+        self._last: tuple[BestBounds, MovePruner] | None = None  # IDA*'s, for the next question like it
         self._repeats = 1.0  # about how many such questions its tables will serve
         self._has_walked = False  # a level outgrew plain Python, and others like it will
 
@@ -150,7 +150,7 @@ class Strategy:
             return self._by_idastar(task, earlier)
         if self._method in ("auto", "heuristic") and (pieces := PieceTask(task, self.run)).walks:
             return self._by_ways(pieces)
-        if self._may_deepen(task) and self._has_many_bonds(task):
+        if self._may_deepen(task) and self._has_many_gaps(task):
             return self._by_idastar(task, earlier)
         found = self._by_its_growth(task, earlier)
         # Where pieces only change places, tables can stand in for the memory that ran out.
@@ -198,7 +198,7 @@ class Strategy:
             return None
         pieces = PieceTask(task, self.run)
         if pieces.walks is None:
-            if not pieces.cast.is_sparse or pieces.ways is None:
+            if not pieces.roles.is_sparse or pieces.ways is None:
                 return None
             bounds = first_bounds(pieces.aim(pieces.space(takes_any=False)), self.run)
             if bounds.current.estimate(task.start) < thresholds.LEAST_USEFUL_WAYS:
@@ -248,7 +248,7 @@ class Strategy:
                 return outcome
 
     def _by_idastar(self, task: RuleTask, earlier: Exhaustive | None) -> Outcome:
-        from .._analysis.words import Words
+        from .._analysis.move_pruning import MovePruner
         from .idastar import IdaStar
 
         if (
@@ -256,8 +256,8 @@ class Strategy:
             or not self._is_like_the_last(task)
             or not self._last[0].current.covers(task.start)
         ):
-            self._last = first_bounds(task.aim(None), self.run), Words(task.analysis, task.start)
-        bounds, words = self._last
+            self._last = first_bounds(task.aim(None), self.run), MovePruner(task.analysis, task.start)
+        bounds, pruner = self._last
         sideline = Sideline(
             lambda: self._exhaustive(task, task.packed_space(), earlier, is_large=True),
             thresholds.SIDELINE_DELAY,
@@ -265,13 +265,13 @@ class Strategy:
             self.run,
         )
         with closing(
-            IdaStar(task.packed_space(), task.start, bounds, words, self.options, self.run)
+            IdaStar(task.packed_space(), task.start, bounds, pruner, self.options, self.run)
         ) as search:
             while True:
                 if search.is_between_iterations:
                     worth = (bounds.seconds_searched + search.seconds_ahead) * self._repeats
                     if worth >= thresholds.SECONDS_TO_PLAN:
-                        words.grow_to(
+                        pruner.grow_to(
                             min(thresholds.MOST_WORDS, thresholds.WORDS_PER_SECOND * worth), self.run.budget
                         )
                     improve(bounds, search.seconds_ahead, self._repeats, self.run)
@@ -307,15 +307,15 @@ class Strategy:
         """A tree with free moves has no bottom."""
         return self._method in ("auto", "heuristic") and not task.analysis.rules.has_free_moves
 
-    def _has_many_bonds(self, task: RuleTask) -> bool:
+    def _has_many_gaps(self, task: RuleTask) -> bool:
         """Then the goal is too far to meet in the middle, and the bound is too good to need that."""
-        if len(task.start) < thresholds.MANY_BONDS or not task.analysis.structure.only_permutes:
+        if len(task.start) < thresholds.MANY_GAPS or not task.analysis.structure.only_permutes:
             return False
-        from .._bounds.bonds import BondBound
+        from .._bounds.gaps import GapBound
 
         aim = task.aim(None)
-        bounds = [bound for bound in BondBound.offers(aim, ()) if bound.build(self.run)]
-        return any(bound.estimates(aim.packed_start())[0] >= thresholds.MANY_BONDS for bound in bounds)
+        bounds = [bound for bound in GapBound.offers(aim, ()) if bound.build(self.run)]
+        return any(bound.estimates(aim.packed_start())[0] >= thresholds.MANY_GAPS for bound in bounds)
 
     def _is_like_the_last(self, task: RuleTask) -> bool:
         return self._last is not None and self._last[0].aim.suits(task.analysis, task.goal, task.start)

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from .._analysis.fingerprint import goal_fingerprint
-from .._analysis.games import outline_of, whole_analysis
+from .._analysis.games import relaxation_of, whole_analysis
 from .._analysis.narrowing import is_within
 from .._compile.packing import Packing
 from .._compile.state_set import StateSet
@@ -93,7 +93,7 @@ class DistanceTable(NamedTuple):
             return False
         if self.coverage != "pieces":
             return True
-        census = outline_of(question.rules).structure.conserved_census
+        census = relaxation_of(question.rules).structure.conserved_census
         return census(state) == census(question.start or ())
 
 

@@ -94,7 +94,7 @@ class BoardTask(Task):
 
     @property
     @abstractmethod
-    def outline(self) -> Analysis:
+    def relaxation(self) -> Analysis:
         """Plain rules that reach at least what the real ones do."""
 
     @abstractmethod
@@ -110,7 +110,7 @@ class BoardTask(Task):
         spelling = self.question.spelling
         if (verdict := super().disproof()) is not None:
             return verdict
-        reason = why_unreachable(self.outline, self.start, self.goal, spelling.site_name)
+        reason = why_unreachable(self.relaxation, self.start, self.goal, spelling.site_name)
         if reason is None:
             return None
         if not spelling.shows_symbols:
@@ -124,7 +124,7 @@ class RuleTask(BoardTask):
     analysis: Analysis
 
     @property
-    def outline(self) -> Analysis:
+    def relaxation(self) -> Analysis:
         return self.analysis
 
     @property
@@ -152,9 +152,9 @@ class GameTask(BoardTask):
     analysis: GameAnalysis
 
     @property
-    def outline(self) -> Analysis:
+    def relaxation(self) -> Analysis:
         is_small = self.analysis.is_written_in(MOST_RAYS_WRITTEN_OUT)
-        return self.analysis.outline if is_small else self.analysis.rough_outline
+        return self.analysis.relaxation if is_small else self.analysis.rough_relaxation
 
     def packed_space(self) -> GameSpace:
         from .._spaces.cells import cells_for

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .._analysis.words import Words
+from .._analysis.move_pruning import MovePruner
 from .._bounds.best import Greatest
 from .._bounds.bound import group_totals
 from .._bounds.classes import ClassBound
@@ -61,19 +61,19 @@ class Tree(ABC):
 
 
 class RuleTree(Tree):
-    def __init__(self, space: RuleSpace, bounds: Greatest, words: Words, budget: Budget) -> None:
+    def __init__(self, space: RuleSpace, bounds: Greatest, pruner: MovePruner, budget: Budget) -> None:
         super().__init__(space, budget)
         self._bounds, program = bounds, space.program
         successors, later_guards = program.successors, program.machine.guards
-        if words.legal_after is not None:
-            successors = program.by_rule([*map(and_, program.analysis.useful_successors, words.legal_after)])
+        if pruner.legal_after is not None:
+            successors = program.by_rule([*map(and_, program.analysis.useful_successors, pruner.legal_after)])
             later_guards = later_guards._replace(first_probe=np.zeros_like(later_guards.first_probe))
         self._problem = rule_search.Problem(
             program.machine,
             program.costs,
             successors,
             later_guards,
-            words.histories,
+            pruner.histories,
             program.goal_test(space.goal),
             bounds.terms,
         )
@@ -89,7 +89,7 @@ class RuleTree(Tree):
             changes=np.empty((len(lookups.payers), self._width), rule_search.CHANGE),
             alive=np.empty(self._width, np.uint32),
             rules=np.empty(self._width, np.uint32),
-            symbols=np.empty(len(problem.terms.bonds.fields), np.uint32),
+            symbols=np.empty(len(problem.terms.adjacencies.fields), np.uint32),
             patterns=np.empty(len(problem.goal.required), np.uint32),
         )
         places = self._bounds.places(root)
@@ -104,20 +104,20 @@ class RuleTree(Tree):
 class GroupTree(Tree):
     def __init__(self, space: RuleSpace, bound: ClassBound, histories: Histories, budget: Budget) -> None:
         super().__init__(space, budget)
-        self._bound, facets, colours = bound, bound.group.facets, bound.group.colours.astype(np.uint8)
-        images = facets.moves[:, facets.homes]
+        self._bound, facelets, colours = bound, bound.group.facelets, bound.group.colours.astype(np.uint8)
+        images = facelets.moves[:, facelets.homes]
         sources = np.empty(images.shape, SOURCE)
-        sources["piece"], sources["turns"] = facets.piece_of[images], facets.twist_of[images]
+        sources["piece"], sources["turns"] = facelets.piece_of[images], facelets.twist_of[images]
         allowed = histories.following[:, histories.choice_of] != FORBIDDEN  # [history, rule]
         opens = histories.opening != FORBIDDEN
         pairs = allowed[np.where(opens, histories.opening, 0)] & opens[:, None]  # [rule, the next]
         self._openings = int(_as_sets(opens[None])[0])
         self._problem = group_search.Problem(
-            moves=facets.moves.astype(np.uint8),
+            moves=facelets.moves.astype(np.uint8),
             sources=sources,
-            turned=facets.turned.astype(np.uint8),
+            turned=facelets.turned.astype(np.uint8),
             colours=colours,
-            solved=colours[facets.homes],
+            solved=colours[facelets.homes],
             histories=histories,
             after=_as_sets(allowed),
             before=_as_sets(pairs.T),
@@ -168,8 +168,8 @@ def _as_sets(members: Array) -> Array:
     return np.asarray((members.astype(np.uint64) << np.arange(members.shape[1], dtype=np.uint64)).sum(axis=1))
 
 
-def tree_for(space: RuleSpace, bounds: Greatest, words: Words, budget: Budget) -> Tree:
+def tree_for(space: RuleSpace, bounds: Greatest, pruner: MovePruner, budget: Budget) -> Tree:
     match bounds.bounds:
         case [ClassBound() as bound]:
-            return GroupTree(space, bound, words.histories, budget)
-    return RuleTree(space, bounds, words, budget)
+            return GroupTree(space, bound, pruner.histories, budget)
+    return RuleTree(space, bounds, pruner, budget)

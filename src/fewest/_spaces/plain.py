@@ -213,7 +213,7 @@ class PlainRuleSpace(PlainSpace):
 
 
 class PlainFunctionSpace(PlainSpace):
-    """It remembers moves that it may be asked for again, so that the function is called once for a state."""
+    """Remembers moves that may be asked for again, so that the function is called once for a state."""
 
     def __init__(self, question: FunctionQuestion, *, remembers_all: bool = False) -> None:
         self._question, self._functions, self.key = question, question.functions, question.functions.key

@@ -196,7 +196,7 @@ class PackedQueue:
 
 
 def _in_larger_pieces(log: list[Array]) -> list[Array]:
-    """It empties the list, so that no more than a piece is held twice."""
+    """Empties the list as it goes, so that no more than a piece is held twice."""
     pieces = []
     while log:
         pieces.append(np.concatenate(take_last(log, 4 * _LARGEST_BATCH)))

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .._analysis.analysis import Analysis
-from .._analysis.cast import Cast, Walks
 from .._analysis.games import GameAnalysis
 from .._analysis.reversal import reversed_rules
+from .._analysis.roles import Roles, Walks
 from .._compile.piece_list import PieceList
 from .._compile.regions import compile_images, compile_regions, gates_of
 from .._compile.walker import compile_walker, scratch_for
@@ -40,7 +40,7 @@ _USUAL_BRANCHING = 20
 
 class WalkPlan(NamedTuple):
     analysis: Analysis
-    cast: Cast
+    roles: Roles
     walks: Walks
     live: Domains  # no state outside them can reach a goal
 
@@ -55,16 +55,16 @@ class WalkSpace(CellSpace):
         self, plan: WalkPlan, goal: Goal, start: State, actions: Sequence[Rule], *, takes_any: bool
     ) -> None:
         """`actions` are symmetries that keep the goal."""
-        analysis, cast, walks, live = self._plan = plan
-        assert cast.mover is not None
-        self._rules, self._walks, self._mover, self._takes_any = analysis.rules, walks, cast.mover, takes_any
+        analysis, roles, walks, live = self._plan = plan
+        assert roles.mover is not None
+        self._rules, self._walks, self._mover, self._takes_any = analysis.rules, walks, roles.mover, takes_any
         kept = {number: _kept_live(self._rules.rules[number], live) for number in walks.exits}
         self._numbers = [number for number, rule in kept.items() if rule]
         self._exits = replace(self._rules, domains=live, rules=tuple(filter(None, kept.values())))
-        super().__init__(cells_for(GameAnalysis(Game.of(self._exits)), start, cast.background), goal)
+        super().__init__(cells_for(GameAnalysis(Game.of(self._exits)), start, roles.background), goal)
 
         # Where only the cost matters and walking is free, all places in the mover's region are as good.
-        gates = gates_of(walks, live, cast.background, cast.mover)
+        gates = gates_of(walks, live, roles.background, roles.mover)
         is_free = takes_any and not walks.cost and not walks.stops
         self._merges_regions = is_free and len(gates) <= regions.MOST_GATES and walks.can_be_undone
         needs_no_tie_break = self._merges_regions and all(rule.cost for rule in self._exits.rules)
@@ -74,7 +74,7 @@ class WalkSpace(CellSpace):
         self._images, self.group_order = None, 1
         if self._merges_regions or len(actions) > 1:
             merged = compile_regions(self.cells, walks, gates if self._merges_regions else None)
-            images = compile_images(self.cells, cast.mover, merged, actions)
+            images = compile_images(self.cells, roles.mover, merged, actions)
             self._images, self.group_order = fixed(images), len(images.atoms)
         self.using += ("regions" if self._merges_regions else "walks", *["symmetry"] * (self.group_order > 1))
 

@@ -22,7 +22,7 @@ _numbers, _lock = count(), threading.RLock()
 
 
 class Assembly:
-    """It loads LLVM at once, while the texts are still being written."""
+    """A process that loads LLVM at once, while the texts are still being written."""
 
     def __init__(self) -> None:
         paths = os.pathsep.join(filter(None, sys.path))

@@ -91,7 +91,7 @@ class Code:
         return self.emit(f"call {result} @{name}({', '.join(f'{kind} {each}' for each in arguments)})")
 
     def apply(self, operation: str, a: Word, b: Word) -> Word:
-        """It wraps round."""
+        """An operation on two words, which wraps round at 64 bits."""
         if isinstance(a, int) and isinstance(b, int) and operation in _FOLDED:
             return (_FOLDED[operation](a, b) - LEAST) % (1 << 64) + LEAST
         return a if b == _NEUTRAL.get(operation) else self.emit(f"{operation} i64 {a}, {b}")

@@ -104,7 +104,7 @@ class Generator:
     def __init__(
         self, t: Translation, site: Site, run: Callable[[Consumer], None], *, is_unordered: bool = False
     ) -> None:
-        """It `is_unordered` if all of it lies in a loop over a set."""
+        """A call `is_unordered` if all of it lies in a loop over a set."""
         self._t, self._run, self._is_fresh = t, run, (site, "is fresh")
         self.is_unordered = is_unordered
         t.variables[self._is_fresh] = t.constant(True)

@@ -191,7 +191,7 @@ class Known(Kind):
 
 @dataclass(frozen=True, eq=False)
 class Unusable(Kind):
-    """It may be passed around, and is refused only if it is used."""
+    """A value that may be passed around, and is refused only if it is used."""
 
     refusal: RefusalError
     can_be_stored = False

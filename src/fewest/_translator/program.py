@@ -20,7 +20,7 @@ from .._model.question import Step
 from .compilation import Plan
 from .layouts import Layout
 from .memory import ARENA_WORDS
-from .refusal import Role, StumbleError
+from .refusal import BailOutError, Role
 
 ROLES: dict[int, Role] = {
     kernels.MOVES: "moves",
@@ -70,7 +70,7 @@ class Program:
         return kernels.Entry(draft.address, draft.constants) if draft else kernels.Entry(0, 0)
 
     def pack(self, states: Iterable[Any], layout: Layout | None = None) -> Array:
-        """Those that do not fit are left out. No search can meet one, for it stumbles first."""
+        """Those that do not fit are left out. No search can meet one, for it bails out first."""
         layout = layout or self.layout
         rows = np.frombuffer(b"".join(filter(None, map(layout.packed, states))), ">u8")
         return rows.astype(np.uint64).reshape(-1, layout.words)
@@ -83,18 +83,18 @@ class Program:
             rows = Rows(np.empty((room, words), np.uint64), parents, places, np.empty(room))
             done, count, result = kernels.apply(self._entry(role), _arena(), states[first:], *rows)
             if result < kernels.NO_ROOM or (not done and room > MOST_MOVES):
-                raise self.stumble(role, states[first + done], result)
+                raise self.bail_out(role, states[first + done], result)
             if done:
                 self._branching = 2 + count // done
                 rows.parents[:count] += first
                 yield Rows(*(column[:count] for column in rows))
             first, room = first + done, room if done else 4 * room
 
-    def stumble(self, role: Role, packed: Array, result: int) -> StumbleError:
+    def bail_out(self, role: Role, packed: Array, result: int) -> BailOutError:
         (state,) = self.layout.unpack(packed[None])
         if (limit := self.drafts[role].why_it_failed(result)) is not None:
-            return StumbleError(limit)  # no wider layout would help
-        return StumbleError(f"compiled code cannot follow it at {quoted(state)}", state, role)
+            return BailOutError(limit)  # no wider layout would help
+        return BailOutError(f"compiled code cannot follow it at {quoted(state)}", state, role)
 
     def check(self, states: Array) -> None:
         """Hold every entry to the user's own function. Where an entry gives up, a search will see to it."""
@@ -102,7 +102,7 @@ class Program:
             for role in self.drafts:
                 try:
                     (rows,) = self.apply(role, packed[None])
-                except StumbleError:
+                except BailOutError:
                     continue
                 try:
                     expected = self._plain(role, state)
@@ -114,7 +114,7 @@ class Program:
                     raise disagreement(state, role)
 
     def is_slower_than_plain(self) -> bool:
-        """It can be, where Python has the better algorithm, as for sorting a long list."""
+        """Compiled code can be, where Python has the better algorithm, as for sorting a long list."""
         samples, packed = self._samples, self.pack(self._samples)
         try:
             compiled = min(_seconds(lambda: list(self.apply("moves", packed))) for _ in range(2))
@@ -144,8 +144,8 @@ class Program:
         return float(total) if has_floats or total == math.inf or total % 1 else int(total)
 
 
-def disagreement(state: Any, role: Role = "moves") -> StumbleError:
-    return StumbleError(f"compiled and plain, the function differs at {quoted(state)}", state, role)
+def disagreement(state: Any, role: Role = "moves") -> BailOutError:
+    return BailOutError(f"compiled and plain, the function differs at {quoted(state)}", state, role)
 
 
 def _seconds(work: Callable[[], object]) -> float:

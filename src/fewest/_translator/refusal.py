@@ -43,7 +43,7 @@ def as_refusal(error: Exception) -> RefusalError:
     return RefusalError(f"this code ({in_brief(error)})", "write it in simpler steps")
 
 
-class StumbleError(FewestError):
+class BailOutError(FewestError):
     """Compiled code gave up as it ran. It may only need a wider layout."""
 
     def __init__(self, why: str, state: object = None, role: Role | None = None) -> None:

@@ -51,22 +51,22 @@ def _meaning(symbol: str, scene: Scene) -> str:
     name, shape = scene.legend.name_of(symbol), scene.looks[symbol].shape
     if name == symbol and shape in ("floor", "player"):
         name = shape
-    elif name == symbol and any(symbol in wish.targets for wish in scene.wishes):
+    elif name == symbol and any(symbol in goal.targets for goal in scene.goals):
         name = "goal"
     return symbol if name == symbol else f"{name} ({symbol})"
 
 
 def goal_words(scene: Scene) -> str:
     """What its pictures leave unsaid."""
-    return "; or ".join(dict.fromkeys(wish.phrase for wish in scene.wishes if wish.phrase))
+    return "; or ".join(dict.fromkeys(goal.phrase for goal in scene.goals if goal.phrase))
 
 
 def goal_scenes(scene: Scene) -> list[Scene]:
-    return [scene.of_wish(wish) for wish in scene.wishes if wish.position is not None]
+    return [scene.of_goal(goal) for goal in scene.goals if goal.position is not None]
 
 
 def shows_its_goal(scene: Scene) -> bool:
     """Whether its frames, seen side by side, say all that a picture of the goal would."""
-    return bool(scene.wishes) and all(
-        not wish.fits_anywhere and (scene.wanted or wish.position == scene.cells(-1)) for wish in scene.wishes
+    return bool(scene.goals) and all(
+        not goal.fits_anywhere and (scene.wanted or goal.position == scene.cells(-1)) for goal in scene.goals
     )

@@ -14,7 +14,7 @@ from .._model.board import Board
 from .._model.notation.drawing import WALL
 from .._model.notation.legend import Legend
 from .._model.notation.position import ANY, Position
-from .._model.pictured import OFF_THE_BOARD, Wish
+from .._model.pictured import OFF_THE_BOARD, GoalDescription
 from .._model.rule_question import RuleQuestion
 from .looks import Cells, Looks, block_looks, cube_looks, disc_looks, site_looks
 from .story import Frame, Story
@@ -30,13 +30,13 @@ _NAMES_A_LINE = re.compile(r"[0-9]")
 
 @dataclass(frozen=True)
 class Scene:
-    """The position of each frame and wish is its cells or, in the style "text", its lines."""
+    """The position of each frame and goal is its cells or, in the style "text", its lines."""
 
     style: Style
     board: Board
     frames: list[Frame]
     moves: Sequence[str] = ()
-    wishes: list[Wish] = field(default_factory=list)
+    goals: list[GoalDescription] = field(default_factory=list)
     looks: Looks = field(default_factory=dict)
     legend: Legend = Legend()  # noqa: RUF009
     site_name: Callable[[int], str] | None = None  # None if sites go unlabelled
@@ -68,43 +68,43 @@ class Scene:
     @cached_property
     def wanted(self) -> dict[int, str]:
         """The sites to mark on the board: targets that will be gone, or else the goal's few pieces."""
-        if self.style not in ("sites", "blocks") or len(self.wishes) != 1 or self.board.kind == "row":
+        if self.style not in ("sites", "blocks") or len(self.goals) != 1 or self.board.kind == "row":
             return {}
-        (wish,) = self.wishes
-        if wish.phrase or wish.position is None:
-            passing = {symbol for symbol in wish.targets if not self.legend.is_mark(symbol)}
+        (goal,) = self.goals
+        if goal.phrase or goal.position is None:
+            passing = {symbol for symbol in goal.targets if not self.legend.is_mark(symbol)}
             return {site: cell for site, cell in enumerate(self.cells(0)) if cell in passing}
-        pieces = {site: cell for site, cell in enumerate(wish.position) if self.looks[cell].piece}
+        pieces = {site: cell for site, cell in enumerate(goal.position) if self.looks[cell].piece}
         is_shown_by_ground = all(self.looks[cell].mark for cell in pieces.values())
-        is_sparse = 2 * len(pieces) <= self.board.sites - wish.position.count(WALL)
+        is_sparse = 2 * len(pieces) <= self.board.sites - goal.position.count(WALL)
         return pieces if is_sparse and not is_shown_by_ground else {}
 
-    def of_wish(self, wish: Wish) -> Scene:
+    def of_goal(self, goal: GoalDescription) -> Scene:
         """Its position alone, with the same looks."""
-        board = wish.position._board if wish.fits_anywhere else self.board
-        return Scene(self.style, board, [Frame(wish.position)], looks=self.looks, legend=self.legend)
+        board = goal.position._board if goal.fits_anywhere else self.board
+        return Scene(self.style, board, [Frame(goal.position)], looks=self.looks, legend=self.legend)
 
     def unlabelled(self) -> Scene:
         return replace(self, site_name=None)
 
 
 def scene_of(story: Story) -> Scene:
-    frames, wishes = list(story.frames()), story.wishes()
+    frames, goals = list(story.frames()), story.goal_descriptions()
     positions = [frame.position for frame in frames]
-    positions += [wish.position for wish in wishes if wish.position is not None and not wish.fits_anywhere]
+    positions += [goal.position for goal in goals if goal.position is not None and not goal.fits_anywhere]
     style, board, cells_of = _staging(positions)
     scene = Scene(
         style=style,
         board=board,
         frames=[frame._replace(position=cells_of(frame.position)) for frame in frames],
         moves=story.moves,
-        wishes=[_with_cells(wish, cells_of) for wish in wishes],
+        goals=[_with_cells(goal, cells_of) for goal in goals],
         legend=getattr(positions[0], "_legend", None) or Legend(),
         site_name=_site_names(story, board),
         is_solved=story.is_solved,
     )
     if style == "blocks" and story.is_solved:
-        scene = replace(scene, wishes=[_relettered(wish, scene.cells(-1)) for wish in scene.wishes])
+        scene = replace(scene, goals=[_relettered(goal, scene.cells(-1)) for goal in scene.goals])
     return replace(scene, looks=_looks(scene))
 
 
@@ -129,20 +129,20 @@ def _padded(position: Position, board: Board) -> Cells:
     return (*cells, *[OFF_THE_BOARD] * (board.sites - len(cells)))
 
 
-def _with_cells(wish: Wish, cells_of: Callable[[Any], Cells]) -> Wish:
+def _with_cells(goal: GoalDescription, cells_of: Callable[[Any], Cells]) -> GoalDescription:
     return (
-        wish
-        if wish.position is None or wish.fits_anywhere
-        else wish._replace(position=cells_of(wish.position))
+        goal
+        if goal.position is None or goal.fits_anywhere
+        else goal._replace(position=cells_of(goal.position))
     )
 
 
-def _relettered(wish: Wish, last: Cells) -> Wish:
+def _relettered(goal: GoalDescription, last: Cells) -> GoalDescription:
     """Blocks of one shape are alike to a goal, so it gets the letters of those that reached it."""
-    if wish.position is None or wish.fits_anywhere or not _is_same_outline(wish.position, last):
-        return wish
-    return wish._replace(
-        position=tuple(ANY if a == ANY else b for a, b in zip(wish.position, last, strict=True))
+    if goal.position is None or goal.fits_anywhere or not _is_same_outline(goal.position, last):
+        return goal
+    return goal._replace(
+        position=tuple(ANY if a == ANY else b for a, b in zip(goal.position, last, strict=True))
     )
 
 
@@ -166,12 +166,12 @@ def _looks(scene: Scene) -> Looks:
         return {}
     if scene.style == "pegs":
         return disc_looks([str(site + 1) for site in range(scene.board.sites)])
-    goals = [wish.position for wish in scene.wishes if wish.position is not None]
+    goals = [goal.position for goal in scene.goals if goal.position is not None]
     symbols = set[str]().union(*(frame.position for frame in scene.frames), *goals)
     if scene.style == "cube":
         return cube_looks(symbols)
     if scene.style == "blocks":
         return block_looks(symbols, scene.legend, {cell for goal in goals if ANY in goal for cell in goal})
-    targets = set[str]().union(*(wish.targets for wish in scene.wishes))
+    targets = set[str]().union(*(goal.targets for goal in scene.goals))
     is_shuffled = sorted(scene.cells(0)) == sorted(scene.cells(-1))
     return site_looks(symbols, scene.cells(0) if is_shuffled else (), scene.legend, targets)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .._model.pictured import Stage, Wish
+from .._model.pictured import GoalDescription, Stage
 from .._model.question import Question
 
 _MOST_STAGES = 48  # of one move
-_MOST_WISHES = 4
+_MOST_GOALS = 4
 
 
 class Frame(NamedTuple):
@@ -45,16 +45,16 @@ class Story(NamedTuple):
                 is_passing = following is not None and following.consequence == consequence
                 yield Frame(painted(position), step, consequence, is_passing)
 
-    def wishes(self) -> list[Wish]:
+    def goal_descriptions(self) -> list[GoalDescription]:
         """A few of the goal's alternatives. Where only a function knows them, the one that was reached."""
         if self.question is None:
             return []
-        wishes, painted = self.question.wishes(), self.question.painter()
-        if self.is_solved and not 0 < len(wishes) <= _MOST_WISHES:
-            wishes = [Wish("", "a position like this one", self.path[-1])]
+        goals, painted = self.question.goal_descriptions(), self.question.painter()
+        if self.is_solved and not 0 < len(goals) <= _MOST_GOALS:
+            goals = [GoalDescription("", "a position like this one", self.path[-1])]
         return [
-            wish if wish.position is None else wish._replace(position=painted(wish.position))
-            for wish in wishes[:_MOST_WISHES]
+            goal if goal.position is None else goal._replace(position=painted(goal.position))
+            for goal in goals[:_MOST_GOALS]
         ]
 
 

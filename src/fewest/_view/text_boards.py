@@ -182,7 +182,7 @@ class TextBoards:
 
 
 def _slab(look: Look, width: int, room: int, *, is_changed: bool = False) -> Text:
-    """It has ends, so that its size shows whatever the colours."""
+    """A bar with marked ends, so that its size shows whatever the colours."""
     left, right = "[]" if is_changed else "()"
     body = left + printable(look.label).center(width - 2) + right
     margin = " " * ((room - width) // 2)

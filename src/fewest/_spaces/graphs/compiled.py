@@ -15,7 +15,7 @@ from ..._kernels.heap import WAITING
 from ..._model.costs import ROUNDING, Cost
 from ..._runtime.run import Run
 from ..._translator.program import MOST_MOVES, ROLES, Program
-from ..._translator.refusal import StumbleError
+from ..._translator.refusal import BailOutError
 from ..layers.layers import BYTES_PER_STATE
 from ..pacing import Pace
 from ..state_table import StateTable
@@ -34,8 +34,8 @@ def marked_keys(program: Program, run: Run, *, with_goals: bool) -> StateTable:
     return table
 
 
-def vast_totals() -> StumbleError:
-    return StumbleError("the costs add up to 2**53, where floats skip ints")
+def vast_totals() -> BailOutError:
+    return BailOutError("the costs add up to 2**53, where floats skip ints")
 
 
 def lengthened(array: Array, used: int, length: int, run: Run) -> Array:
@@ -146,10 +146,10 @@ class CompiledGraph(Graph):
         self.reached, self.cheapest_goal = program.exact(now["reached"]), program.exact(now["cheapest_goal"])
 
         room = len(self._graph.batch.costs)
-        if status == entries.STUMBLED and now["result"] == entries.NO_ROOM and room < MOST_MOVES:
+        if status == entries.BAILED_OUT and now["result"] == entries.NO_ROOM and room < MOST_MOVES:
             self._graph = self._graph._replace(batch=self._new_batch(self._graph.batch.nodes, 4 * room))
-        elif status == entries.STUMBLED:
-            raise program.stumble(ROLES[now["role"]], self._graph.culprit, int(now["result"]))
+        elif status == entries.BAILED_OUT:
+            raise program.bail_out(ROLES[now["role"]], self._graph.culprit, int(now["result"]))
         elif status == entries.VAST:
             raise vast_totals()
         elif status == entries.FULL:

@@ -62,7 +62,7 @@ class PlainLayers(MemoryLayers):
         self._run.budget.check()
 
     def growing_to(self, depth: float) -> Iterator[None]:
-        """It stops early if a move has a cost."""
+        """Grow to that depth, pausing often. Stops early if a move has a cost."""
         progress = self._run.progress
         while not self.is_complete and self.depth + 1 <= depth and not self.met_costs:
             progress.method, progress.using = "breadth_first", self.using

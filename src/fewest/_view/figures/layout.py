@@ -55,7 +55,7 @@ def _flooded(seeds: set[int], is_open: Callable[[int], bool], board: Board, *, d
 
 
 def _around(site: int, board: Board) -> list[int]:
-    """It and its eight neighbours, where the grid has them."""
+    """The site and its eight neighbours, where the grid has them."""
     row, column = divmod(site, board.columns)
     rows = range(max(0, row - 1), min(board.rows, row + 2))
     columns = range(max(0, column - 1), min(board.columns, column + 2))

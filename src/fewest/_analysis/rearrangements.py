@@ -18,7 +18,7 @@ from .narrowing import is_within
 from .pieces import components
 
 
-class Deals:
+class Rearrangements:
     """A piece stays in its part of the board, at any twist. Sites that nothing travels to are one part."""
 
     def __init__(self, rules: AnyRules, like: State) -> None:

@@ -1,4 +1,4 @@
-"""Dead positions of a few pieces: those that cannot all get home even with the other cells unknown.
+"""A deadlock table: the places of a few pieces that cannot all get home, even with the other cells unknown.
 
 The search back from every way that so many pieces can lie in a goal reaches all that can. A state that holds
 any other set, with the mover where it stands, is a dead end.
@@ -27,7 +27,7 @@ _MOST_GOALS = 2_000_000
 _BYTES_PER_ENTRY = 6  # while it is searched
 
 
-class DeadSetBound(Bound):
+class DeadlockBound(Bound):
     name = "dead_sets"
     reads_cells = has_tables = only_prunes = True
     effort = 10
@@ -67,7 +67,7 @@ class DeadSetBound(Bound):
         goals = with_every_mover(pieces.movers + self._goal_sets(), pieces.movers)
         is_dead = search_back(pieces.steps(live, is_free=True), searched, self.entries, goals, run) == NO_WAY
         self._roster = fixed(self._ways.roster(self._cells, live))
-        self._sets = kernels.DeadSets(offsets, self.size, is_dead.view(np.uint8))
+        self._sets = kernels.Deadlocks(offsets, self.size, is_dead.view(np.uint8))
         return bool(is_dead.any())
 
     def estimates(self, states: Array) -> Array:

@@ -8,7 +8,7 @@ from .._model.board import Board
 from .._model.goal import Pattern
 from .._model.notation.legend import Legend
 from .._model.notation.position import Position, position_on
-from .._model.pictured import Wish
+from .._model.pictured import GoalDescription
 from .._model.places import NOWHERE
 from .._model.rules import Rule
 from .conditions import Condition
@@ -20,25 +20,25 @@ from .terms import Side
 _RIGHT = (0, 1)
 
 
-def wishes_of(stated: Stated, definition: Definition) -> list[Wish]:
+def describe_goal(stated: Stated, definition: Definition) -> list[GoalDescription]:
     positions = map(definition.spelling.show, stated.positions.states)
     return [
-        *(Wish(str(position), position=position) for position in positions),
+        *(GoalDescription(str(position), position=position) for position in positions),
         *(_open_position(pattern, stated, definition) for pattern in stated.positions.patterns),
         *(_condition(condition, definition) for condition in stated.conditions),
     ]
 
 
-def _open_position(pattern: Pattern, stated: Stated, definition: Definition) -> Wish:
+def _open_position(pattern: Pattern, stated: Stated, definition: Definition) -> GoalDescription:
     spelling = definition.spelling
     sketch = spelling.sketch(pattern.guard)
     if sketch is not None and not spelling.has_own_text:
-        return Wish(str(sketch), position=sketch)
+        return GoalDescription(str(sketch), position=sketch)
     text = stated.text or "a position that leaves some sites open"
-    return Wish(text, "" if sketch else text, sketch)
+    return GoalDescription(text, "" if sketch else text, sketch)
 
 
-def _condition(condition: Condition, definition: Definition) -> Wish:
+def _condition(condition: Condition, definition: Definition) -> GoalDescription:
     legend, names = definition.spelling.legend, definition.spelling.alphabet.names
     sides = [pattern.left for pattern in condition.patterns]
     some, none = sides[: len(condition.some)], sides[len(condition.some) :]
@@ -53,7 +53,7 @@ def _condition(condition: Condition, definition: Definition) -> Wish:
     targets = {mark for symbol in named for mark in legend.marks_of(symbol)}
     targets |= unwanted - legend.on_marks.keys() - {names[symbol] for symbol in _movable(definition)}
     sketch = _sketch(some[0], condition.some[0], legend) if len(some) == 1 else None
-    return Wish(condition.words, ", and ".join(phrases), sketch, True, frozenset(targets))
+    return GoalDescription(condition.words, ", and ".join(phrases), sketch, True, frozenset(targets))
 
 
 def _so_many(symbol: str, count: int, legend: Legend) -> str:

@@ -22,8 +22,8 @@ class NoNeedError(FewestError):
     """The plain search has ended."""
 
 
-class Patience:
-    """It adds up over all of one puzzle's searches."""
+class Tiering:
+    """The time spent searching plainly and setting up, over all of one puzzle's searches."""
 
     def __init__(self) -> None:
         self._plain_seconds = self._set_up_seconds = self._since = 0.0

@@ -20,7 +20,7 @@ from .._model.guards import State
 from .._runtime.budget import Budget
 from .analysis import Analysis
 from .automorphisms import mixed
-from .facets import MOST_FACETS, facets_of
+from .facelets import MOST_FACELETS, facelets_of
 
 _NONE = -1
 _MOST_RULES = 512
@@ -42,7 +42,7 @@ class _Level(NamedTuple):
     outcomes: Array  # [word]: | each point's source | the context that it starts from | zeros |
 
 
-class Words:
+class MovePruner:
     """The automaton so far, which a longer search may ask to be larger."""
 
     def __init__(self, analysis: Analysis, like: State) -> None:
@@ -68,10 +68,10 @@ class Words:
 def _shuffles_of(analysis: Analysis, like: State) -> Shuffles | None:
     if len(analysis.rules.rules) > _MOST_RULES:
         return None
-    if (facets := analysis.extension(facets_of)) is not None:
-        return Shuffles(facets.undoing, *np.zeros((2, len(facets.moves)), np.int64))
+    if (facelets := analysis.extension(facelets_of)) is not None:
+        return Shuffles(facelets.undoing, *np.zeros((2, len(facelets.moves)), np.int64))
     rules, structure, blank = analysis.rules, analysis.structure, analysis.structure.filler
-    if blank is None or like.count(blank) != 1 or not structure.only_permutes or len(like) > MOST_FACETS:
+    if blank is None or like.count(blank) != 1 or not structure.only_permutes or len(like) > MOST_FACELETS:
         return None
     if rules.avoid or rules.has_costs:
         return None

@@ -1,4 +1,4 @@
-"""Bad bonds, times the least that mending one costs: the gap heuristic (Helmert, 2010)."""
+"""The gap heuristic (Helmert, 2010): the neighbours that no goal has, times the least cost of mending one."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from typing import Self
 
 import numpy as np
 
-from .._analysis.bonds import EDGE, Bonds, bonds_of
+from .._analysis.gaps import EDGE, Adjacencies, adjacencies_of
 from .._compile.machine import probe_of
 from .._compile.packing import Field
-from .._kernels import bonds as kernels
+from .._kernels import gaps as kernels
 from .._kernels.arrays import Array
 from .._kernels.moves import PROBE
 from .._model.rules import Carry
@@ -23,11 +23,11 @@ _MOST_SYMBOLS = 512
 End = Carry | int
 
 
-class BondBound(Bound):
+class GapBound(Bound):
     name = "bonds"
-    bonds: kernels.Bonds
+    adjacencies: kernels.Adjacencies
 
-    def __init__(self, aim: Aim, found: Bonds) -> None:
+    def __init__(self, aim: Aim, found: Adjacencies) -> None:
         super().__init__(aim)
         self._found = found
 
@@ -36,7 +36,7 @@ class BondBound(Bound):
         rules, structure = aim.analysis.rules, aim.analysis.structure
         if len(rules.symbols) > _MOST_SYMBOLS or not structure.only_permutes or structure.filler is not None:
             return []  # with a blank, each piece's way says more
-        found = bonds_of(rules, aim.goal, aim.edges)
+        found = adjacencies_of(rules, aim.goal, aim.edges)
         return [] if found is None else [cls(aim, found)]
 
     def build(self, run: Run) -> bool:
@@ -46,7 +46,7 @@ class BondBound(Bound):
         self._tables: dict[object, int] = {}
         self._entries: list[Array] = []
 
-        terms = [self._term(Carry(a, a), Carry(b, b), 1) for a, b in found.bonds]
+        terms = [self._term(Carry(a, a), Carry(b, b), 1) for a, b in found.adjacencies]
         first_term = [len(terms)]
         for broken, made in found.changes:
             terms += [self._term(Carry(a, a), Carry(b, b), -1) for a, b in broken]
@@ -54,24 +54,28 @@ class BondBound(Bound):
             first_term.append(len(terms))
         fields = [*self.aim.program.packing.fields, Field(0, 0, 0, (symbols,))]
         offsets = np.cumsum([0, *(len(field.symbols) for field in fields)]).tolist()
-        self.bonds = kernels.Bonds(
+        self.adjacencies = kernels.Adjacencies(
             fields=np.array(list(map(probe_of, fields, offsets)), PROBE),
             symbols=np.array([symbol for field in fields for symbol in field.symbols], np.uint32),
             width=symbols + 1,
             terms=np.array(terms, kernels.TERM),
             first_term=np.array(first_term, np.uint32),
             values=np.concatenate(self._entries),
-            cost_of=np.array([ceil(found.price * count) for count in range(len(found.bonds) + 1)], np.int64),
+            cost_of=np.array(
+                [ceil(found.price * count) for count in range(len(found.adjacencies) + 1)], np.int64
+            ),
         )
         return bool(self._is_missing[:-1, :-1].sum() > symbols)
 
     def estimates(self, states: Array) -> Array:
         bounds = np.empty(len(states), np.int64)
-        kernels.bond_bounds(self.bonds, states, np.empty(len(self.bonds.fields), np.uint32), bounds)
+        kernels.gap_bounds(
+            self.adjacencies, states, np.empty(len(self.adjacencies.fields), np.uint32), bounds
+        )
         return bounds
 
     def outdoes(self, other: Bound) -> bool:
-        """A move that breaks so few bonds takes so many pieces along that their ways often say little."""
+        """A move that mends so few gaps carries so many pieces that their distances often say little."""
         start = self.aim.packed_start()
         return isinstance(other, TravelBound) and 2 * other.estimates(start)[0] < self.estimates(start)[0]
 

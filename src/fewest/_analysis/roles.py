@@ -13,7 +13,7 @@ from .pieces import Flow, Structure
 from .travel import Atom
 
 
-class Cast(NamedTuple):
+class Roles(NamedTuple):
     background: int
     mover: int | None  # there is one of it, and every rule needs it on some site
     atoms: tuple[Atom, ...]  # of the other conserved pieces
@@ -21,7 +21,7 @@ class Cast(NamedTuple):
     is_sparse: bool  # that is most of the board
 
 
-def cast_of(structure: Structure, start: State) -> Cast:
+def roles_of(structure: Structure, start: State) -> Roles:
     changing = [site for site, domain in enumerate(structure.rules.domains) if len(domain) > 1]
     held = Counter(start[site] for site in changing)
     mover = _mover(structure, [(site, start[site]) for site in changing if held[start[site]] == 1])
@@ -35,7 +35,7 @@ def cast_of(structure: Structure, start: State) -> Cast:
         for symbol in sorted(structure.rules.domains[site] - {mover})
         if _is_counted(structure, site, symbol, background if held[background] > 1 else None)
     )
-    return Cast(background, mover, atoms, held[background], 2 * held[background] > len(changing))
+    return Roles(background, mover, atoms, held[background], 2 * held[background] > len(changing))
 
 
 def _is_counted(structure: Structure, site: int, symbol: int, background: int | None) -> bool:
@@ -79,22 +79,22 @@ class Walks(NamedTuple):
         return all((onward, site) in links for site, onward in links)
 
 
-def walks_of(structure: Structure, cast: Cast, goal: Goal) -> Walks | None:
+def walks_of(structure: Structure, roles: Roles, goal: Goal) -> Walks | None:
     """None unless a shortest solution can be had by taking a shortest walk to each other move.
 
     That holds where nothing else looks at a walk: no position is forbidden, and each goal either wants the
     mover on one site or cannot tell it from the background.
     """
     rules = structure.rules
-    if cast.mover is None or cast.bare_sites < 2 or rules.avoid:
+    if roles.mover is None or roles.bare_sites < 2 or rules.avoid:
         return None
-    if (stops := _stops(structure, cast, goal)) is None:
+    if (stops := _stops(structure, roles, goal)) is None:
         return None
     found = {
         number: step[:2]
         for number, (rule, flow) in enumerate(zip(rules.rules, structure.flows, strict=True))
-        if (step := step_of(flow, cast.mover))
-        and step[2] == cast.background
+        if (step := step_of(flow, roles.mover))
+        and step[2] == roles.background
         and _is_unconditional(rule, step)
     }
     if not found:
@@ -114,18 +114,18 @@ def _is_unconditional(rule: Rule, step: tuple[int, int, int]) -> bool:
     return all(site in step[:2] for site, _ in rule.guard)
 
 
-def _stops(structure: Structure, cast: Cast, goal: Goal) -> frozenset[int] | None:
+def _stops(structure: Structure, roles: Roles, goal: Goal) -> frozenset[int] | None:
     domains, stops = structure.rules.domains, set()
     for guard, _, clauses in goal.as_patterns:  # a walk changes no count
-        walked = [(site, allowed & domains[site]) for site, allowed in guard if cast.mover in domains[site]]
-        pinned = [site for site, allowed in walked if allowed == {cast.mover}]
+        walked = [(site, allowed & domains[site]) for site, allowed in guard if roles.mover in domains[site]]
+        pinned = [site for site, allowed in walked if allowed == {roles.mover}]
         tests = [*walked, *(test for clause in clauses for each in clause.guards for test in each)]
         if pinned:
             stops.add(pinned[0])
         elif any(
-            (cast.mover in allowed) != (cast.background in allowed)
+            (roles.mover in allowed) != (roles.background in allowed)
             for site, allowed in tests
-            if cast.mover in domains[site]
+            if roles.mover in domains[site]
         ):
             return None
     return frozenset(stops)
