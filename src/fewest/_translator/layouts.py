@@ -309,13 +309,16 @@ class Layout:
     def fitting(cls, samples: Sequence[Any], misfits: int, types: frozenset[type]) -> Layout:
         """Whatever is left of the last word is shared out. Each earlier misfit asks for more."""
         tightest, least_spare = shape_of(samples), (1 << misfits) - 1
-        words = cls(tightest.widened(Room(least_spare, misfits, types))).words
+        words, longer = cls(tightest.widened(Room(least_spare, misfits, types))).words, misfits
+        # A set of keys, say, grows as the search goes on, and one more word costs less than compiling again.
+        if (roomier := cls(tightest.widened(Room(least_spare, misfits + 1, types))).words) <= words + 1:
+            words, longer = roomier, misfits + 1
         if words > _MOST_WORDS:
             raise RefusalError(
                 f"a state of over {_MOST_WORDS * 64:,} bits", "keep what never changes outside it"
             )
         spares = range(max(64, least_spare), least_spare - 1, -1)
-        wider = (tightest.widened(Room(spare, misfits, types)) for spare in spares)
+        wider = (tightest.widened(Room(spare, longer, types)) for spare in spares)
         return cls(next(shape for shape in wider if shape.bits <= 64 * words))
 
     def packed(self, state: Any, *, is_strict: bool = False) -> bytes | None:
