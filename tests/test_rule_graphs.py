@@ -97,7 +97,7 @@ def test_games_with_free_moves(seed, engine, request, own_pattern_cache):
 
 @pytest.mark.parametrize("name", ["pancake:5", str(EXAMPLES / "magic-board.toml")])
 @pytest.mark.parametrize("max_moves", [None, 3])
-def test_many_pairs_get_the_answers_of_single_calls(name, max_moves):
+def test_pairs_that_only_shuffle_share_one_search(name, max_moves):
     puzzle, chance = fewest.load(name), random.Random(1)
     stacks = ["".join(each) for each in islice(permutations(puzzle.symbols), 120)]
     pairs = [chance.sample(stacks, 2) for _ in range(40)] + [
@@ -106,7 +106,7 @@ def test_many_pairs_get_the_answers_of_single_calls(name, max_moves):
     ]
     results = fewest.solve_pairs(puzzle, pairs, max_moves=max_moves)
     assert results == [fewest.solve(puzzle, *pair, max_moves=max_moves) for pair in pairs]
-    assert results[0].stats.method == "pairs" and pickle.loads(pickle.dumps(results)) == results
+    assert results[-2].stats.using == ("shuffles",) and pickle.loads(pickle.dumps(results)) == results
     with pytest.raises(fewest.FewestError, match="pair 43"):
         fewest.solve_pairs(puzzle, [*pairs, ("1x", stacks[0])])
 

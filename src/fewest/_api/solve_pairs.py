@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import compress, repeat
+from operator import is_, itemgetter
 from typing import Any
 
 from .._language.puzzle import Puzzle, Variant
 from .._model.checkpoints import with_checks
 from .._model.costs import Cost
-from .._model.errors import InputError, located, quoted
+from .._model.errors import InputError, OutOfBudgetError, located, quoted
 from .._model.question import Question
+from .._model.rule_question import RuleQuestion
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .._runtime.budget import OverrunError
@@ -20,6 +24,7 @@ from .answers import Attempt, unanswered, worded
 from .arguments import Avoid, Moves, ends_of, pose, variant_of
 from .levels import as_start
 from .results import Result
+from .shuffled_pairs import answer_shuffles
 
 
 @keeps_user_errors
@@ -71,30 +76,48 @@ def solve_pairs(
         >>> [each.cost for each in fewest.solve_pairs(roads, [("a", "b"), ("b", "a")])]
         [2, None]
     """
-    variant, ends = variant_of(puzzle, metric, moves, avoid, without), _checked(pairs)
+    variant, (starts, goals) = variant_of(puzzle, metric, moves, avoid, without), _ends(pairs)
     options = Options(method, max_moves, count=count, first=first, max_cost=max_cost)
     run = Run.within(threads, memory, timeout, timeout_each)
-    results: list[Result] = []
+    results: list[Any] = [None] * len(starts)
     try:
         with run.budget.in_force(), Strategy(options, run) as strategy:
-            questions = [_posed(puzzle, *each, variant) for each in with_checks(enumerate(ends, 1))]
-            for attempt in map(Attempt, questions, strategy.solve_all(questions, None)):
-                results += worded([attempt], strategy)
+            _fill(results, puzzle, starts, goals, variant, strategy)
     except OverrunError as error:
-        results += [unanswered(str(error)) for _ in ends[len(results) :]]
+        return [unanswered(str(error)) if each is None else each for each in results]
     return results
 
 
-def _checked(pairs: Iterable[Sequence[Any]]) -> list[Sequence[Any]]:
+def _fill(
+    results: list[Any],
+    puzzle: Puzzle,
+    starts: list[Any],
+    goals: list[Any],
+    variant: Variant,
+    strategy: Strategy,
+) -> None:
+    like = _posed(puzzle, starts, goals, 0, variant) if starts and not puzzle._has_levels else None
+    if isinstance(like, RuleQuestion) and strategy.bulk.takes_as_shuffles(like, len(starts)):
+        with suppress(OutOfBudgetError, MemoryError):  # each pair will then report it
+            results[:] = answer_shuffles(like, starts, goals, strategy)
+    left = list(compress(range(len(results)), map(is_, results, repeat(None))))
+    questions = [_posed(puzzle, starts, goals, index, variant) for index in with_checks(left)]
+    for index, question, outcome in zip(left, questions, strategy.solve_all(questions, None), strict=True):
+        (results[index],) = worded([Attempt(question, outcome)], strategy)
+
+
+def _ends(pairs: Iterable[Sequence[Any]]) -> tuple[list[Any], list[Any]]:
     if isinstance(pairs, str) or not isinstance(pairs, Iterable):
         raise InputError(f"solve_pairs takes a list of (start, goal) pairs, not {quoted(pairs)}")
-    for number, pair in enumerate(listed := list(pairs), 1):
-        if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
-            raise InputError(f"expected a start and a goal, not {quoted(pair)}", file=f"pair {number}")
-    return listed
+    listed = list(pairs)
+    if not set(map(type, listed)) <= {tuple, list} or not set(map(len, listed)) <= {2}:
+        for number, pair in enumerate(listed, 1):
+            if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
+                raise InputError(f"expected a start and a goal, not {quoted(pair)}", file=f"pair {number}")
+    return list(map(itemgetter(0), listed)), list(map(itemgetter(1), listed))
 
 
-def _posed(puzzle: Puzzle, number: int, pair: Sequence[Any], variant: Variant) -> Question:
-    with located(file=f"pair {number}"):
-        start, goal = ends_of(puzzle, pair[0], pair[1])
+def _posed(puzzle: Puzzle, starts: list[Any], goals: list[Any], index: int, variant: Variant) -> Question:
+    with located(file=f"pair {index + 1}"):
+        start, goal = ends_of(puzzle, starts[index], goals[index])
         return pose(puzzle, as_start(puzzle, start), goal, variant)

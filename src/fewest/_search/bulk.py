@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from .._model.errors import OutOfBudgetError
+from .._model.game import AnyRules
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._model.rules import Rules
@@ -20,6 +21,7 @@ from .bound_strategy import bound_kinds
 from .map_strategy import rank_count
 from .mapper import Mapper
 from .options import Options
+from .shuffles import first_paths, only_shuffles
 from .task import RuleTask
 
 if TYPE_CHECKING:
@@ -62,6 +64,22 @@ class Bulk:
         """Whether so many lines like this one, with so many different goals, go straight to that kernel."""
         has_own_goals = thresholds.WORTH_PAIR_TABLES <= lines < thresholds.WORTH_BULK * goals
         return has_own_goals and self._method in ("auto", "bidirectional") and self.suits_pairs(question)
+
+    def takes_as_shuffles(self, question: RuleQuestion, pairs: int) -> bool:
+        """Whether so many pairs like this one are worth one search for all, with their pieces renamed."""
+        if pairs < thresholds.WORTH_BULK or self._method not in ("auto", "table") or self._options.wants_ties:
+            return False
+        pieces_differ = len(set(question.start or ())) == len(question.rules.domains)
+        return pieces_differ and only_shuffles(question.rules) and question.names_are_fixed
+
+    def shuffle_paths(
+        self, rules: AnyRules, shuffles: Collection[bytes], pairs: int
+    ) -> dict[bytes, tuple[str, ...]]:
+        assert isinstance(rules, Rules)
+        most_states = (thresholds.PLAIN_WORK * 4 + thresholds.MOVES_PER_PAIR * pairs) // max(
+            1, len(rules.rules)
+        )
+        return first_paths(rules, shuffles, most_states, self._limit, self._run)
 
     def suits_pairs(self, question: Question) -> bool:
         """That kernel counts moves, keeps one path, and does not ask whether the ends are forbidden."""

@@ -55,5 +55,6 @@ LOOP_QUESTIONS = 4  # asked one by one, from which more are to be expected
 STATES_PER_QUESTION = 2_000  # about what a search of its own would visit
 GOALS_PER_QUESTION = 200  # that can be listed in the time of such a search
 RANKS_PER_QUESTION = 100_000
+MOVES_PER_PAIR = 200  # that plain Python shuffles, in the time that the kernel for pairs and its wording take
 WORTH_A_PACKED_WALK = 2_000  # steps down a saved table
 WORTH_PAIR_TABLES = 1_000  # questions with goals of their own
