@@ -13,6 +13,6 @@ class CompileKernels(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         source = str(Path(self.root, "src"))
         paths = os.pathsep.join(filter(None, [source, os.environ.get("PYTHONPATH")]))
-        command = [sys.executable, "-m", "fewest._kernels.toolchain.building"]
+        command = [sys.executable, "-m", "fewest._native.toolchain.building"]
         if subprocess.call(command, env=os.environ | {"PYTHONPATH": paths}):
             self.app.display_warning("fewest is built without its kernels; it will compile them on first use")

@@ -68,7 +68,7 @@ def test(arguments: list[str]) -> int:
     browsers = None if "--quick" in arguments else start_installing_browsers("--sudo" in arguments)
     arguments = [each for each in arguments if each != "--sudo"]
     set_up("[all,dev]")
-    subprocess.call([PYTHON, "-m", "fewest._kernels.toolchain.building"])  # in case a kernel was edited
+    subprocess.call([PYTHON, "-m", "fewest._native.toolchain.building"])  # in case a kernel was edited
     codes = [
         subprocess.call([PYTHON, "-m", *check], cwd=ROOT)
         for check in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"])

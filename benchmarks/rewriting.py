@@ -7,7 +7,7 @@ import textwrap
 
 import fewest
 from fewest._analysis.pieces import structure_of
-from fewest._language.puzzle import Variant
+from fewest._frontends.puzzle import Variant
 from fewest._model.rule_question import RuleQuestion
 
 

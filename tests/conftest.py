@@ -12,16 +12,17 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
-RELEASED_PUZZLES = ROOT / "tests" / "fixtures" / "puzzles"
+FIXTURES = ROOT / "tests" / "fixtures"
+FAULTS, RELEASED_PUZZLES = FIXTURES / "faults", FIXTURES / "puzzles"
 
 # Nothing goes into the user's own cache.
 os.environ["FEWEST_CACHE"] = str(ROOT / ".pytest_cache" / "fewest")
 
 # The oracles' long runs, and whatever starts a cluster, a browser or an install.
 SLOW = """
-    allow_list bounds browser budget classes compiling damaged_foreign_files derived_bounds designing disk
-    failures game_properties graphs idastar input kernels known_answers max_cost package pairs properties
-    structured translator types
+    admissibility allow_list browser budget classes compiling counted_work damaged_foreign_files designing
+    disk failures few_pieces_and_gaps game_properties graphs idastar input kernels known_answers max_cost
+    package pairs properties structured translator types
 """
 
 
@@ -85,13 +86,20 @@ def screen(capsys, monkeypatch):
     ]
 
 
+@pytest.fixture(autouse=True)
+def no_earlier_questions():
+    from fewest._planner.context import Context
+
+    Context.forget()
+
+
 @pytest.fixture
 def thresholds(monkeypatch):
-    """Sets some of the strategy's, for one test."""
+    """Sets some of `_runtime/thresholds.py` for one test. It is the one way to force a path."""
 
     def change(**values):
         for name, value in values.items():
-            monkeypatch.setattr(f"fewest._search.thresholds.{name}", value)
+            monkeypatch.setattr(f"fewest._runtime.thresholds.{name}", value)
 
     return change
 
@@ -110,7 +118,7 @@ def plain(thresholds):
 @pytest.fixture
 def handed_over(thresholds):
     """Each rung gives up after a few positions, so that the next goes on with its layers."""
-    thresholds(PLAIN_WORK=30, PLAIN_WORK_ONCE_LOADED=30, SMALL_GOALS=2, LARGE=25)
+    thresholds(PLAIN_WORK=30_000, PLAIN_WORK_ONCE_LOADED=30_000, SMALL_GOALS=2, LARGE=25)
 
 
 @pytest.fixture
@@ -119,21 +127,24 @@ def symmetric(tuned, thresholds):
 
 
 @pytest.fixture
-def ranked(tuned, thresholds, monkeypatch):
+def ranked(tuned, thresholds):
     """Bitmaps from the first layer, with rows so narrow that small puzzles have many."""
-    thresholds(LEAST_RANKS=0, RANKS_PER_HASHED_STATE=1 << 40, LEAST_WIDTH=1)
-    monkeypatch.setattr("fewest._compile.ranking._USUAL_WIDTH", 24)
+    thresholds(LEAST_RANKS=0, RANKS_PER_HASHED_STATE=1 << 40, LEAST_WIDTH=1, USUAL_WIDTH=24)
 
 
 @pytest.fixture
-def patterns(thresholds, monkeypatch, own_pattern_cache):
+def free_tables(thresholds, own_pattern_cache):
+    thresholds(WORTH_TABLES=0, ENTRY_TO_BUILD=0, ENTRY_TO_LOAD=0, CHOOSING_CLASSES=0)
+
+
+@pytest.fixture
+def patterns(thresholds, free_tables):
     """Pattern databases from the first iteration, so small that they are true abstractions."""
-    thresholds(TABLE_SIZES=(100,), CLASS_SIZES=(), SECONDS_TO_PLAN=0, SECONDS_TO_BUILD=0, SECONDS_TO_LOAD=0)
-    monkeypatch.setattr("fewest._search.idastar._WORTH_SHARING", 0)
+    thresholds(TABLE_SIZES=(100,), CLASS_SIZES=(), WORTH_SHARING=0)
 
 
 @pytest.fixture
 def own_pattern_cache(monkeypatch):
     with tempfile.TemporaryDirectory() as folder:
-        monkeypatch.setattr("fewest._storage.cache.cache_folder", lambda _name: Path(folder))
+        monkeypatch.setattr("fewest._stores.files.cache.cache_folder", lambda _name: Path(folder))
         yield Path(folder)

@@ -22,9 +22,9 @@ if _typing.TYPE_CHECKING:
     from ._api.solve import solutions, solve, solve_many
     from ._api.solve_pairs import solve_pairs
     from ._api.table import table
-    from ._language.builder import Builder
-    from ._language.function_puzzle import from_function
-    from ._language.puzzle import Puzzle
+    from ._frontends.builder.builder import Builder
+    from ._frontends.functions.function_puzzle import from_function
+    from ._frontends.puzzle import Puzzle
     from ._model.errors import FewestError
     from ._model.notation.notation import Notation
     from ._model.question import Step, any_of
@@ -69,9 +69,9 @@ _HOMES = {
     "_api.solve": ["solutions", "solve", "solve_many"],
     "_api.solve_pairs": ["solve_pairs"],
     "_api.table": ["table"],
-    "_language.builder": ["Builder"],
-    "_language.function_puzzle": ["from_function"],
-    "_language.puzzle": ["Puzzle"],
+    "_frontends.builder.builder": ["Builder"],
+    "_frontends.functions.function_puzzle": ["from_function"],
+    "_frontends.puzzle": ["Puzzle"],
     "_model.errors": ["FewestError"],
     "_model.notation.notation": ["Notation"],
     "_model.question": ["Step", "any_of"],

@@ -13,22 +13,16 @@ from .._model.rules import Domains, Rules
 from .goal_states import written_out
 from .invariants import Invariant, invariants_of
 from .narrowing import closure, domains_of, is_within, restricted
+from .piece_moves import PieceMoves
 from .pieces import Structure, structure_of
 from .redundancy import useful_successors
 from .reversal import reversed_rules, undoes_itself
-from .travel import Travel
 
 if TYPE_CHECKING:
     from .symmetry import Symmetry
 
 T = TypeVar("T")
 _remembered = lru_cache(maxsize=32)
-
-
-@_remembered
-def analysis_of(rules: Rules) -> Analysis:
-    """So that a loop of questions about one puzzle analyses it once."""
-    return Analysis(rules)
 
 
 class Extensible:
@@ -80,8 +74,8 @@ class Analysis(Extensible):
         return useful_successors(self.rules)
 
     @cached_property
-    def travel(self) -> Travel:
-        return Travel(self.structure)
+    def piece_moves(self) -> PieceMoves:
+        return PieceMoves(self.structure)
 
     @cached_property
     def fingerprint(self) -> str:

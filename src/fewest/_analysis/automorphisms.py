@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from .._kernels.arrays import Array, sorted_distinct
+from .._native.arrays import Array, sorted_distinct
 
 _MOST_WORK = 10_000_000  # links visited; counted, not timed, so that every run finds the same group
 _LEAST_ROUND = 4_000  # what a round costs even on a tiny graph

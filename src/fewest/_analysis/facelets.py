@@ -13,9 +13,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .._kernels.arrays import Array
 from .._model.guards import State
 from .._model.rules import Carry
+from .._native.arrays import Array
 from .analysis import Analysis
 from .pieces import Structure
 

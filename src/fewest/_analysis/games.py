@@ -7,28 +7,23 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from .._model.checkpoints import with_checks
-from .._model.game import Action, AnyRules, Consequence, Game
+from .._model.game import Action, Consequence, Game
 from .._model.goal import Goal
 from .._model.guards import State, SymbolSet
 from .._model.rules import Domains, Rule, Rules, rules_within
 from .._model.stencil import Stencil
-from .analysis import Analysis, Extensible, analysis_of
+from .analysis import Analysis, Extensible
 from .narrowing import closure, domains_of, is_within, pattern_within
 
 MOST_WRITTEN_OUT = 20_000  # rules
 
 
-@lru_cache(maxsize=32)
-def game_analysis_of(rules: AnyRules) -> GameAnalysis:
-    return GameAnalysis(rules if isinstance(rules, Game) else Game.of(rules))
+def as_game(analysis: Analysis | GameAnalysis) -> GameAnalysis:
+    return analysis if isinstance(analysis, GameAnalysis) else analysis.extension(_as_game)
 
 
-def whole_analysis(rules: AnyRules) -> Analysis | GameAnalysis:
-    return analysis_of(rules) if isinstance(rules, Rules) else game_analysis_of(rules)
-
-
-def relaxation_of(rules: AnyRules) -> Analysis:
-    return analysis_of(rules) if isinstance(rules, Rules) else game_analysis_of(rules).relaxation
+def _as_game(analysis: Analysis) -> GameAnalysis:
+    return GameAnalysis(Game.of(analysis.rules))
 
 
 class GameAnalysis(Extensible):

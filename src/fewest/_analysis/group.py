@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._kernels.arrays import Array
 from .._model.guards import State
+from .._native.arrays import Array
 from .automorphisms import automorphisms
 from .facelets import Facelets
 from .pieces import components

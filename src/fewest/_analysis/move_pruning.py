@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._kernels.arrays import Array
-from .._kernels.idastar import FORBIDDEN, Histories
 from .._model.guards import State
+from .._native.arrays import Array
+from .._native.idastar import FORBIDDEN, Histories
 from .._runtime.budget import Budget
 from .analysis import Analysis
 from .automorphisms import mixed

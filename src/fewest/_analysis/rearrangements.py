@@ -13,20 +13,30 @@ from .._model.game import AnyRules, Game
 from .._model.guards import State
 from .._model.places import OUTSIDE
 from .._model.rules import Rules
-from .analysis import analysis_of
+from .analysis import Analysis
+from .games import GameAnalysis
 from .narrowing import is_within
-from .pieces import components
+from .pieces import Structure, components
 
 
 class Rearrangements:
     """A piece stays in its part of the board, at any twist. Sites that nothing travels to are one part."""
 
-    def __init__(self, rules: AnyRules, like: State) -> None:
-        self._rules, self._like = rules, like
+    def __init__(
+        self, analysis: Analysis | GameAnalysis, like: State, *, only_conserved: bool = False
+    ) -> None:
+        """With `only_conserved`, whatever plain rules can change on a site is drawn afresh too."""
+        self._only_conserved = only_conserved
+        self._rules = rules = analysis.rules
+        self._like = like
         self._twists: dict[tuple[int, int], tuple[int, ...]] = {}  # by site and symbol
-        regions = self._orbits(rules) if isinstance(rules, Rules) else _regions(rules)
+        regions = (
+            self._orbits(analysis.structure) if isinstance(analysis, Analysis) else _regions(analysis.rules)
+        )
         lone = [site for site, *others in regions if not others and len(rules.domains[site]) > 1]
         self._parts = [part for part in [*regions, lone] if len(part) > 1]
+        if only_conserved:
+            self._parts = regions
         self._fixed = sorted(set(range(len(like))).difference(*self._parts))
         self._census = self._census_of(like)
 
@@ -55,11 +65,18 @@ class Rearrangements:
             list(chain(*self._parts)), [generator.choice(self._piece(self._like, s)) for s in sources]
         )
 
-    def _orbits(self, rules: Rules) -> list[list[int]]:
-        structure = analysis_of(rules).structure
+    def _orbits(self, structure: Structure) -> list[list[int]]:
         for orbit in structure.orbits:
-            for symbol, piece in orbit.piece_of.items() if len(orbit.sites) > 1 else ():
-                if len(twists := structure.pieces[piece].symbols) > 1:
+            loose = tuple(
+                symbol for symbol, piece in orbit.piece_of.items() if piece not in structure.conserved
+            )
+            for symbol, piece in (
+                orbit.piece_of.items() if len(orbit.sites) > 1 or self._only_conserved else ()
+            ):
+                twists = (
+                    loose if self._only_conserved and symbol in loose else structure.pieces[piece].symbols
+                )
+                if len(twists) > 1:
                     self._twists |= {(site, symbol): twists for site in orbit.sites}
         return [list(orbit.sites) for orbit in structure.orbits]
 

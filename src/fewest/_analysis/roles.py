@@ -9,8 +9,8 @@ from .._model.checkpoints import with_checks
 from .._model.goal import Goal
 from .._model.guards import State
 from .._model.rules import Rule
+from .piece_moves import Atom
 from .pieces import Flow, Structure
-from .travel import Atom
 
 
 class Roles(NamedTuple):

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._kernels.arrays import Array
 from .._model.checkpoints import with_checks
 from .._model.goal import Goal
 from .._model.guards import Guard
 from .._model.rules import Carry, Rule, Rules
+from .._native.arrays import Array
 from .automorphisms import automorphisms
 from .narrowing import guard_within
 

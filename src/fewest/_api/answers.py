@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from .._model.errors import OutOfBudgetError, why_stopped
 from .._model.question import Question
+from .._planner.planner import Planner
 from .._search.outcome import NoSolution, Outcome
-from .._search.routes import AllSolved, Route, Solved
-from .._search.strategy import Strategy
+from .._search.paths import Route, Solutions
 from .results import Result
 
 _DOUBTS = ("out_of_budget", "beyond_limit", "unreachable")  # the first leaves most open
@@ -24,15 +24,15 @@ class Attempt(NamedTuple):
     outcome: Outcome
 
 
-def worded(attempts: Sequence[Attempt], strategy: Strategy, title: str | None = None) -> Iterator[Result]:
+def worded(attempts: Sequence[Attempt], planner: Planner, title: str | None = None) -> Iterator[Result]:
     """One result, unless all solutions are wanted. Following and counting paths is part of the budget."""
-    progress = strategy.run.progress
+    progress = planner.run.progress
     try:
         best = best_of(attempts)
-        if isinstance(outcome := best[0].outcome, Solved):
+        if isinstance(outcome := best[0].outcome, Solutions):
             progress.prove(outcome.cost)
-            count = sum(with_ties(each).how_many() for each in best) if strategy.options.count else None
-            for question, route in _routes(attempts, best, outcome, strategy):
+            count = sum(solutions_of(each).how_many() for each in best) if planner.options.count else None
+            for question, route in _routes(attempts, best, outcome, planner):
                 moves = question.names(route.start, route.steps)
                 found = Result(
                     status="solved",
@@ -70,7 +70,7 @@ def best_of(attempts: Sequence[Attempt]) -> Sequence[Attempt]:
     """Those that tie for the shortest solution; or else the one that says why none is proved."""
     if len(attempts) == 1:
         return attempts
-    solved = [(each, each.outcome) for each in attempts if isinstance(each.outcome, Solved)]
+    solved = [(each, each.outcome) for each in attempts if isinstance(each.outcome, Solutions)]
     failed = [each.outcome for each in attempts if isinstance(each.outcome, NoSolution)]
     doubt = min(failed, key=lambda each: (_DOUBTS.index(each.status), each.lower_bound or 0), default=None)
     if doubt is not None and (not solved or doubt.status == "out_of_budget"):
@@ -82,21 +82,21 @@ def best_of(attempts: Sequence[Attempt]) -> Sequence[Attempt]:
     return [each for (each, _), rank in zip(solved, ranks, strict=True) if rank == least]
 
 
-def with_ties(attempt: Attempt) -> AllSolved:
-    assert isinstance(attempt.outcome, AllSolved)
+def solutions_of(attempt: Attempt) -> Solutions:
+    assert isinstance(attempt.outcome, Solutions)
     return attempt.outcome
 
 
 def _routes(
-    attempts: Sequence[Attempt], best: Sequence[Attempt], first: Solved, strategy: Strategy
+    attempts: Sequence[Attempt], best: Sequence[Attempt], first: Solutions, planner: Planner
 ) -> Iterator[tuple[Question, Route]]:
-    options = strategy.options
+    options = planner.options
     if options.slack is not None:
         most = first.cost + options.slack
-        near = (zip(repeat(question), strategy.routes_within(question, most)) for question, _ in attempts)
+        near = (zip(repeat(question), planner.routes_within(question, most)) for question, _ in attempts)
         yield from heapq.merge(*near, key=lambda each: each[1].cost)
     elif options.every:
         for each in best:
-            yield from zip(repeat(each.question), with_ties(each).every())
+            yield from zip(repeat(each.question), solutions_of(each).every())
     else:
         yield best[0].question, first.first()

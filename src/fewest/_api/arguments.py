@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from .._language.puzzle import Puzzle, Variant
+from .._frontends.puzzle import Puzzle, Variant
 from .._model.errors import InputError, located, quoted
 from .._model.function_question import Predicate
 from .._model.notation.position import Position

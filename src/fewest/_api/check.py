@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._language.puzzle import Puzzle
+from .._frontends.puzzle import Puzzle
 from .._model.question import OMITTED
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors

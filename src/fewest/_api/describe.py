@@ -6,13 +6,13 @@ from collections import Counter
 from typing import Any
 
 from .._analysis.analysis import Analysis
-from .._analysis.games import whole_analysis
 from .._analysis.proofs import describe_invariant, describe_sites
 from .._model.goal import Goal
 from .._model.guards import State
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._model.rules import only, rules_within
+from .._planner.context import analysis_of
 
 _MOST_LISTED = 12
 
@@ -35,16 +35,16 @@ def describe(question: Question) -> dict[str, Any]:
     }
     facts["derived"] = _derived(question, question.start or question.goal_state)
     if question.start is not None and question.goal is not None:
-        from .._search.shown_bounds import bounds_at_start
+        from .._planner.shown_heuristics import values_at_start
 
-        facts["bounds"] = bounds_at_start(question)
+        facts["bounds"] = values_at_start(question)
     return facts
 
 
 def _derived(question: RuleQuestion, state: State | None) -> list[str]:
-    from .._compile.packing import Packing
+    from .._encoding.packing import Packing
 
-    whole, name = whole_analysis(question.rules), question.spelling.site_name
+    whole, name = analysis_of(question.rules), question.spelling.site_name
     if state is not None:
         whole = whole.narrowed([state])
     analysis = whole if isinstance(whole, Analysis) else whole.relaxation

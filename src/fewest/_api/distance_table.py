@@ -10,17 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from .._analysis.games import whole_analysis
-from .._kernels.arrays import Array
-from .._language.puzzle import Puzzle, Variant
+from .._frontends.puzzle import Puzzle, Variant
 from .._model.errors import InputError
 from .._model.pickling import by_value, from_value
 from .._model.rule_question import RuleQuestion
+from .._native.arrays import Array
+from .._planner.context import analysis_of
+from .._planner.distances import FARTHEST
+from .._planner.tables import NOT_COVERED, PAST_LIMIT, UNREACHABLE, DistanceTable
 from .._runtime.progress import NO_SEARCH, Stats
-from .._search.distances import FARTHEST
-from .._search.tables import NOT_COVERED, PAST_LIMIT, UNREACHABLE, DistanceTable
-from .._storage.distances import DEAD_END, ArrayDistances
-from .._storage.table_file import goal_as_json, goal_from_json, read_distances, read_subject, write_table
+from .._stores.files.distances import DEAD_END, ArrayDistances
+from .._stores.files.table_file import goal_as_json, goal_from_json, read_distances, read_subject, write_table
 from .results import layers_picture
 
 
@@ -162,7 +162,7 @@ class Table:
             raise InputError("a function's table cannot be saved: it has no rules to be checked against")
         assert question.goal is not None
         subject = {
-            "rules": whole_analysis(question.rules).fingerprint,
+            "rules": analysis_of(question.rules).fingerprint,
             "start": None if question.start is None else str(question.show(question.start)),
             "like": None if question.goal_state is None else str(question.show(question.goal_state)),
             "goal": goal_as_json(question.goal),
@@ -200,7 +200,7 @@ class Table:
             question = None
         if (
             not isinstance(question, RuleQuestion)
-            or whole_analysis(question.rules).fingerprint != subject["rules"]
+            or analysis_of(question.rules).fingerprint != subject["rules"]
         ):
             raise InputError("the table was made for other rules", file=os.fspath(path))
         question = replace(question, goal=goal_from_json(subject["goal"]))

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from .._language.puzzle import Puzzle
+from .._frontends.puzzle import Puzzle
 from .._model.costs import Cost, checked_limit
 from .._model.errors import InputError, memory_as_budget
 from .._model.question import OMITTED
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
+from .._planner.planner import Planner
 from .._runtime.run import Run
 from .._search.options import Options
-from .._search.strategy import Strategy
 from .arguments import Avoid, Moves, ends_of, from_each_start, variant_of
 from .by_position import by_position
 
@@ -60,10 +60,10 @@ def distances(
     start, _ = ends_of(puzzle, start, OMITTED)
     variant, most = variant_of(puzzle, metric, moves, avoid, without), checked_limit(max_cost, "max_cost")
     run = Run.within(threads, memory, timeout)
-    with run.budget.in_force(), memory_as_budget(), Strategy(Options(), run) as strategy:
+    with run.budget.in_force(), memory_as_budget(), Planner(Options(), run) as planner:
         questions = from_each_start(puzzle, start, None, variant)
         if len({question.kin for question in questions}) > 1:
             raise InputError(
                 "the starts have different walls or ground, so their positions cannot share a mapping"
             )
-        return by_position(questions[0], strategy.maps.distances(questions, most))
+        return by_position(questions[0], planner.spaces.distances(questions, most))

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._language.puzzle import Puzzle, Variant
+from .._frontends.puzzle import Puzzle, Variant
 from .._model.errors import InputError, OutOfBudgetError
 from .._model.question import OMITTED, Question, costs_in_the_way
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
+from .._planner import distances
+from .._planner.planner import Planner
 from .._runtime.outputs import GRAPHS, FileName, checked_suffix
 from .._runtime.run import Run
-from .._search import distances
 from .._search.options import Options
-from .._search.strategy import Strategy
 from .arguments import Avoid, Moves, ends_of, variant_of, with_goal
 from .levels import as_start
 from .results import Exploration
@@ -105,8 +105,8 @@ def surveyed(
         with_goal(question, puzzle)
     if graph is not None:
         _write_graph(graph, puzzle.name, question, options.max_moves, run)
-    with Strategy(options, run) as strategy:
-        survey = distances.explore(question, strategy, count_dead_ends=dead_ends)
+    with Planner(options, run) as planner:
+        survey = distances.explore(question, planner, count_dead_ends=dead_ends)
     return Exploration(
         layers=survey.sizes,
         complete=survey.is_complete,

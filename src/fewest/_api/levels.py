@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .._language.puzzle import Puzzle
+from .._frontends.puzzle import Puzzle
 from .._model.errors import InputError, located
 from .._model.notation.text import read_text
 from .._model.question import AnyOf, Question
@@ -27,7 +27,7 @@ class Start(NamedTuple):
 
 
 def starts_in(puzzle: Puzzle, text: str, path: str | os.PathLike[str]) -> list[Start]:
-    from .._formats.packs.pack import read_pack
+    from .._frontends.packs.pack import read_pack
 
     if not puzzle._has_drawings:
         raise InputError("levels need a rule puzzle: a function's states have no drawing")

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-from importlib import import_module
 from pathlib import Path
 
-from .._language.puzzle import Puzzle
+from .._frontends.catalogue.entries import CATALOGUE, from_catalogue
+from .._frontends.puzzle import Puzzle
+from .._frontends.readers import read_file
 from .._model.errors import InputError, located, quoted, unknown
 from .._model.limits import MAX_FILE_BYTES, within_limit
-from .._model.notation.text import plain_lines, read_text
-from .._puzzles.catalogue import CATALOGUE, from_catalogue
+from .._model.notation.text import plain_lines
 
-_FOREIGN = {".tws": "tws", ".def": "tws", ".json": "kpuzzle", ".psvn": "psvn"}
 PYTHON_PUZZLE = re.compile(r"(.+\.py):(\w+)", re.DOTALL)
 
 
@@ -39,7 +38,7 @@ def load(puzzle: str | os.PathLike[str]) -> Puzzle:
     if isinstance(puzzle, str) and text.partition(":")[0] in CATALOGUE:
         return from_catalogue(text)
     if match := PYTHON_PUZZLE.fullmatch(text):
-        from .._formats.python_file import load_python
+        from .._frontends.functions.python_file import load_python
 
         return load_python(*match.groups())
     path = Path(text)
@@ -50,11 +49,7 @@ def load(puzzle: str | os.PathLike[str]) -> Puzzle:
             raise InputError(f"name the puzzle in it, as in {path.name}:puzzle")
         if path.suffix.lower() == ".scr":
             raise InputError("this is a file of scrambles; give its .tws first, and this with --batch")
-        if reader := _FOREIGN.get(path.suffix.lower()):
-            read = getattr(import_module(f".._formats.{reader}", __package__), f"read_{reader}")
-            found: Puzzle = read(read_text(text), path.name.partition(".")[0])
-            return found
-        return _read_toml(read_text(text), path.stem, text)
+        return read_file(text)
 
 
 def loads(text: str) -> Puzzle:
@@ -82,10 +77,6 @@ def loads(text: str) -> Puzzle:
     if not isinstance(text, str):
         raise InputError("loads takes the text of a puzzle file; load takes its path")
     within_limit(len(text), MAX_FILE_BYTES, "characters")
-    return _read_toml(plain_lines(text), "Puzzle", None)
+    from .._frontends.toml.reader import read_toml
 
-
-def _read_toml(text: str, name: str, file: str | None) -> Puzzle:
-    from .._formats.toml_puzzle import read_toml
-
-    return read_toml(text, name, file)
+    return read_toml(plain_lines(text), "Puzzle", None)

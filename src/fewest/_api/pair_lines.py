@@ -1,7 +1,7 @@
-"""A long batch of `START -> GOAL` lines, read, solved and worded as arrays.
+"""Many questions with goals of their own, read and solved as arrays: a batch file's lines, or `solve_pairs`.
 
-It takes the lines that are clean text and that the kernel for pairs settles outright. Any other line is
-left to become a question of its own, so every message and every proof comes from the usual way.
+It takes those that are clean text and that the kernel for pairs settles outright. Any other is left to become
+a question of its own, so every message and every proof comes from the usual way.
 """
 
 from __future__ import annotations
@@ -9,33 +9,38 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import compress, pairwise
+from itertools import compress, pairwise, repeat
 
 import numpy as np
 
-from .._analysis.analysis import analysis_of
-from .._compile.program import Program, program_of
-from .._kernels.arrays import Array
-from .._kernels.moves import apply_rules
-from .._kernels.pairs import BEYOND_LIMIT
+from .._encoding.program import Program, program_of
 from .._model.errors import InputError
+from .._model.goal import Goal
 from .._model.notation.position import ANY
 from .._model.notation.spelling import Spelling
-from .._model.rule_question import RuleQuestion
-from .._model.rules import Domains, Rules
+from .._model.rule_question import RulePath, RuleQuestion
+from .._model.rules import Domains
+from .._native.arrays import Array
+from .._native.moves import apply_rules
+from .._native.pairs import BEYOND_LIMIT
+from .._planner.context import relaxation_of
+from .._planner.planner import Planner
 from .._runtime.progress import NO_SEARCH, Stats
 from .._search.outcome import none_within
-from .._search.pairs import Answers, may_be_disproved, solve_pairs
-from .._search.strategy import Strategy
+from .._search.pairs import PairAnswers, may_be_disproved, solve_pairs
 from .results import Result
 
 
 def answer_pairs(
-    like: RuleQuestion, lines: Sequence[tuple[str, str]], strategy: Strategy, *, with_stats: bool
+    like: RuleQuestion,
+    lines: Sequence[tuple[str, str]],
+    planner: Planner,
+    *,
+    to_print: bool,
+    with_stats: bool,
 ) -> dict[int, Result]:
-    """Results by line, whose paths are text. `like` is one of the questions, and says what the rules are."""
-    assert isinstance(like.rules, Rules)
-    began, whole, limit = time.perf_counter(), analysis_of(like.rules), strategy.options.whole_limit
+    """Results by line. `like` is one of the questions. Paths that are only to be printed are made as text."""
+    began, whole, limit = time.perf_counter(), relaxation_of(like.rules), planner.options.whole_limit
     numbers, ends = _read(like.spelling, lines)
     numbers, ends = _fitting(program_of(whole), numbers, ends)  # this leaves out lines with other walls
     if not len(numbers):
@@ -46,7 +51,7 @@ def answer_pairs(
         return {}
     packed = program.packing.pack_array(ends.reshape(2 * len(ends), -1))
     answers = solve_pairs(
-        program, packed, strategy.bulk.pair_bounds(len(ends)), limit, strategy.run, with_paths=True
+        program, packed, planner.bulk.pair_heuristics(len(ends)), limit, planner.run, with_paths=True
     )
     seconds = (time.perf_counter() - began) / len(ends)
 
@@ -55,13 +60,19 @@ def answer_pairs(
             "pairs", int(answers.expanded[row]), int(answers.start_bounds[row]), seconds, answers.using
         )
 
-    results = {}
-    for row, moves, path in _narrated(program, like.spelling, packed[::2], answers):
-        length, found = len(moves), stats(row) if with_stats else NO_SEARCH
-        results[numbers[row]] = Result(
-            status="solved", length=length, cost=length, moves=moves, path=path, stats=found
-        )
-    none = none_within(strategy.options)
+    results, rules = {}, program.rules.rules
+    rows = np.flatnonzero(answers.lengths >= 0)
+    texts = _paths_as_text(program, like.spelling, packed[::2], answers, rows) if to_print else repeat([])
+    for row, length, text in zip(rows.tolist(), answers.lengths[rows].tolist(), texts, strict=False):
+        taken = [rules[number] for number in answers.paths[row, :length].tolist()]
+        moves, found = [rule.name for rule in taken], stats(row) if with_stats else NO_SEARCH
+        result = Result(status="solved", length=length, cost=length, moves=moves, path=text, stats=found)
+        if not to_print:
+            start, goal = map(tuple, ends[row].tolist())
+            question = replace(like, start=start, goal=Goal((goal,)))
+            result._to(question)._with_path_to_come(question.positions, start, RulePath(start, taken))
+        results[numbers[row]] = result
+    none = none_within(planner.options)
     unsolved = Result(status=none.status, lower_bound=none.lower_bound, reason=none.reason)
     rows = np.flatnonzero(answers.lengths == BEYOND_LIMIT)
     for row in rows[~may_be_disproved(program.analysis, ends[rows])].tolist():
@@ -93,11 +104,9 @@ def _domains(symbols: Array) -> Domains:
     return tuple(frozenset(np.flatnonzero(np.bincount(column)).tolist()) for column in symbols.T)
 
 
-def _narrated(
-    program: Program, spelling: Spelling, starts: Array, answers: Answers
-) -> Iterator[tuple[int, list[str], list[str]]]:
-    """Each solved row, with the names of its moves and the text of its positions."""
-    rows = np.flatnonzero(answers.lengths >= 0)
+def _paths_as_text(
+    program: Program, spelling: Spelling, starts: Array, answers: PairAnswers, rows: Array
+) -> Iterator[list[str]]:
     lengths, paths = answers.lengths[rows], answers.paths[rows]
     firsts = np.concatenate([[0], np.cumsum(lengths + 1)])  # of each path, among all positions
     states = np.empty((firsts[-1], starts.shape[1]), np.uint64)
@@ -109,9 +118,7 @@ def _narrated(
         states[firsts[going] + step + 1] = after
 
     texts = _texts(spelling, program.packing.unpack_array(states))
-    names = [rule.name for rule in program.rules.rules]
-    for row, path, (first, stop) in zip(rows.tolist(), paths, pairwise(firsts.tolist()), strict=True):
-        yield row, [names[rule] for rule in path[: stop - first - 1].tolist()], texts[first:stop]
+    return (texts[first:stop] for first, stop in pairwise(firsts.tolist()))
 
 
 def _texts(spelling: Spelling, symbols: Array) -> list[str]:

@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from .._language.puzzle import Puzzle, Variant
+from .._frontends.puzzle import Puzzle, Variant
 from .._model.errors import OutOfBudgetError
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
+from .._planner.planner import Planner
 from .._runtime.outputs import PAGE, FileName
 from .._runtime.run import Run
 from .._search.options import Options
-from .._search.strategy import Strategy
 from .._view.report import Level, report_page
 from .._view.story import Story
 from .answers import Attempt, worded
@@ -75,8 +75,8 @@ class Report:
         assert question is not None
         options = replace(self._options, count=count, every=False, first=False, slack=None)
         self._run.budget.begin_question()
-        with Strategy(options, self._run) as strategy:
-            return next(worded([Attempt(question, strategy.solve(question))], strategy))
+        with Planner(options, self._run) as planner:
+            return next(worded([Attempt(question, planner.solve(question))], planner))
 
 
 def _story_of(result: Result) -> Story | None:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
-from itertools import repeat
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self
 
 from .._model.costs import Cost
@@ -87,31 +85,6 @@ class Result(_Answer, Generic[StateT]):
     reason: str | None = None
     title: str | None = field(default=None, repr=False)  # of a level in a pack
     stats: Stats = field(default=NO_SEARCH, compare=False, repr=False)
-
-    @classmethod
-    def _many(
-        cls, solutions: list[tuple[str, ...]], starts: Iterable[Any], narrate: _Narrate, stats: Stats
-    ) -> list[Result]:
-        """A field at a time, which is many times quicker. A path is left out until it is asked for."""
-        lengths = list(map(len, solutions))
-        columns: dict[str, Iterable[Any]] = {
-            "status": repeat("solved"),
-            "length": lengths,
-            "cost": lengths,
-            "moves": map(list, solutions),
-            "stats": repeat(stats),
-            "_narrate": repeat(narrate),
-            "_start": starts,
-            "_solution": solutions,
-        }
-        # Objects are made with room for the names that earlier ones have had.
-        first = object.__new__(cls)
-        for name in columns:
-            object.__setattr__(first, name, None)
-        results = list(map(object.__new__, repeat(cls, len(solutions))))
-        for name, column in columns.items():
-            deque(map(object.__setattr__, results, repeat(name), column), maxlen=0)
-        return results
 
     def _with_path_to_come(self, narrate: _Narrate, start: Any, solution: Any) -> Result:
         del vars(self)["path"]

@@ -5,9 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, Literal
 
-from .._analysis.games import relaxation_of
 from .._analysis.rearrangements import mover_in
-from .._language.puzzle import Puzzle, Variant
+from .._frontends.puzzle import Puzzle, Variant
 from .._model.checkpoints import with_checks
 from .._model.errors import InputError, memory_as_budget
 from .._model.goal import Goal, Pattern
@@ -16,8 +15,9 @@ from .._model.rule_question import RuleQuestion
 from .._model.rules import only
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
+from .._planner.context import relaxation_of
+from .._planner.sampling import Sample, Sampler
 from .._runtime.run import Run
-from .._search.sampling import Sample, Sampler
 from .arguments import Avoid, Moves, ends_of, variant_of
 from .levels import as_start
 from .table import is_level, table_question

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from .._language.puzzle import Puzzle
+from .._frontends.puzzle import Puzzle
 from .._model.costs import Cost
 from .._model.errors import memory_as_budget
 from .._model.question import OMITTED, Step
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
+from .._planner.planner import Planner
 from .._runtime.run import Run
 from .._search.options import Options
 from .._search.outcome import NoSolution, settled
-from .._search.strategy import Strategy
-from .answers import Attempt, best_of, with_ties
+from .answers import Attempt, best_of, solutions_of
 from .arguments import Avoid, Moves, ends_of, pose_each, variant_of
 
 
@@ -72,12 +72,12 @@ def solution_graph(
     options = Options(method, max_moves, every=True, max_cost=max_cost)
     run = Run.within(threads, memory, timeout)
     graph: dict[Any, list[Step]] = {}
-    with run.budget.in_force(), memory_as_budget(), Strategy(options, run) as strategy:
+    with run.budget.in_force(), memory_as_budget(), Planner(options, run) as planner:
         questions = pose_each(puzzle, start, goal, variant, scramble)
-        for attempt in best_of(list(map(Attempt, questions, strategy.solve_any(questions, None)))):
+        for attempt in best_of(list(map(Attempt, questions, planner.solve_any(questions, None)))):
             question, outcome = attempt
             if not isinstance(settled(outcome), NoSolution):
-                for state, steps in with_ties(attempt).graph(question).items():
+                for state, steps in solutions_of(attempt).graph(question).items():
                     shown = question.show(state)
                     graph[shown] = question.shown_steps(shown, steps)
     return graph

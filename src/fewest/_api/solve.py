@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from .._language.puzzle import Puzzle
+from .._frontends.puzzle import Puzzle
 from .._model.checkpoints import with_checks
 from .._model.costs import Cost
 from .._model.errors import InputError, OutOfBudgetError, located
@@ -15,18 +15,18 @@ from .._model.notation.text import read_text
 from .._model.question import OMITTED, Question
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
+from .._planner.planner import Planner
 from .._runtime.budget import OverrunError
 from .._runtime.outputs import PAGE, FileName
 from .._runtime.run import Run
 from .._search.options import Options
-from .._search.strategy import Strategy
 from .answers import Attempt, invalid, unanswered, worded
 from .arguments import Avoid, Moves, ends_of, pose, pose_each, variant_of
 from .levels import Start, as_start, starts_in
 from .results import Result
 
 if TYPE_CHECKING:
-    from .._search.tables import DistanceTable
+    from .._planner.tables import DistanceTable
     from .distance_table import Table
 
 
@@ -181,19 +181,19 @@ def solve_many(
     titles: list[str | None] = [each.title for each in pack] or [None] * len(entries)
     results: list[Result] = []
     try:
-        with run.budget.in_force(), Strategy(options, run) as strategy:
+        with run.budget.in_force(), Planner(options, run) as planner:
             lines = [_level(each, posed, levels) for each in with_checks(pack)]
             for number, entry in with_checks(enumerate(entries, 1)):
                 start, _ = ends_of(puzzle, entry, OMITTED)
                 with located(file=f"start {number}"):
                     lines.append(posed(as_start(puzzle, start)))
             questions = [line for line in lines if isinstance(line, Question)]
-            outcomes = strategy.solve_all(questions, opened(table, puzzle))
+            outcomes = planner.solve_all(questions, opened(table, puzzle))
             for line, title in zip(lines, titles, strict=True):
                 if isinstance(line, Result):
                     results.append(line)
                 else:
-                    results += worded([Attempt(line, next(outcomes))], strategy, title)
+                    results += worded([Attempt(line, next(outcomes))], planner, title)
     except OverrunError as error:
         results += [unanswered(str(error), title) for title in titles[len(results) :]]
     if html is not None:
@@ -299,8 +299,8 @@ def _only_solved(found: Iterator[Result]) -> Iterator[Result]:
 def _from_the_best(
     questions: list[Question], options: Options, run: Run, table: DistanceTable | None
 ) -> Iterator[Result]:
-    with Strategy(options, run) as strategy:
-        yield from worded(list(map(Attempt, questions, strategy.solve_any(questions, table))), strategy)
+    with Planner(options, run) as planner:
+        yield from worded(list(map(Attempt, questions, planner.solve_any(questions, table))), planner)
 
 
 def opened(table: Table | FileName | None, puzzle: Puzzle) -> DistanceTable | None:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import compress, repeat
-from operator import is_, itemgetter
+from operator import itemgetter
 from typing import Any
 
-from .._language.puzzle import Puzzle, Variant
+from .._frontends.puzzle import Puzzle, Variant
 from .._model.checkpoints import with_checks
 from .._model.costs import Cost
 from .._model.errors import InputError, OutOfBudgetError, located, quoted
@@ -16,15 +15,14 @@ from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
+from .._planner.planner import Planner
 from .._runtime.budget import OverrunError
 from .._runtime.run import Run
 from .._search.options import Options
-from .._search.strategy import Strategy
 from .answers import Attempt, unanswered, worded
 from .arguments import Avoid, Moves, ends_of, pose, variant_of
 from .levels import as_start
 from .results import Result
-from .shuffled_pairs import answer_shuffles
 
 
 @keeps_user_errors
@@ -81,8 +79,8 @@ def solve_pairs(
     run = Run.within(threads, memory, timeout, timeout_each)
     results: list[Any] = [None] * len(starts)
     try:
-        with run.budget.in_force(), Strategy(options, run) as strategy:
-            _fill(results, puzzle, starts, goals, variant, strategy)
+        with run.budget.in_force(), Planner(options, run) as planner:
+            _fill(results, puzzle, starts, goals, variant, planner)
     except OverrunError as error:
         return [unanswered(str(error)) if each is None else each for each in results]
     return results
@@ -94,16 +92,31 @@ def _fill(
     starts: list[Any],
     goals: list[Any],
     variant: Variant,
-    strategy: Strategy,
+    planner: Planner,
 ) -> None:
-    like = _posed(puzzle, starts, goals, 0, variant) if starts and not puzzle._has_levels else None
-    if isinstance(like, RuleQuestion) and strategy.bulk.takes_as_shuffles(like, len(starts)):
+    known: dict[int, Result] = {}
+    if starts and not puzzle._has_levels:
         with suppress(OutOfBudgetError, MemoryError):  # each pair will then report it
-            results[:] = answer_shuffles(like, starts, goals, strategy)
-    left = list(compress(range(len(results)), map(is_, results, repeat(None))))
+            known = _answered_as_arrays(_posed(puzzle, starts, goals, 0, variant), starts, goals, planner)
+    results[:] = map(known.get, range(len(results)))
+    left = [index for index in range(len(results)) if index not in known]
     questions = [_posed(puzzle, starts, goals, index, variant) for index in with_checks(left)]
-    for index, question, outcome in zip(left, questions, strategy.solve_all(questions, None), strict=True):
-        (results[index],) = worded([Attempt(question, outcome)], strategy)
+    for index, question, outcome in zip(left, questions, planner.solve_all(questions, None), strict=True):
+        (results[index],) = worded([Attempt(question, outcome)], planner)
+
+
+def _answered_as_arrays(
+    like: Question, starts: list[Any], goals: list[Any], planner: Planner
+) -> dict[int, Result]:
+    lines = [ends if set(map(type, ends)) == {str} else ("", "") for ends in zip(starts, goals, strict=True)]
+    different_goals = len({goal for _, goal in lines})
+    if not isinstance(like, RuleQuestion) or not planner.bulk.takes_as_pairs(
+        like, len(lines), different_goals
+    ):
+        return {}
+    from .pair_lines import answer_pairs
+
+    return answer_pairs(like, lines, planner, to_print=False, with_stats=True)
 
 
 def _ends(pairs: Iterable[Sequence[Any]]) -> tuple[list[Any], list[Any]]:

@@ -9,8 +9,8 @@ from .._model.flood import flood
 from .._model.function_question import FunctionQuestion
 from .._model.limits import MAX_GRAPH_MOVES, MAX_GRAPH_POSITIONS
 from .._model.question import Question, costs_in_the_way
+from .._planner.distances import reaches_more_than
 from .._runtime.run import Run
-from .._search.distances import reaches_more_than
 from .._view.graph_file import Node
 
 _MAPPED_ON_TRUST = 2_000  # positions. Past that the engine counts first, so that a refusal is quick

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .._language.puzzle import Puzzle, Variant
+from .._frontends.puzzle import Puzzle, Variant
 from .._model.errors import InputError, memory_as_budget
 from .._model.goal import Goal
 from .._model.question import OMITTED, Question, costs_in_the_way
 from .._model.user_errors import keeps_user_errors
+from .._planner.distances import tabulate
+from .._planner.planner import Planner
 from .._runtime.run import Run
-from .._search.distances import tabulate
 from .._search.options import Options
-from .._search.strategy import Strategy
 from .arguments import Avoid, Moves, ends_of, variant_of, with_goal
 from .levels import as_start
 
@@ -75,7 +75,7 @@ def build_table(
     question = table_question(puzzle, start, goal, variant)
     from_start = start is not None or is_level(puzzle, question)
     return Table(
-        tabulate(question, Strategy(Options(max_moves=limit), run), from_start=from_start),
+        tabulate(question, Planner(Options(max_moves=limit), run), from_start=from_start),
         variant,
         run.progress.stats(),
     )

@@ -14,14 +14,15 @@ from .._api.answers import Attempt, invalid, unanswered, worded
 from .._api.arguments import pose
 from .._api.levels import Start, is_level_file, starts_in
 from .._api.results import Result
-from .._formats.batch import Case, read_batch
-from .._language.puzzle import Puzzle, Variant
+from .._frontends.batch import Case, read_batch
+from .._frontends.puzzle import Puzzle, Variant
 from .._model.board import Board
 from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.notation.drawing import WALL
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
-from .._search.strategy import Strategy
+from .._planner.planner import Planner
+from .._runtime import thresholds
 from .._view.progress import Progress
 from . import shared
 from .output import BAD_INPUT, OUT_OF_BUDGET, SUCCESS, complain, json_line, text_line
@@ -29,10 +30,10 @@ from .results import result_text
 
 if TYPE_CHECKING:
     from .._api.report import Report
-    from .._search.tables import DistanceTable
+    from .._planner.tables import DistanceTable
 
 _LINES_AT_ONCE = 4096  # printed
-_MOST_LINES, _BYTES_PER_LINE = 20_000, 8_000  # read and solved together
+_BYTES_PER_LINE = 8_000  # while it is solved
 _TALLEST_DRAWING = 128
 
 
@@ -59,14 +60,14 @@ class Batch:
     goal: Any
     variant: Variant
     table: DistanceTable | None
-    strategy: Strategy
+    planner: Planner
     as_json: bool
     with_stats: bool
 
     def solve_lines(self, path: str) -> int:
         if is_level_file(path):
             raise InputError("--batch takes one position a line; give a pack with --levels", file=path)
-        code, budget = SUCCESS, self.strategy.run.budget
+        code, budget = SUCCESS, self.planner.run.budget
         with closing(self._parts(path)) as parts, shared.searching() as progress:
             for number, cases in enumerate(parts):
                 if number and (reason := budget.why_over()):
@@ -97,13 +98,15 @@ class Batch:
             yield from read_batch(file, self._lines_at_once)
 
     def _lines_at_once(self) -> int:
-        budget = self.strategy.run.budget
-        is_roomy = budget.has_room(_MOST_LINES * _BYTES_PER_LINE)  # quicker to ask than the room itself
-        return _MOST_LINES if is_roomy else budget.room() // _BYTES_PER_LINE
+        budget = self.planner.run.budget
+        is_roomy = budget.has_room(
+            thresholds.MOST_LINES * _BYTES_PER_LINE
+        )  # quicker to ask than the room itself
+        return thresholds.MOST_LINES if is_roomy else budget.room() // _BYTES_PER_LINE
 
     def _lines(self, path: str, cases: list[Case]) -> list[Line]:
         known: dict[int, Result] = {}
-        self.strategy.run.budget.begin_question()
+        self.planner.run.budget.begin_question()
         if self.table is None and not self.puzzle._has_levels:
             with suppress(OutOfBudgetError, MemoryError):  # each line will then report it
                 known = self._answered_as_pairs(cases, self._line(path, cases[0]))
@@ -132,26 +135,26 @@ class Batch:
         return posed if isinstance(posed, Question) else Invalid.of(posed, path, start.line, start.title)
 
     def _posed(self, start: Any, goal: Any, metric: str | None = None) -> Question:
-        self.strategy.run.budget.check_between_questions()
+        self.planner.run.budget.check_between_questions()
         question = pose(self.puzzle, start, goal, self.variant.with_usual_metric(metric))
         if self.table is not None:
             self.table.check_fit(question)
         return question
 
     def _answered_as_pairs(self, cases: list[Case], first: Line) -> dict[int, Result]:
-        if not isinstance(first, RuleQuestion) or not first.names_are_fixed:
+        if not isinstance(first, RuleQuestion):
             return {}
-        if not self.strategy.bulk.takes_as_pairs(first, len(cases), len({case.goal for case in cases})):
+        if not self.planner.bulk.takes_as_pairs(first, len(cases), len({case.goal for case in cases})):
             return {}
         from .._api.pair_lines import answer_pairs
 
         pairs = [("" if case.refusal else case.start, case.goal or "") for case in cases]
-        return answer_pairs(first, pairs, self.strategy, with_stats=self.with_stats)
+        return answer_pairs(first, pairs, self.planner, to_print=True, with_stats=self.with_stats)
 
     def _answers(self, lines: list[Line], titles: Sequence[str | None]) -> Iterator[Sequence[Answer]]:
         """In order, in runs: whatever is known by the time that a search must begin."""
-        strategy = self.strategy
-        outcomes = strategy.solve_all([line for line in lines if not isinstance(line, Answer)], self.table)
+        planner = self.planner
+        outcomes = planner.solve_all([line for line in lines if not isinstance(line, Answer)], self.table)
         run: list[Answer] = []
         for line, title in zip(lines, titles, strict=True):
             if isinstance(line, Answer):
@@ -160,7 +163,7 @@ class Batch:
                 yield run
                 run = []
             if not isinstance(line, Answer):
-                yield from ([result] for result in worded([Attempt(line, next(outcomes))], strategy, title))
+                yield from ([result] for result in worded([Attempt(line, next(outcomes))], planner, title))
         yield run
 
     def _print(self, runs: Iterator[Sequence[Answer]], progress: Progress, code: int) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from .._puzzles.catalogue import CATALOGUE
+from .._frontends.catalogue.entries import CATALOGUE
 from . import shared
 from .output import say, say_json
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from .._api.sample import draw
-from .._search.sampling import Sampler
+from .._planner.sampling import Sampler
 from .._view.wording import counted
 from . import shared
 from .output import NO_SOLUTION, OUT_OF_BUDGET, SUCCESS, complain, say, say_json, say_stats, stats_fields

@@ -15,7 +15,7 @@ import click
 from .._api.arguments import variant_of
 from .._api.levels import drawn_in, is_level_file
 from .._api.load import PYTHON_PUZZLE, load
-from .._language.puzzle import Puzzle, Variant
+from .._frontends.puzzle import Puzzle, Variant
 from .._model.errors import OutOfBudgetError
 from .._model.notation.text import decode, opened_within, read_text
 from .._model.question import any_of
@@ -99,7 +99,7 @@ def opened(name: str) -> Iterator[Puzzle]:
         yield puzzle
     except (Exception, SystemExit) as error:
         if (match := PYTHON_PUZZLE.fullmatch(name)) and getattr(error, "file", None) is None:
-            from .._formats.python_file import blame
+            from .._frontends.functions.python_file import blame
 
             raise blame(as_first_raised(error), match[1]) or error from None
         raise
@@ -144,7 +144,7 @@ def position(puzzle: Puzzle, text: str | None) -> Any:
     if text is None:
         return None
     if _CONDITION.match(text) and puzzle._has_drawings:
-        from .._formats.toml_lines import parse_toml
+        from .._frontends.toml.lines import parse_toml
 
         return parse_toml(f"condition = {text}")["condition"]
     return drawn_in(puzzle, text) if is_level_file(text) and puzzle._has_drawings else puzzle._argument(text)

@@ -12,18 +12,18 @@ from .._api.answers import Attempt, worded
 from .._api.arguments import pose
 from .._api.results import Result
 from .._api.solve import opened, write_replay
-from .._language.puzzle import Puzzle
+from .._frontends.puzzle import Puzzle
 from .._model.errors import InputError, OutOfBudgetError, quoted
 from .._model.question import Question
+from .._planner.planner import Planner
 from .._runtime.outputs import PAGE
 from .._search.options import METHODS, Options
-from .._search.strategy import Strategy
 from . import shared
 from .output import OUT_OF_BUDGET, SUCCESS, complain
 from .results import EXIT_CODES, print_in_full, result_text
 
 if TYPE_CHECKING:
-    from .._search.tables import DistanceTable
+    from .._planner.tables import DistanceTable
 
 _APART = {
     "batch": ("levels", "START", "scramble", "html", "work_dir"),
@@ -82,18 +82,18 @@ def command(
     with (
         shared.budgeted(given, as_json, length=None, lower_bound=0) as run,
         shared.opened(name) as puzzle,
-        Strategy(options, run) as strategy,
+        Planner(options, run) as planner,
     ):
         variant = shared.variant(puzzle, given)
         target, table = shared.goal(puzzle, goal), opened(given["table"], puzzle)
         if given["batch"] is None and given["levels"] is None:
             question = pose(puzzle, shared.position(puzzle, start), target, variant, given["scramble"])
-            first, code = _solve_one(question, table, strategy, as_json, with_stats)
+            first, code = _solve_one(question, table, planner, as_json, with_stats)
             return code if page is None else _write_page(page, puzzle, first) or code
 
         from .batches import Batch
 
-        batch = Batch(puzzle, target, variant, table, strategy, as_json, with_stats)
+        batch = Batch(puzzle, target, variant, table, planner, as_json, with_stats)
         if given["batch"] is not None:
             return batch.solve_lines(given["batch"])
         if page is not None:
@@ -107,13 +107,13 @@ def command(
 
 
 def _solve_one(
-    question: Question, table: DistanceTable | None, strategy: Strategy, as_json: bool, with_stats: bool
+    question: Question, table: DistanceTable | None, planner: Planner, as_json: bool, with_stats: bool
 ) -> tuple[Result, int]:
     """Prints each result. Gives the first, and the exit code."""
-    is_by_lines = as_json or strategy.options.every
+    is_by_lines = as_json or planner.options.every
     with shared.searching() as progress:
-        (outcome,) = strategy.solve_all([question], table)
-        results = worded([Attempt(question, outcome)], strategy)
+        (outcome,) = planner.solve_all([question], table)
+        results = worded([Attempt(question, outcome)], planner)
         first = last = next(results)
         for last in chain([first], results) if is_by_lines else ():
             progress.erase()

@@ -146,3 +146,10 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     else:
         hint = ""
     return InputError(f"unknown {kind} {quoted(name)}{hint}")
+
+
+def broken_promise() -> InputError:
+    return InputError(
+        "the search met a move that cannot be made as promised: "
+        "reversible=True, predecessors= or key= does not match the neighbors function"
+    )

@@ -1,7 +1,7 @@
 """Rules that a list of guards and effects cannot state, or only at great length.
 
 A `Game` adds runs that stay rays, conditions on the whole position, and consequences. This file is their
-meaning; `_kernels/game.py` does the same on packed states.
+meaning; `_native/game.py` does the same on packed states.
 """
 
 from __future__ import annotations

@@ -14,7 +14,7 @@ T = TypeVar("T")
 def is_from_user_code(error: BaseException) -> bool:
     """Whether a user's function raised the error. A state's `__hash__` that fails is a bad state instead."""
     entry = error.__traceback__
-    while entry is not None and _is_own(entry.tb_frame):
+    while entry is not None and is_own_frame(entry.tb_frame):
         entry = entry.tb_next
     return entry is not None and entry.tb_frame.f_code.co_name != "__hash__"
 
@@ -24,7 +24,7 @@ def as_first_raised(error: BaseException) -> BaseException:
     stop = error.__cause__
     if type(error) is not RuntimeError or not isinstance(stop, StopIteration) or stop.__traceback__ is None:
         return error
-    return stop if _is_own(stop.__traceback__.tb_frame) else error  # the last frame that it left
+    return stop if is_own_frame(stop.__traceback__.tb_frame) else error  # the last frame that it left
 
 
 def keeps_user_errors(call: Callable[P, T]) -> Callable[P, T]:
@@ -42,5 +42,5 @@ def keeps_user_errors(call: Callable[P, T]) -> Callable[P, T]:
     return public
 
 
-def _is_own(frame: FrameType) -> bool:
+def is_own_frame(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__name__")).startswith("fewest.")

@@ -17,7 +17,7 @@ WATCHER: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 @dataclass(frozen=True, slots=True)
 class Stats:
-    """How an answer was found. `using` names the stores and bounds of the method that found it."""
+    """How an answer was found. `using` names the stores and heuristics of the method that found it."""
 
     method: str
     expanded: int = 0
@@ -42,11 +42,16 @@ class Progress:
         """Turn to another question, with the work that was done for it earlier."""
         self.method, self.using, self.reason = earlier.method, earlier.using, earlier.reason
         self.expanded, self.start_bound = earlier.expanded, earlier.start_bound
+        self.work = 0.0  # counted, at the prices in `thresholds.py`
         self.lower_bound: Cost = 0
         self.depth = self.positions = 0
         self.seconds_left: float | None = None  # a guess, for this depth
         self.layers = [1]  # the sizes that an exploration has finished
         self._began = time.perf_counter() - earlier.seconds
+
+    def count(self, expanded: int, work: float) -> None:
+        self.expanded += expanded
+        self.work += work
 
     def prove(self, lower_bound: Cost) -> None:
         self.lower_bound = max(self.lower_bound, lower_bound)

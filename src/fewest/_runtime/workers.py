@@ -10,12 +10,12 @@ from copy import deepcopy
 from typing import Any, Protocol
 
 from .._model.errors import FailureError, FewestError, InputError, in_brief, quoted
+from . import thresholds
 from .budget import POLL_SECONDS, Budget
 from .run import Run
 from .threads import Threads
 
 Task = Callable[..., None]
-_PATIENCE = 15  # seconds without a scheduler or a worker
 _SECONDS_BETWEEN_CHECKS = 0.5
 
 
@@ -40,7 +40,7 @@ def workers_on(cluster: str | None, run: Run) -> Iterator[Workers]:
             stack.enter_context(_silenced(logger))
         address = stack.enter_context(_local_cluster(distributed, run)) if cluster == "local" else cluster
         try:
-            client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
+            client = distributed.Client(address, timeout=thresholds.CLUSTER_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             kind = FailureError if isinstance(error, OSError) else InputError
             raise kind(f"cannot reach a Dask scheduler at {quoted(cluster)}: {error}") from None
@@ -93,10 +93,12 @@ class _Cluster:
 
     def _check_workers(self) -> None:
         self._last_check = time.monotonic()
-        if workers := set(self._client.sync(self._client.scheduler.ncores, callback_timeout=_PATIENCE)):
+        if workers := set(
+            self._client.sync(self._client.scheduler.ncores, callback_timeout=thresholds.CLUSTER_SECONDS)
+        ):
             self._last_worker = self._last_check
-        elif self._last_check > self._last_worker + _PATIENCE:
-            raise FailureError(f"the Dask cluster has had no worker for {_PATIENCE} seconds")
+        elif self._last_check > self._last_worker + thresholds.CLUSTER_SECONDS:
+            raise FailureError(f"the Dask cluster has had no worker for {thresholds.CLUSTER_SECONDS} seconds")
         if newcomers := sorted(workers - self._vetted):
             self._vet(newcomers)
 

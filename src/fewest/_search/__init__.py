@@ -1,1 +1,1 @@
-"""The strategies choose, by `thresholds.py`. The other files are the algorithms, and choose nothing."""
+"""The search algorithms, one a file. None of them chooses another, or knows a puzzle."""

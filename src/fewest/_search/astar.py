@@ -1,130 +1,109 @@
-"""A* (Hart, Nilsson and Raphael, 1968) on the packed states of a rule puzzle, in batches.
+"""A* (Hart, Nilsson and Raphael, 1968); with no heuristic, Dijkstra's search (1959). It runs on any frontier.
 
-A state is expanded again if a cheaper way to it turns up, so a bound need not be consistent. Once the least
-cost is proved, the estimates that tie with it hold the other shortest paths. Any one solution needs none of
-those, and a count needs all. The first in move order needs all only if they are few; else see `dives.py`.
+The heuristic must be admissible. It need not be consistent, since a state is expanded again if a cheaper way
+to it turns up. Costs are any numbers that are not negative. Of the cheapest paths, those with the fewest
+moves count where some move is free, and they are listed in move order.
 """
 
 from __future__ import annotations
 
 import math
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from .._kernels.bounds import DEAD_END
-from .._model.costs import Cost
+from .._model.costs import Cost, ceiling_for, is_rounded, with_rounding, without_rounding
 from .._model.errors import InputError
+from .._model.function_question import FunctionQuestion
+from .._runtime.pausing import Pausable, finished
 from .._runtime.run import Run
-from .._spaces.layers.layers import BYTES_PER_STATE
-from .._spaces.packed import PackedSpace
-from .._spaces.queue import PackedQueue
-from .._spaces.space import Batch, Estimates, Estimator, Numbers, Space
-from .dives import first_path
+from .._stores.frontiers.frontier import Frontier
+from .._stores.frontiers.plain import graph_among
 from .options import Options
-from .outcome import Exhaustive, Handover, Outcome, beyond, unreachable
+from .outcome import NoSolution, beyond, unreachable
 from .paths import Paths, Solutions
+from .search import Ending, Handover, Search
 
-_FEW_TIES, _TIES_PER_STATE = 2_000, 1  # states to expand; or else so many for each that came before
 
+class AStar(Search):
+    #: Hears the work of each step before a goal is found, and may give the frontier a better heuristic.
+    after_step: Callable[[float], None] | None = None
 
-class AStar(Exhaustive):
-    method = "astar"
-
-    def __init__(
-        self, space: PackedSpace, start: Any, bound: Estimator | None, options: Options, run: Run
-    ) -> None:
-        self.space, self._start, self._options, self._run, self._bound = space, start, options, run, bound
-        estimates = None if bound is None else _weighed(bound, space)
-        self.queue = PackedQueue(
-            space, space.canonical(space.pack([start])), estimates, run, wants_ties=not options.takes_any
-        )
-        self._gives_up_at = math.inf
-        run.progress.start_bound = max(run.progress.start_bound, (self.queue.least or 0) // space.cost_unit)
+    def __init__(self, frontier: Frontier, starts: Sequence[Any], options: Options, run: Run) -> None:
+        super().__init__(run)
+        self.frontier, self._starts, self._options = frontier, starts, options
+        self.method = "breadth_first" if frontier.is_uniform else "astar"
+        if frontier.least < math.inf:
+            run.progress.start_bound = max(run.progress.start_bound, frontier.least)
 
     @property
     def using(self) -> tuple[str, ...]:
-        return self.queue.store, *self.space.using, *(self._bound.names if self._bound else ())
+        return self.frontier.using
 
     @property
     def next_size(self) -> float:
-        return self.queue.size
+        return self.frontier.size
 
-    @property
-    def next_expansions(self) -> int:
-        return 0  # a step is a small part of the search so far
-
-    def adopt(self, bound: Estimator) -> None:
-        """Go on with a stronger bound. All that was expanded is kept."""
-        self.queue.reorder(_weighed(bound, self.space))
-        self._bound = bound
-        if (estimate := int(bound.estimates(self.space.pack([self._start]))[0])) < DEAD_END:
-            self._run.progress.start_bound = estimate
-
-    def step(self) -> Outcome | Handover | None:
-        queue, progress = self.queue, self._run.progress
-        least, cheapest = queue.least, queue.cheapest_goal
-        ceiling = _heaviest(self._options.limit, self.space)
-        if cheapest is not None:
-            ceiling = min(ceiling, cheapest - self._options.takes_any)
-        if least is None or least > ceiling:
-            return self._outcome()
-        if least == cheapest and self._ties_are_many():
-            return self._first_by_dives(cheapest)
-
-        # Some state of a shortest path waits at its true cost, so no solution is cheaper than the least.
-        self.proved = least // self.space.cost_unit
-        progress.prove(self.proved)
-        progress.depth, progress.positions = progress.lower_bound, queue.size
+    def step(self) -> Ending | None:
+        # Some state of a cheapest path waits at its true cost, so no solution costs less than an estimate
+        # whose turn has come.
+        frontier, progress = self.frontier, self._run.progress
+        self._prove(min(frontier.reached, frontier.cheapest_goal))
+        progress.depth, progress.positions = int(self.proved), frontier.size
         self._run.budget.check()
-        queue.expand(ceiling)
-        return Handover.VAST_COSTS if queue.overflowed else None
+        work, ending = progress.work, super().step()
+        if ending is None and self.after_step is not None and frontier.cheapest_goal == math.inf:
+            self.after_step(progress.work - work)
+        return Handover.VAST_COSTS if frontier.has_overflowed else ending
 
-    def _ties_are_many(self) -> bool:
-        if self._options.wants_ties or self._bound is None:
-            return False
-        expanded = self.queue.expanded
-        self._gives_up_at = min(self._gives_up_at, expanded + max(_FEW_TIES, _TIES_PER_STATE * expanded))
-        return expanded >= self._gives_up_at
+    def _search(self) -> Pausable[Ending]:
+        frontier, options = self.frontier, self._options
+        ceiling = options.limit if frontier.has_whole_costs else ceiling_for(options.limit)
+        yield from frontier.probe(ceiling)
+        while frontier.cheapest_goal == math.inf and frontier.expand(ceiling):
+            yield
+        if frontier.cheapest_goal == math.inf:
+            least = without_rounding(frontier.least) if frontier.has_heuristic else frontier.least
+            return unreachable() if least == math.inf else self._beyond(least)
 
-    def _first_by_dives(self, total: int) -> Solutions:
-        first = first_path(self.space, self._start, total, self.queue, self._run)
-        self._run.progress.using += ("dives",)
-        return Solutions(Paths(self.space, None, self._run.budget), (self._start,), total, first)
+        while self._needs_ties() and frontier.expand(with_rounding(frontier.cheapest_goal)):
+            yield
+        if frontier.cheapest_goal > options.limit:
+            return self._beyond(frontier.cheapest_goal)
+        test = yield from frontier.path_test()
+        paths = Paths(test.space, test.finishes, self._run.budget, test.confirms)
+        return Solutions(paths, self._starts, test.total, cost=frontier.cheapest_goal)
 
-    def _outcome(self) -> Outcome:
-        if (total := self.queue.cheapest_goal) is None:
-            return unreachable() if self.queue.least is None else beyond(self._options)
-        space: Space = self.space
-        finishes = self.queue.mark_paths(total)
-        if self._options.wants_ties:
-            space, finishes = space.move_by_move(finishes)
-        return Solutions(Paths(space, finishes, self._run.budget), (self._start,), total)
+    def _needs_ties(self) -> bool:
+        frontier, cheapest = self.frontier, self.frontier.cheapest_goal
+        # An estimate that was rounded up may hide a path that is cheaper in its last digit.
+        if frontier.has_heuristic and (is_rounded(cheapest) or cheapest > self._options.limit):
+            return True
+        return (self._options.wants_ties or frontier.needs_all_ties) and not frontier.met_free_move
+
+    def _beyond(self, least: Cost) -> NoSolution:
+        """With whole costs, the lower bound is the one that every other method gives."""
+        return beyond(self._options, None if self.frontier.has_whole_costs else least)
 
 
-def packed_distances(space: PackedSpace, starts: list[Any], most: float, run: Run) -> dict[Any, int]:
-    """The least cost of each state from any of the starts, up to the most."""
-    queue = PackedQueue(space, space.pack(starts), None, run, wants_ties=False)
-    ceiling = _heaviest(most, space)
-    while queue.least is not None and queue.least <= ceiling:
+def among(
+    question: FunctionQuestion, keys: set[Any], has_free_moves: bool, options: Options, run: Run
+) -> Ending:
+    """The answer, from another search's word on which states its paths pass through."""
+    graph = graph_among(question, keys, run, has_free_moves=has_free_moves, keeps_costs=options.every)
+    return finished(AStar(graph, question.starts, options, run.aside()).to_the_end())
+
+
+def distances_in(frontier: Frontier, most: Cost, run: Run) -> Pausable[dict[Any, Cost]]:
+    """The least cost of each state, up to the most. The frontier has no goal."""
+    yield from expanding_to(frontier, most, run)
+    return frontier.totals(most)
+
+
+def expanding_to(frontier: Frontier, most: Cost, run: Run) -> Pausable[None]:
+    run.progress.method, run.progress.using = "astar", frontier.using
+    while frontier.expand(most):
+        run.progress.depth, run.progress.positions = int(frontier.reached), frontier.size
         run.budget.check()
-        queue.expand(ceiling)
-        if queue.overflowed:
-            raise InputError("the costs add up to more than 64 bits can hold; give a max_cost")
-    run.budget.reserve(BYTES_PER_STATE * queue.size)
-    return queue.totals()
-
-
-def _heaviest(most: Cost, space: Space) -> float:
-    """The greatest weight of a path that costs at most so much, however many of its moves are free."""
-    return math.inf if most == math.inf else (int(most) + 1) * space.cost_unit - 1
-
-
-def _weighed(bound: Estimator, space: Space) -> Estimates:
-    return bound.estimates if space.cost_unit == 1 else partial(_in_weights, bound, space.cost_unit)
-
-
-def _in_weights(bound: Estimator, unit: int, states: Batch) -> Numbers:
-    bounds = bound.estimates(states)
-    weights = bounds.clip(0, DEAD_END // unit - 1) * unit
-    weights[bounds >= DEAD_END] = DEAD_END
-    return weights
+        yield
+    if frontier.has_overflowed:
+        raise InputError("the costs add up to more than 64 bits can hold; give a max_cost")

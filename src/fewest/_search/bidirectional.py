@@ -8,18 +8,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import compress, islice
-from typing import Any
+from itertools import islice
+from typing import Any, Self
 
+from .._runtime.pausing import Pausable
 from .._runtime.run import Run
-from .._spaces.layers.layers import KeptLayers
-from .._spaces.space import Batch, DistinctStates, Mask, Numbers, Space
+from .._stores.layers.in_memory import continued_in, new_layers
+from .._stores.layers.layers import KeptLayers
+from .._successors.space import Batch, DistinctStates, Mask, Numbers, Space
 from .options import Options
-from .outcome import Exhaustive, Handover, Outcome, beyond, unreachable
+from .outcome import beyond, unreachable
 from .paths import Paths, Solutions
+from .search import Ending, Handover, Search
 
 
-class Bidirectional(Exhaustive):
+class Bidirectional(Search):
     def __init__(
         self,
         starts: Sequence[Any],
@@ -28,10 +31,10 @@ class Bidirectional(Exhaustive):
         options: Options,
         run: Run,
     ) -> None:
+        super().__init__(run)
         self.forward, self.backward, self._space = forward, backward, forward.space
-        self._starts, self._options, self._run = starts, options, run
-        self._limit, self._takes_any = options.whole_limit, options.takes_any
-        self._has_begun, self._wants_ties = False, options.wants_ties
+        self._starts, self._options = starts, options
+        self._growing: KeptLayers | None = None
         self.method = "breadth_first" if backward is None else "bidirectional"
 
     @classmethod
@@ -41,20 +44,19 @@ class Bidirectional(Exhaustive):
         starts: Sequence[Any],
         most_goals: int,
         options: Options,
-        earlier: Exhaustive | None,
+        earlier: Bidirectional | None,
         run: Run,
-    ) -> Bidirectional:
+    ) -> Self:
         """Goes on from where an `earlier` search, in another space over the same states, left off."""
-        assert earlier is None or isinstance(earlier, Bidirectional)
         if earlier is None:
-            forward = space.layers(space.pack(starts), run)
+            forward = new_layers(space, space.pack(starts), run)
         else:
-            forward = space.layers_continuing(earlier.forward, run)
+            forward = continued_in(space, earlier.forward, run)
         backward = None
         if earlier is not None and earlier.backward is not None:
-            backward = space.layers_continuing(earlier.backward, run)
+            backward = continued_in(space, earlier.backward, run)
         elif (goals := space.backward_seeds(starts[0], most_goals)) is not None:
-            backward = space.layers(goals, run, backward=True)
+            backward = new_layers(space, goals, run, backward=True)
         return cls(starts, forward, backward, options, run)
 
     @property
@@ -63,45 +65,62 @@ class Bidirectional(Exhaustive):
 
     @property
     def next_size(self) -> float:
-        return self._next_side.next_total
+        return (self._growing or self._next_side()).next_total
 
     @property
-    def next_expansions(self) -> int:
-        return self._next_side.sizes[-1] if self._has_begun else 0
+    def next_work(self) -> float:
+        return self._growing.next_work if self._growing else 0
 
-    def step(self) -> Outcome | Handover | None:
-        """Add a layer or more, and look for a meeting. The first step only looks."""
-        if self._has_begun:
-            side = self._next_side
-            most = None if self._limit is None else self._limit - self._length
-            other = self.backward if side is self.forward else self.forward
-            side.grow_far(most, other, stops_at_goal=other is None)
+    @property
+    def can_hand_over(self) -> bool:
+        return self._growing is None or self._growing.is_between_layers
+
+    def _search(self) -> Pausable[Ending]:
+        options, limit = self._options, self._options.whole_limit
+        # The last layer within a limit on the cost may have moves that cost less than 1.
+        looks_past_limit = limit is not None and options.is_limited_by_cost and self._space.may_hide_costs
+        limit = None if limit is None else limit + looks_past_limit
+        while not len((met := self._gathered(self._meeting())).states):
+            if self._length == limit and looks_past_limit and self._has_costs_at_edge():
+                return Handover.MET_COSTS
+            self._prove(self._length + 1)
+            side = self._growing = self._next_side()
+            if side.is_complete:
+                return unreachable()
+            if self._length == limit:
+                return beyond(options)
+            yield from self._grow(side, None if limit is None else limit - self._length)
             if side.met_costs:
                 return Handover.MET_COSTS
-        self._has_begun = True
-        return self._look()
+            self._prove(self._length)
 
-    def _look(self) -> Outcome | None:
-        met = self._gathered(self._meeting())
-        return self._solutions(met) if len(met.states) else self._no_meeting()
+        may_be_cheaper = self._space.met_steps or (self._length == limit and looks_past_limit)
+        if may_be_cheaper and self._has_costs_at_edge():
+            return Handover.MET_COSTS
+        return beyond(options) if self._length > options.limit else self._solutions(met)
+
+    def _grow(self, side: KeptLayers, most: int | None) -> Pausable[None]:
+        """By a layer or more."""
+        other, depth = self.backward if side is self.forward else self.forward, side.depth
+        while side.depth == depth:
+            yield
+            side.grow_a_step(most, other, stops_at_goal=other is None)
+
+    def _has_costs_at_edge(self) -> bool:
+        return self.backward is not None and self.backward.has_costs_at_edge()
 
     @property
     def _length(self) -> int:
         return self.forward.depth + (self.backward.depth if self.backward else 0)
 
-    def _no_meeting(self) -> Outcome | None:
-        length = self._length
-        self.proved = length + 1
-        self._run.progress.prove(self.proved)
-        if self._next_side.is_complete:
-            return unreachable()
-        return beyond(self._options) if length == self._limit else None
-
-    @property
     def _next_side(self) -> KeptLayers:
-        if self.backward is not None and self.backward.sizes[-1] < self.forward.sizes[-1]:
-            return self.backward
-        return self.forward
+        """The method "table" grows only the backward side, as when a table is built."""
+        forward, backward = self.forward, self.backward
+        if backward is not None and (
+            self._options.method == "table" or backward.sizes[-1] < forward.sizes[-1]
+        ):
+            return backward
+        return forward
 
     def _meeting(self) -> Iterator[Batch]:
         where = self._space.where
@@ -114,7 +133,13 @@ class Bidirectional(Exhaustive):
 
     def _solutions(self, met: DistinctStates) -> Solutions:
         length, backward, behind = self._length, self.backward, self._length - self.forward.depth
-        corridor = [met]  # the forward side's states on shortest paths, from the meeting back to the start
+        starts = list(dict.fromkeys(self._starts))
+        if not self._options.wants_ties and (known := self.forward.first_path(starts, met, backward)):
+            return Solutions(Paths(self._space, None, self._run.budget), known[:1], length, known[1])
+
+        corridor = [met]  # the forward side's states on shortest paths, from the meeting back to the starts
+        for depth in reversed(range(len(starts) == 1, self.forward.depth)):  # a lone start is known to be one
+            corridor.append(self._gathered(self._leading_to(corridor[-1], depth)))
 
         def finishes(states: Batch, left: Numbers) -> Mask:
             rest = int(left[0]) if len(left) else 0  # every move costs 1, so all have the same left
@@ -122,16 +147,7 @@ class Bidirectional(Exhaustive):
                 return backward.holds(states, rest)
             return corridor[rest - behind].holds(states)
 
-        starts = list(dict.fromkeys(self._starts))
-        first = None
-        if len(starts) == 1 and not self._wants_ties:
-            first = self.forward.long_path(self._space.pack(starts), met.states, backward)
-        # A lone start is known to lie on the corridor.
-        for depth in reversed(range(len(starts) == 1, self.forward.depth)) if first is None else ():
-            corridor.append(self._gathered(self._leading_to(corridor[-1], depth)))
-        if len(starts) > 1:
-            starts = list(compress(starts, corridor[-1].holds(self._space.pack(starts))))
-        return Solutions(Paths(self._space, finishes, self._run.budget), starts, length, first)
+        return Solutions(Paths(self._space, finishes, self._run.budget), starts, length)
 
     def _leading_to(self, targets: DistinctStates, depth: int) -> Iterator[Batch]:
         """The states of a forward layer that have a move to one of the targets."""
@@ -151,15 +167,7 @@ class Bidirectional(Exhaustive):
         gathered = []
         for batch in batches:
             self._run.budget.check()
-            if self._takes_any and len(batch):
+            if self._options.takes_any and len(batch):
                 return self._space.distinct(batch[:1])
             gathered.append(batch)
         return self._space.distinct(self._space.joined(gathered))
-
-
-class FromTheGoal(Bidirectional):
-    """Only the backward side grows, as when a table is built, wherever there is one."""
-
-    @property
-    def _next_side(self) -> KeptLayers:
-        return self.backward or self.forward

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from .._analysis.analysis import Analysis
-from .._bounds.bound import Bound
-from .._bounds.pair_terms import pair_terms
-from .._compile.program import Program
-from .._kernels import pairs as kernels
-from .._kernels.aiming import Scratch
-from .._kernels.arrays import Array
-from .._kernels.bounds import PairTerms, Strides
-from .._kernels.moves import SPARE_ENTRIES
+from .._encoding.program import Program
+from .._heuristics.between_pairs import pair_terms
+from .._native import pairs as kernels
+from .._native.aiming import Scratch
+from .._native.arrays import Array
+from .._native.heuristics import PairTerms, Strides
+from .._native.moves import SPARE_ENTRIES
 from .._runtime.run import Run
+
+if TYPE_CHECKING:
+    from .._heuristics.kinds import PairMaker
 
 _NODES = (1 << 12, 1 << 16)  # most questions fit in the first, which stays in the fastest cache
 _SLOTS_PER_NODE = 4
@@ -26,7 +28,7 @@ _LONGEST = 128
 _TRIALS = 8
 
 
-class Answers(NamedTuple):
+class PairAnswers(NamedTuple):
     lengths: Array  # or UNDECIDED; or BEYOND_LIMIT, which without a limit means unreachable
     expanded: Array
     start_bounds: Array
@@ -37,15 +39,15 @@ class Answers(NamedTuple):
 def solve_pairs(
     program: Program,
     ends: Array,
-    kinds: Sequence[type[Bound]],
+    kinds: Mapping[str, PairMaker],
     limit: int | None,
     run: Run,
     *,
     with_paths: bool,
-) -> Answers:
+) -> PairAnswers:
     """In `ends`, starts and goals alternate. The rules must have a reverse."""
     like = program.packing.unpack(ends[:1])[0] if kinds else ()
-    forms = {kind.name: form for kind in kinds if (form := kind.between_pairs(program, like)) is not None}
+    forms = {name: form for name, make in kinds.items() if (form := make(program, like, run)) is not None}
     terms, ends = pair_terms(program, list(forms.values())), ends.reshape(-1, 2, program.packing.words)
     deepest = _NODES[-1] if limit is None else min(_NODES[-1], limit)
     answers = np.zeros(len(ends), kernels.ANSWER)
@@ -75,7 +77,7 @@ def solve_pairs(
             rows = rows[~is_trial]
         shares = (rows[first : first + length] for first in range(0, len(rows), length))
         run.threads.share(partial(solve, nodes), shares)
-    return Answers(answers["length"], answers["expanded"], answers["bound"], paths, tuple(forms))
+    return PairAnswers(answers["length"], answers["expanded"], answers["bound"], paths, tuple(forms))
 
 
 def may_be_disproved(analysis: Analysis, ends: Array) -> Array:

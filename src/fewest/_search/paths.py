@@ -3,26 +3,40 @@
 A search supplies one test, `finishes(states, left)`: does each state reach a goal at exactly that cost?
 It is asked only about successors of states on a shortest path, so none can do it for less. Paths are then
 followed forward in move order, which is why every method gives the same first solution.
+
+Where telling takes a search, `finishes` only rules states out, and `confirms` is asked of the rest in turn.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from .._model.errors import InputError
-from .._model.question import Question, Step, weight
+from .._model.costs import Cost
+from .._model.errors import broken_promise
+from .._model.question import Question, Step, Steps
 from .._runtime.budget import Budget
-from .._spaces.space import Batch, Finishes, Label, Mask, Moves, Numbers, Space
-from .routes import AllSolved, Route
+from .._successors.plain import PlainSpace
+from .._successors.space import Batch, Confirms, Finishes, Label, Mask, Moves, Numbers, Space
 
 _BYTES_PER_ARRIVAL = 100  # while ways are added up
 
 
+class Route(NamedTuple):
+    start: Any
+    steps: Steps
+    cost: Cost
+
+
 class Paths:
-    def __init__(self, space: Space, finishes: Finishes | None, budget: Budget) -> None:
-        """Without the test, only a first path that is already known can be had."""
-        self.space, self._test, self._budget = space, finishes, budget
+    def __init__(
+        self, space: Space, finishes: Finishes | None, budget: Budget, confirms: Confirms | None = None
+    ) -> None:
+        """With neither test, only a first path that is already known can be had."""
+        self.space, self._test, self._confirms, self._budget = space, finishes, confirms, budget
+
+    def begins_at(self, start: Any, total: int) -> bool:
+        return bool(self._finishes(self.space.pack([start]), [total])[0])
 
     def every(self, start: Any, total: int) -> Iterator[list[Label]]:
         """Depth first, without recursion, since a path may be very long."""
@@ -73,7 +87,7 @@ class Paths:
     def graph(self, question: Question, starts: Sequence[Any], total: int) -> dict[Any, list[Step]]:
         """Each state on a path, with its steps that stay on one. The search says where those lead."""
         found: dict[Any, list[Step]] = {}
-        waiting, has_free_moves = {total: dict.fromkeys(starts)}, self.space.cost_unit > 1
+        waiting = {total: dict.fromkeys(starts)}
         while waiting:
             left = max(waiting)
             states = list(waiting.pop(left))
@@ -83,21 +97,24 @@ class Paths:
                 taken.update(zip(self.space.unpack(moves.states), moves.each_cost(), strict=True))
             for state in states if left else ():
                 self._budget.check()
-                for step in question.steps(state):
-                    cost = weight(step.cost, has_free_moves)
+                for step, cost in self.space.weighed_steps(question, state):
                     if (step.state, cost) in taken and all(step.state != each.state for each in found[state]):
                         found[state].append(step)
                         waiting.setdefault(left - cost, {})[step.state] = None
         return found
 
     def _branches(self, state: Batch, left: int) -> Iterator[tuple[Label, Batch, int]]:
-        (moves,) = self._onward(state, left)
+        """Lazily, so that the first path pays for confirming no later move."""
+        self._budget.check()
+        (moves,) = self.space.forward(state)
+        moves, has_branch = moves.on_path(left, self._may_finish), False
         for index, (label, cost) in enumerate(zip(moves.labels(), moves.each_cost(), strict=True)):
-            yield label, moves.states[index : index + 1], left - cost
-
-    def _finishes(self, states: Batch, left: Numbers) -> Mask:
-        assert self._test is not None
-        return self._test(self.space.canonical(states), left)
+            after = moves.states[index : index + 1]
+            if self._is_confirmed(after, left - cost):
+                has_branch = True
+                yield label, after, left - cost
+        if not has_branch:
+            raise broken_promise()
 
     def _onward(self, states: Batch, left: int) -> Iterator[Moves]:
         """The moves that stay on a shortest path. Each of the states has one, unless a function lied."""
@@ -110,42 +127,74 @@ class Paths:
         if continued < len(states):
             raise broken_promise()
 
+    def _finishes(self, states: Batch, left: Numbers) -> Mask:
+        hopes = self._may_finish(states, left)
+        if self._confirms is None:
+            return hopes
+        return [
+            bool(hope and rest >= 0) and self._is_confirmed(states[index : index + 1], rest)
+            for index, (hope, rest) in enumerate(zip(hopes, left, strict=True))
+        ]
 
-def broken_promise() -> InputError:
-    return InputError(
-        "the search met a move that cannot be made as promised: "
-        "reversible=True, predecessors= or key= does not match the neighbors function"
-    )
+    def _may_finish(self, states: Batch, left: Numbers) -> Mask:
+        assert self._test is not None or self._confirms is not None
+        return [True] * len(states) if self._test is None else self._test(self.space.canonical(states), left)
+
+    def _is_confirmed(self, state: Batch, left: int) -> bool:
+        return self._confirms is None or self._confirms(self.space.canonical(state), left)
 
 
-class Solutions(AllSolved):
-    """From starts that each reach a goal at exactly the total."""
+class Solutions:
+    """The answer to a question that has one. Routes are worked out on demand."""
 
-    __slots__ = ("_known_first", "_paths", "_starts", "_total")
+    __slots__ = ("_first", "_first_route", "_paths", "_starts", "_total", "cost")
 
     def __init__(
-        self, paths: Paths, starts: Sequence[Any], total: int, known_first: list[Label] | None = None
+        self,
+        paths: Paths,
+        starts: Sequence[Any],
+        total: int,
+        first: list[Label] | None = None,
+        *,
+        cost: Cost | None = None,
     ) -> None:
-        self._paths, self._starts, self._total, self._known_first = paths, starts, total, known_first
+        """Some starts reach a goal at that total, and none for less. `first` is from the first start."""
+        self._paths, self._starts, self._total, self._first = paths, starts, total, first
+        self._first_route: Route | None = None
+        self.cost: Cost = total if cost is None else cost
 
     @property
-    def cost(self) -> int:
-        return self._total // self._paths.space.cost_unit
+    def is_plain(self) -> bool:
+        return isinstance(self._paths.space, PlainSpace)
+
+    def work_out(self, *, counts: bool) -> None:
+        """Follow the paths now, so that whatever can go wrong with them does."""
+        if counts:
+            self.how_many()
+        else:
+            self.first()
 
     def first(self) -> Route:
-        if self._known_first is None:
-            return super().first()
-        return self._route(self._starts[0], self._known_first)
+        if self._first_route is None:
+            labels = self._first
+            self._first_route = next(self.every()) if labels is None else self._route(self._starts[0], labels)
+        return self._first_route
 
     def every(self) -> Iterator[Route]:
-        for start in self._starts:
+        """By start, and then in move order. Two that pass through the same positions are one."""
+        for start in self._best_starts():
             yield from (self._route(start, path) for path in self._paths.every(start, self._total))
 
     def how_many(self) -> int:
-        return sum(self._paths.count(start, self._total) for start in self._starts)
+        return sum(self._paths.count(start, self._total) for start in self._best_starts())
 
     def graph(self, question: Question) -> dict[Any, list[Step]]:
-        return self._paths.graph(question, self._starts, self._total)
+        """Each state on any of them, with its steps that stay on one."""
+        return self._paths.graph(question, list(self._best_starts()), self._total)
+
+    def _best_starts(self) -> Iterator[Any]:
+        starts = dict.fromkeys(self._starts)
+        return (start for start in starts if len(starts) == 1 or self._paths.begins_at(start, self._total))
 
     def _route(self, start: Any, labels: list[Label]) -> Route:
         return Route(start, self._paths.space.steps(start, labels), self.cost)

@@ -1,0 +1,1 @@
+"""Stating a puzzle as rules. The catalogue and every file format end here."""

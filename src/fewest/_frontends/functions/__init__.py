@@ -1,0 +1,1 @@
+"""Puzzles given as a Python function or a mapping."""

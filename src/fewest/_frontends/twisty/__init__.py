@@ -1,0 +1,1 @@
+"""Twisty puzzles, from twsearch's and cubing.js's files."""

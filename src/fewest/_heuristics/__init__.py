@@ -1,0 +1,1 @@
+"""Admissible heuristics: the interface, and one file or folder a kind."""

@@ -1,0 +1,1 @@
+"""Pattern databases with one entry for each symmetry class."""

@@ -1,0 +1,152 @@
+"""Several searches as one: in sequence, or side by side. One that runs out of room lets the rest go on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+from weakref import WeakSet
+
+from .._runtime import thresholds
+from .._runtime.budget import OutOfMemoryError
+from .._runtime.pausing import Pausable
+from .._runtime.progress import WATCHER
+from .._runtime.run import Run
+from .._search.search import Ending, Handover, Search
+
+
+class Turn(NamedTuple):
+    search: Search
+    may_go_on: Callable[[], bool] = lambda: True
+
+    @classmethod
+    def up_to(cls, search: Search, positions: float) -> Turn:
+        return cls(search, lambda: search.next_size < positions)
+
+
+class InSequence(Search):
+    """Each takes the question when the one before hands it over. The first outcome is the answer."""
+
+    def __init__(self, next_turn: Callable[[Handover], Turn | None], run: Run) -> None:
+        """`next_turn` hears why the last search stopped, and gives None if no method is left."""
+        super().__init__(run)
+        self._next_turn = next_turn
+        self._turn: Turn | None = None
+        self._paused: WeakSet[Search] = WeakSet()  # a later search may go on from any of them
+
+    @property
+    def next_size(self) -> float:
+        return self._turn.search.next_size if self._turn else 0
+
+    def _search(self) -> Pausable[Ending]:
+        ending: Ending = Handover.OUTGROWN
+        try:
+            while isinstance(ending, Handover):
+                if ending is Handover.NO_ROOM:
+                    self._release()
+                try:
+                    self._turn = self._next_turn(ending)
+                    if self._turn is None:
+                        break
+                    ending = yield from self._taken(self._turn)
+                except (OutOfMemoryError, MemoryError):
+                    ending = Handover.NO_ROOM
+        finally:
+            self._release()
+        return ending
+
+    def _taken(self, turn: Turn) -> Pausable[Ending]:
+        self._paused.add(turn.search)
+        while not turn.search.can_hand_over or turn.may_go_on():
+            if (ending := turn.search.step()) is not None:
+                return ending
+            yield
+        return Handover.OUTGROWN
+
+    def _release(self) -> None:
+        self._turn = None
+        for search in list(self._paused):
+            search.close()
+
+
+class SideBySide(Search):
+    """For a question where it cannot be told beforehand which of two searches will end first."""
+
+    def __init__(
+        self, first: Search, second: Callable[[], Search], share: float, run: Run, *, spare_bytes: int = 0
+    ) -> None:
+        """The second gets that share of the first's work, while it leaves so many bytes for each state.
+
+        With a share below 1 it is only a safeguard, and does not begin until the first has had a head start.
+        """
+        super().__init__(run)
+        self._first: Search | None = first
+        self._second: Search | None = None
+        self._begin_second: Callable[[], Search] | None = second
+        self._share, self._spare_bytes = share, spare_bytes
+        self._credit = -share * thresholds.HEAD_START if share < 1 else 0.0
+
+    def _search(self) -> Pausable[Ending]:
+        try:
+            while self._first is not None:
+                ending = self._step_second() if self._is_second_due() else self._step_first()
+                if ending is not None:
+                    return ending
+                yield
+            if (second := self._begun_second()) is None:
+                return Handover.NO_ROOM
+            return (yield from second.to_the_end())
+        finally:
+            for search in filter(None, [self._first, self._second]):
+                search.close()
+
+    def _step_first(self) -> Ending | None:
+        """The second is paid in advance, since one step of IDA* may outlast all the earlier ones."""
+        first, progress = self._first, self._run.progress
+        assert first is not None
+        before = progress.work + first.next_work
+        if (ending := _step_within_memory(first)) is Handover.NO_ROOM:
+            self._first = None
+            return None
+        is_second_ahead = self._second is not None and self._second.proved > first.proved
+        share = self._share * (thresholds.LEAD_BONUS if is_second_ahead else 1)
+        self._credit += share * (progress.work + first.next_work - before)
+        return ending
+
+    def _is_second_due(self) -> bool:
+        if self._credit <= 0 or (second := self._begun_second()) is None:
+            return False
+        has_room = not self._spare_bytes or self._run.budget.has_room(self._spare_bytes * second.next_size)
+        return self._credit >= second.next_work and has_room
+
+    def _step_second(self) -> Ending | None:
+        assert self._second is not None
+        progress, watching = (
+            self._run.progress,
+            WATCHER.set(None),
+        )  # its depths would be taken for the first's
+        before = progress.work
+        try:
+            ending = _step_within_memory(self._second)
+        finally:
+            WATCHER.reset(watching)
+        self._credit -= progress.work - before
+        if isinstance(ending, Handover):
+            self._second = None
+            return None
+        return ending
+
+    def _begun_second(self) -> Search | None:
+        begin, self._begin_second = self._begin_second, None
+        if begin is not None:
+            with suppress(OutOfMemoryError, MemoryError):
+                self._second = begin()
+        return self._second
+
+
+def _step_within_memory(search: Search) -> Ending | None:
+    try:
+        return search.step()
+    except (OutOfMemoryError, MemoryError):
+        search.close()
+        return Handover.NO_ROOM

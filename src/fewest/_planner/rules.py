@@ -1,0 +1,326 @@
+"""The methods for one question about rules, in the order in which they are tried. All give the same answer.
+
+Each looks at what the task offers and at the search so far, and gives None if it does not apply. If it does,
+it gives a search and how far that may go. The next method takes over from there where it can.
+NumPy and the kernels are imported only by the methods that need them, so a small question never waits.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from .._model.goal import Goal
+from .._runtime import thresholds
+from .._runtime.pausing import finished
+from .._runtime.run import Run
+from .._search.astar import AStar
+from .._search.bidirectional import Bidirectional
+from .._search.options import Options
+from .._search.search import Ending, Handover, Search
+from .._stores.frontiers.plain import PlainGraph
+from .._successors.plain import PlainSpace
+from .._successors.space import Space
+from .._successors.task import Task
+from .context import Context
+from .plain_first import PlainFirst
+from .portfolio import InSequence, SideBySide, Turn
+
+if TYPE_CHECKING:
+    from .few_pieces import FewPiecesView
+    from .heuristics import HeuristicPool
+
+Method = Callable[[], Turn | None]
+
+
+class RuleMethods:
+    def __init__(self, task: Task, options: Options, context: Context, plain: PlainFirst, run: Run) -> None:
+        self._task, self._options, self._context, self._plain, self._run = task, options, context, plain, run
+        self._may_use_heuristics = options.method in ("auto", "heuristic")
+        self._last: Search | None = None
+        self._has_tried_idastar = False
+        self._few_pieces: tuple[FewPiecesView, HeuristicPool] | None = None
+        self._waiting: list[Method] = []
+        self._last_resorts: list[Method] = []  # once memory has run out
+
+    def solve(self) -> Ending:
+        self._waiting = [
+            self._in_plain_python,
+            self._with_vast_costs,
+            self._guided_from_the_outset,
+            self._on_packed_states,
+            self._with_more_goals,
+            self._as_few_pieces,
+            self._as_few_pieces_at_scale,
+            self._deep_and_narrow,
+            self._as_a_tree,
+            self._at_scale,
+        ]
+        try:
+            return finished(InSequence(self._next_turn, self._run).to_the_end())
+        finally:  # these refer back to this object, and would keep the search's memory until a collection
+            self._last, self._waiting, self._last_resorts = None, [], []
+
+    def _next_turn(self, why: Handover) -> Turn | None:
+        if why is Handover.VAST_COSTS:
+            return Turn(self._blind(self._task.plain_space()))
+        if why is Handover.NO_ROOM:
+            self._last, self._waiting = None, self._last_resorts
+        while self._waiting:
+            if (turn := self._waiting.pop(0)()) is not None:
+                self._last = turn.search
+                return turn
+        return None
+
+    # Small questions
+
+    def _in_plain_python(self) -> Turn | None:
+        """Until the kernels would repay their loading; not at all if a question like this outgrew it."""
+        last = self._context.heuristics
+        is_like_last = self._task.exact and last and (last.task.cells is not None or self._suits(last))
+        if not (allowance := self._plain.allowance) or is_like_last:
+            return None
+        search = self._blind(self._task.plain_space())
+        return Turn(search, lambda: self._plain.goes_on(search.next_work, allowance))
+
+    def _with_vast_costs(self) -> Turn | None:
+        """Only Python's integers hold their totals. Any other question needs the kernels from here on."""
+        if self._task.has_vast_costs:
+            return Turn(self._last or self._blind(self._task.plain_space()))
+        Context.lasting.has_paid_for_kernels = True
+        self._last_resorts = [self._as_few_pieces_after_all, self._as_a_tree_after_all]
+        return None
+
+    def _guided_from_the_outset(self) -> Turn | None:
+        """IDA*: if it was asked for, if its tables are at hand, or if the gap heuristic proves a long way."""
+        task = self._task
+        if not self._may_deepen:
+            return None
+        if self._options.method == "heuristic" or self._suits(self._context.heuristics):
+            return Turn(self._guided())
+        structure = task.relaxation.structure
+        may_have_gaps = (
+            len(task.start) >= thresholds.MANY_GAPS and structure.only_permutes and structure.filler is None
+        )
+        return Turn(self._guided()) if may_have_gaps and self._idastar_pool.has_many_gaps else None
+
+    def _on_packed_states(self) -> Turn | None:
+        """Meeting in the middle, or A* if moves have costs. Macro moves are better, where there are any."""
+        if self._has_macro_moves:
+            return None
+        is_asked_to_guide = self._options.method == "heuristic" and not self._task.exact
+        search = self._blind(self._task.packed_space(), self._last)
+        return Turn.up_to(search, 0 if is_asked_to_guide else thresholds.LARGE)
+
+    # Large questions
+
+    def _with_more_goals(self) -> Turn | None:
+        """At this size more goals are worth listing, which may open a second side."""
+        if self._has_macro_moves or not self._task.exact or self._last_method != "breadth_first":
+            return None
+        return Turn.up_to(self._blind(self._task.packed_space(), self._last, is_large=True), thresholds.LARGE)
+
+    def _as_few_pieces(self) -> Turn | None:
+        """A* on cells: for macro moves, or for a one-sided search if the heuristics there say enough."""
+        if (
+            self._last_method == "bidirectional"
+            and self._options.method == "auto"
+            and not self._has_macro_moves
+        ):
+            return None
+        search = self._few_pieces_astar()
+        return None if search is None else Turn.up_to(search, thresholds.LARGE_FOR_FEW_PIECES)
+
+    def _as_few_pieces_at_scale(self) -> Turn | None:
+        """The same under symmetry, beside a search that meets in the middle.
+
+        Piece distances say most on open boards. In tight ones it is the way back from the goal that has few
+        branches, and nothing cheap tells the two apart.
+        """
+        if self._few_pieces is None or self._last is None:
+            return None
+        (view, pool), start = self._few_pieces, self._task.start
+        symmetric = view.symmetric_space()
+        astar = self._last if symmetric is None else self._astar(symmetric, pool)
+        if (layered := view.layered_space(symmetric or view.space)) is None:
+            return Turn(astar)
+        second = Bidirectional.in_memory(
+            layered, [start], thresholds.LARGE_GOALS, self._options, None, self._run
+        )
+        if second.backward is None:
+            return Turn(astar)
+        return Turn(SideBySide(astar, lambda: second, thresholds.BESIDE_ASTAR, self._run))
+
+    def _deep_and_narrow(self) -> Turn | None:
+        """So deep a search with so few positions is no tree, and is quickest as it is. So is a game's."""
+        assert self._last is not None
+        is_deep = self._last_method != "astar" and self._last.proved > thresholds.LONG
+        return Turn(self._last) if is_deep or not self._task.exact else None
+
+    def _as_a_tree(self) -> Turn | None:
+        """IDA*, if so few paths meet that remembering states saves little."""
+        from .growth import tree_likeness
+
+        task = self._task
+        if (
+            not self._may_deepen
+            or tree_likeness(task.rule_space(), task.start, self._run) <= thresholds.TREE_LIKE
+        ):
+            return None
+        return Turn(self._guided())
+
+    def _at_scale(self) -> Turn:
+        """Under symmetry. A one-sided search turns to A* if its heuristics say more than it has proved."""
+        task, last = self._task, self._last
+        assert last is not None
+        space = task.rule_space(fixing=(Goal((task.start,)), task.goal))
+        is_one_sided = self._options.method == "auto" and last.method == "breadth_first"
+        if isinstance(last, AStar) and not space.symmetries:
+            return Turn(self._improving(last, self._astar_pool))
+        if isinstance(last, AStar) or (is_one_sided and self._sees_farther(self._astar_pool)):
+            return Turn(self._astar(space, self._astar_pool))
+        return Turn(self._blind(space, last, is_large=True) if space.symmetries else last)
+
+    # Once memory has run out
+
+    def _as_few_pieces_after_all(self) -> Turn | None:
+        search = self._few_pieces_astar() if self._few_pieces is None else None
+        return None if search is None else Turn(search)
+
+    def _as_a_tree_after_all(self) -> Turn | None:
+        if not self._may_deepen or self._has_tried_idastar:
+            return None
+        # Where pieces only change places, tables stand in for the memory. Elsewhere IDA* may never end.
+        progress, idastar = self._run.progress, self._idastar()
+        has_tables = self._task.relaxation.structure.only_permutes
+        most = math.inf if has_tables else (1 + thresholds.LAST_RESORT) * progress.work
+        return Turn(idastar, lambda: progress.work + idastar.next_work < most)
+
+    # The searches
+
+    def _blind(self, space: Space, earlier: Search | None = None, *, is_large: bool = False) -> Search:
+        """Breadth first from both ends; or, where moves have costs, A* with no tables."""
+        task, options, run = self._task, self._options, self._run
+        if task.question.has_costs and isinstance(space, PlainSpace):
+            return AStar(PlainGraph(space.problem, [task.start], run), [task.start], options, run)
+        if task.question.has_costs:
+            return self._packed_astar(space, self._astar_pool if task.exact else None)
+        is_large = is_large or options.method == "table"
+        most_goals = thresholds.LARGE_GOALS if is_large else thresholds.SMALL_GOALS
+        earlier = earlier if isinstance(earlier, Bidirectional) else None
+        return Bidirectional.in_memory(space, [task.start], most_goals, options, earlier, run)
+
+    def _guided(self) -> Search:
+        """IDA* may never end on an unreachable goal, so a search that stores its states runs beside it."""
+        task, earlier = self._task, self._last
+        if not self._suits(self._context.heuristics) and self._idastar_pool.lacks_the_best:
+            return self._astar(task.packed_space(), self._astar_pool)
+
+        def second() -> Search:
+            return self._blind(task.packed_space(), earlier, is_large=True)
+
+        share, spare = thresholds.BESIDE_IDASTAR, thresholds.SPARE_BYTES
+        return SideBySide(self._idastar(), second, share, self._run, spare_bytes=spare)
+
+    def _idastar(self) -> Search:
+        from .._search.idastar.rules import IdaStar
+
+        task, pool = self._task, self._context.heuristics
+        if pool is None or not self._suits(pool) or not pool.best.covers(task.start):
+            pool = self._context.heuristics = self._idastar_pool
+        pool.uses, self._has_tried_idastar = self._context.questions_ahead, True
+        return IdaStar(task.rule_space(), task.start, pool, self._options, self._run)
+
+    def _few_pieces_astar(self) -> AStar | None:
+        from .few_pieces import FewPiecesView
+        from .heuristics import HeuristicPool
+
+        task = self._task
+        if not self._may_use_heuristics or (task.exact and not task.walks and not task.roles.is_sparse):
+            return None
+        view = FewPiecesView(task, self._run, takes_any=self._options.takes_any)
+        pool = HeuristicPool(view.heuristic_task)
+        if not task.walks and pool.best.estimate(task.start) < thresholds.LEAST_USEFUL_DISTANCE:
+            return None
+        self._few_pieces, self._context.heuristics = (view, pool), pool if task.walks else None
+        return self._astar(view.space, pool)
+
+    def _astar(self, space: Space, pool: HeuristicPool) -> AStar:
+        return self._improving(self._packed_astar(space, pool), pool)
+
+    def _packed_astar(self, space: Space, pool: HeuristicPool | None) -> AStar:
+        from .._stores.frontiers.packed import PackedFrontier
+        from .._successors.packed import PackedSpace
+
+        assert isinstance(space, PackedSpace)
+        starts, options = [self._task.start], self._options
+        frontier = PackedFrontier(
+            space,
+            starts,
+            pool.best if pool else None,
+            self._run,
+            takes_any=options.takes_any,
+            wants_ties=options.wants_ties,
+        )
+        return AStar(frontier, starts, options, self._run)
+
+    def _improving(self, search: AStar, pool: HeuristicPool) -> AStar:
+        """A* looks up every state afresh, so it takes only a table that prunes, or that sees farther."""
+        from .._stores.frontiers.packed import PackedFrontier
+
+        frontier, pool.uses = search.frontier, self._context.questions_ahead
+        assert isinstance(frontier, PackedFrontier)
+
+        def after_step(work: float) -> None:
+            pool.count(work)
+            if pool.improve(None, self._run) and (
+                pool.best.members[-1].only_prunes or self._sees_farther(pool)
+            ):
+                frontier.adopt(pool.best)
+
+        search.after_step = after_step
+        return search
+
+    # What the methods ask
+
+    @cached_property
+    def _astar_pool(self) -> HeuristicPool:
+        return self._pool(thresholds.ASTAR_GROUPS)
+
+    @cached_property
+    def _idastar_pool(self) -> HeuristicPool:
+        return self._pool(None)
+
+    def _pool(self, most_groups: int | None) -> HeuristicPool:
+        from .._heuristics.heuristic import HeuristicTask
+        from .heuristics import HeuristicPool
+
+        task = self._task
+        subject = HeuristicTask(task.relaxation, task.goal, task.start, task.edges, most_groups)
+        return HeuristicPool(subject, for_idastar=most_groups is None)
+
+    def _suits(self, pool: HeuristicPool | None) -> bool:
+        """Whether IDA* can take over this pool from an earlier question."""
+        task = self._task
+        if pool is None or pool.task.cells is not None or task.exact is None:
+            return False
+        return pool.task.suits(task.exact, task.goal, task.start)
+
+    def _sees_farther(self, pool: HeuristicPool) -> bool:
+        return pool.best.estimate(self._task.start) > int(self._run.progress.lower_bound)
+
+    @property
+    def _last_method(self) -> str | None:
+        return self._last.method if self._last else None
+
+    @property
+    def _may_deepen(self) -> bool:
+        """A tree with free moves has no bottom."""
+        exact = self._task.exact
+        return self._may_use_heuristics and exact is not None and not exact.rules.has_free_moves
+
+    @property
+    def _has_macro_moves(self) -> bool:
+        return self._may_use_heuristics and self._task.exact is not None and self._task.walks is not None

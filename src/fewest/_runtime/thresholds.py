@@ -1,0 +1,119 @@
+"""Every number behind a choice of method or store. None of them changes an answer.
+
+Choices are made by *work*: what a search has counted, times a fixed price. A price is about the nanoseconds
+that one core takes, but no clock is read, so a question takes the same course on every run.
+Code reads these as `thresholds.NAME`, so that a test can lower one to force a path.
+"""
+
+MILLISECOND, SECOND = 1e6, 1e9
+
+# Prices.
+PLAIN_MOVE = 1_000  # of rules on a small board. A wider state costs more
+PLAIN_GAME_EFFORT = 8  # times that, for a game's move
+PLAIN_EXPANSION, USERS_LINE = 1_500, 70  # of a function's state; and each line of Python that it runs
+PACKED_MOVE, CELL_MOVE, MACRO_MOVE = 30, 100, 200  # made, and looked up in a hash table
+SYMMETRIC_IMAGE = 10  # of each such move
+COMPILED_EXPANSION = 200  # of a compiled function's state
+ESTIMATE = 200  # of a state that A* queues
+BATCH = 150_000  # of packed states, for handing it from kernel to kernel
+TREE_MOVE, TREE_LOOKUP = 10, 3  # that IDA* tries; and each group of tables that it reads for it
+GROUP_MOVE = 25  # the same, with a table of symmetry classes
+ENTRY_TO_BUILD, ENTRY_TO_LOAD = 16, 0.8  # of a heuristic's table
+CHOOSING_CLASSES = 1.2 * SECOND
+
+# Plain Python.
+PLAIN_WORK = 60 * MILLISECOND  # about half of what loading the kernels takes
+PLAIN_WORK_ONCE_LOADED = 2 * MILLISECOND
+VAST_SHARE = 32  # a space that looks vast gets only one part in so many of that
+KERNELS_BYTES = 96 << 20  # what loading them takes
+GREATEST_PACKED_COST = 1 << 32  # of a move. Past this, totals could overflow 64 bits
+GREATEST_COST_BESIDE_FREE = 1 << 20  # the same, where a total holds the number of moves too
+
+# What is kept from earlier questions.
+REMEMBERED_RULES = 32  # sets of rules, with all that follows from them
+
+# Games.
+MOST_RAYS_WRITTEN_OUT = 1024  # as plain rules, from which more follows. More take longer than most searches
+SITES_PER_PIECE = 3  # from which a state may be packed as a list of its pieces
+
+# How many states an open goal may be written out as, for a small search, a large one and a table.
+# Past that, a search runs forward only.
+SMALL_GOALS, LARGE_GOALS, TABLE_GOALS = 500, 20_000, 200_000
+
+# Large searches.
+LARGE = 200_000  # positions, from which it pays to look for symmetry or a better method
+LARGE_FOR_FEW_PIECES = 30_000  # the same, for A* under piece distances
+LARGE_FOR_SEVERAL = 100 * LARGE  # the same, for several starts at once. Past it each has its own search
+MOST_MAPPED = 100_000  # positions, in plain Python, for solutions with slack
+LONG = 256  # moves. So deep a search with so few positions is no tree, and is quickest without symmetry
+TREE_LIKE = 0.85  # see `tree_likeness`
+MANY_GAPS = 12  # moves that the gaps prove at the start. No table of a few pieces says as much
+LEAST_USEFUL_DISTANCE = 3  # what piece distances must prove at the start, to repay A*
+LAST_RESORT = 4  # times the work so far: for IDA* with no tables to hope for, once memory has run out
+
+# Portfolios. A share is of the work that the first search does.
+BESIDE_IDASTAR, BESIDE_ASTAR = 0.03, 2  # shares, for a search that stores its states
+BESIDE_FUNCTION = 0.1  # the same, beside any search of a function
+LEAD_BONUS = 4  # times its share, while it has proved more than the first
+HEAD_START = 0.7 * SECOND  # for the first search, where the share is small
+SPARE_BYTES, SPARE_BYTES_FOR_FUNCTION = 256, 1024  # that it must then leave, for each state that it holds
+
+# Layers.
+NARROW_DEPTH = 128  # short of it, the calls that a kernel for many layers saves would not repay its loading
+NARROW_WORDS = 1 << 17  # that it fills in one call
+NARROW_FUNCTION_DEPTH, NARROW_FUNCTION_WIDTH = 64, 3000  # so many layers, with so few states in each
+MOST_STATES_PER_TASK = 1 << 21  # on disk
+CLUSTER_SECONDS = 15  # without a scheduler or a worker, before a search on a cluster fails
+
+# A*.
+LEAST_BATCH = 96  # states that are expanded together
+FEW_TIES, TIES_PER_STATE = 2_000, 1  # to expand before dives are tried; or so many for each earlier state
+
+# IDA*.
+WORTH_SHARING = 2_000  # nodes in an iteration, from which threads share the next
+USUAL_DEPTH = 1024  # moves on a stack. Where costs differ, the bound may allow far more than any path makes
+WORK_PER_WORD, MOST_WORDS = 20_000, 4_000_000  # tried for the move-pruning automaton: a few percent
+
+# Heuristics that need tables. They are built once the search so far, and its next step, would pay for them.
+WORTH_TABLES = 30 * MILLISECOND  # even to plan them
+LOOK_AGAIN = 1.3  # times the work at the last look
+TABLE_SIZES = (200_000, 20_000_000, 200_000_000, 600_000_000, 2_000_000_000, 12_000_000_000)
+CLASS_SIZES = (5_000_000, 100_000_000, 600_000_000, 1_500_000_000, 3_200_000_000, 12_000_000_000)
+LEAP, LEAP_COST = 30, 5  # a table of classes so many times larger waits: a smaller one may well do
+TABLES_SHARE_OF_MEMORY = 0.8
+ASTAR_GROUPS = 1  # of look-ups: A* ranks each state afresh, where IDA* carries its ranks along
+
+# Bitmaps.
+MOST_RANKED_RULES, MOST_RANKED_SITES = 4096, 256  # for pattern databases too
+LEAST_RANKS, LEAST_WIDTH = 1 << 16, 64  # narrower rows waste their words
+USUAL_WIDTH = 5040  # columns
+RANKS_PER_HASHED_STATE = 128  # what a bitmap covers for the price of hashing one state
+BYTES_PER_HASHED_STATE = 80
+FAR_OFF_RANKS = 1024 * LARGE  # a bitmap so large is due so late that symmetry pays meanwhile
+
+# Tiering, for compiled="auto". All is in work of the plain search.
+FIRST_WAIT, WAIT_ONCE_LOADED = 0.5 * SECOND, 0.1 * SECOND  # before the first try
+SEARCH_PER_SET_UP = 12  # times what goes on setting up
+FREE_SET_UP = 0.6 * SECOND  # beyond that share
+LEAST_SET_UP = 2 * MILLISECOND  # for a compiled search's arrays, and for replaying its answer
+TRANSLATED_CALL, CONSTANT_ITEM = 150_000, 50  # prices
+WAIT_PER_LINE, LONGEST_WAIT = 400_000, 0.8 * SECOND  # before LLVM starts: for each of its lines, and for all
+LLVM_START, LLVM_LINE = 0.1 * SECOND, 30_000  # prices. The plain search goes on for so long beside LLVM
+BACK_OFF = 4  # how many times more the searches must have done, before a failure is tried again
+MANY_TURNS = 20_000  # of loops for one state, from which compiled code may be the slower
+
+# Batches.
+WORTH_BULK = 16  # questions
+FEW_CASES = 3  # of a contest's input, up to which each is a question of its own
+LOOP_QUESTIONS = 4  # asked one by one, from which more are to be expected
+STATES_PER_QUESTION = 2_000  # about what a search of its own would visit
+GOALS_PER_QUESTION = 200  # that can be listed for the price of such a search
+RANKS_PER_QUESTION = 100_000
+WORTH_A_PACKED_WALK = 2_000  # steps down a saved table
+WORTH_PAIR_TABLES = 1_000  # questions with goals of their own
+MOST_LINES = 20_000  # of a batch file, that are solved together
+
+# Samples.
+MOST_REARRANGED = 200_000  # positions with the same pieces, that are listed
+SAMPLE_TRIES = 2_000  # positions that may miss in a row
+SHUFFLES_PER_TRY = 200  # most rearrangements of a game with consequences are not at rest

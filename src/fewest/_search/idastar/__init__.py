@@ -1,0 +1,1 @@
+"""IDA*, for rules and for functions."""

@@ -1,1 +1,0 @@
-"""The graphs that a cheapest-first search records."""

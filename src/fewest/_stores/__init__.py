@@ -1,0 +1,1 @@
+"""Where visited states live."""

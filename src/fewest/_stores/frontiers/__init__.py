@@ -1,0 +1,1 @@
+"""The open and closed states of a best-first search."""

@@ -1,0 +1,207 @@
+"""A queue of packed states: a hash table of the best costs, a bucket for each estimate, a log of arrivals.
+
+The latest arrivals leave a bucket first, which breaks ties towards depth. They leave in batches, so a state
+may be expanded before its cost is final. It is then expanded again.
+"""
+
+from __future__ import annotations
+
+import heapq
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ..._native.arrays import Array
+from ..._native.arrivals import SPENT, STATE, Offers
+from ..._native.heuristics import DEAD_END
+from ..._runtime import thresholds
+from ..._runtime.run import Run
+from ..._successors.packed import PackedSpace
+from ..._successors.space import Estimates, Finishes
+from ..state_table import StateTable, take_last
+
+_GREATEST_COST = 1 << 59
+_ON_PATH = 1 << 61  # added to the cost of a state on a cheapest path
+_LARGEST_BATCH = 1 << 14  # for each thread
+_GROWTH = 48  # under a heuristic, a batch is one part in so many of the search so far
+# States taken from later buckets, to fill a batch. With no heuristic, more of them are soon overtaken.
+_LARGEST_GUESS, _LARGEST_GUESS_BLIND = 2048, 512
+_WORTH_SHARING, _WORTH_SHARING_BLIND = 1_500, 8_000  # states; most of their time goes on a heuristic
+
+Keyed = list[tuple[int, Array]]  # arrivals, by their estimate
+
+
+class BucketQueue:
+    """States wait in order of their estimate: the cost so far, plus the heuristic's value."""
+
+    overflowed = False  # a total no longer fits the queue's integers
+    expanded = 0
+    cheapest_goal: int | None = None
+
+    def __init__(
+        self, space: PackedSpace, starts: Array, estimates: Estimates | None, run: Run, *, wants_ties: bool
+    ) -> None:
+        """The `starts` are canonical and distinct, and the `estimates` are in the space's weights."""
+        self._space, self.estimates, self._run, self._wants_ties = space, estimates, run, wants_ties
+        self._spent = StateTable(space.words, run)
+        self._buckets: dict[int, list[Array]] = {}
+        self._keys: list[int] = []  # a heap
+        self._waiting = 0
+        self._goals: list[Array] = []
+        self._log: list[Array] = []  # the arrivals that were expanded, and those that tied, in order
+        self._spent.add([starts], 0)
+        self._file(self._keyed(np.hstack([np.zeros((len(starts), STATE), np.uint64), starts, starts])))
+
+    @property
+    def size(self) -> int:
+        return self._spent.size
+
+    @property
+    def least(self) -> int | None:
+        return self._keys[0] if self._keys else None
+
+    def expand(self, ceiling: float) -> None:
+        """Expand a few of the first states, up to this estimate. A goal is noted, and not expanded."""
+        arrivals = self._take(ceiling)
+        found = self._run.threads.share(self._offers, self._slices([arrivals]))
+        for taken, goals, _ in found:
+            self._log.append(taken)
+            self.expanded += len(taken)
+            self._run.progress.expanded += len(taken) - len(goals)
+            if len(goals):  # their estimates are their costs, and were at most the ceiling
+                self._goals.append(goals)
+                self.cheapest_goal = min(int(goals[:, SPENT].min()), self.cheapest_goal or _GREATEST_COST)
+        offers = [batch for _, _, batches in found for batch in batches]
+        if self.overflowed or not offers:
+            return
+        better, ties = zip(*self._spent.offer(offers, wants_ties=self._wants_ties), strict=True)
+        work = thresholds.BATCH + self._space.move_price * sum(len(batch.states) for batch in offers)
+        estimated = 0 if self.estimates is None else sum(map(len, better))
+        self._run.progress.work += work + thresholds.ESTIMATE * estimated
+        self._log += [each for each in ties if len(each)]
+        for keyed in self._run.threads.share(self._keyed, self._slices(better)):
+            self._file(keyed)
+
+    def reorder(self, estimates: Estimates) -> None:
+        """Go on with a stronger heuristic."""
+        waiting = [arrivals for bucket in self._buckets.values() for arrivals in bucket]
+        self.estimates, self._buckets, self._keys, self._waiting = estimates, {}, [], 0
+        while waiting:
+            some = take_last(waiting, _LARGEST_BATCH * self._run.threads.count)
+            for keyed in self._run.threads.share(self._keyed, self._slices([np.concatenate(some)])):
+                self._file(keyed)
+
+    def mark_paths(self, total: int) -> Finishes:
+        """Mark the cheapest goals; then, latest first, whatever arrived at a marked state at its cost."""
+        goals = np.concatenate(self._goals)
+        goals = self._states_of(goals[goals[:, SPENT] == total])
+        self._spent.assign(goals, np.full(len(goals), total + _ON_PATH))
+        log = _in_larger_pieces(self._log)
+        while True:  # a tie may have been logged after the state that it arrives at was expanded
+            marked = 0
+            for piece in reversed(log):
+                self._run.budget.check()
+                marked += self._spent.spread_marks(piece, _ON_PATH)
+            if not marked or not self._wants_ties:
+                return lambda states, left: self._spent.numbers(states) == _ON_PATH + total - left
+
+    def spent_on(self, states: Array) -> Array:
+        """The least cost at which each was reached, or -1."""
+        numbers = self._spent.numbers(states)
+        return np.where(numbers < _ON_PATH, numbers, numbers - _ON_PATH)
+
+    def totals(self) -> dict[Any, int]:
+        """The least cost so far of each state that was expanded."""
+        states = self._space.distinct(self._states_of(np.concatenate(self._log))).states
+        return dict(
+            zip(
+                self._space.unpack(states),
+                (self.spent_on(states) // self._space.cost_unit).tolist(),
+                strict=True,
+            )
+        )
+
+    def learn_from(self, failed: BucketQueue, spent_before: int) -> None:
+        """A search from a state at that cost met no goal in time, so its states must be reached sooner."""
+        arrivals = np.concatenate(failed._log)
+        states = self._states_of(arrivals)
+        self._spent.assign(states, failed.spent_on(states) + spent_before - 1)
+
+    def _take(self, ceiling: float) -> Array:
+        largest, guess = _LARGEST_BATCH * self._run.threads.count, _LARGEST_GUESS_BLIND
+        if self.estimates is not None:
+            largest, guess = (
+                min(largest, max(thresholds.LEAST_BATCH, self.expanded // _GROWTH)),
+                _LARGEST_GUESS,
+            )
+        guess = min(guess, largest, 16 + self._waiting // 2)
+        taken, count = list[Array](), 0
+        while count < guess and self._keys and self._keys[0] <= ceiling:
+            bucket = self._buckets[self._keys[0]]
+            some = take_last(bucket, guess - count if count else largest)
+            taken, count = some + taken, count + sum(map(len, some))
+            if not bucket:
+                del self._buckets[heapq.heappop(self._keys)]
+        self._waiting -= count
+        return np.concatenate(taken)
+
+    def _offers(self, arrivals: Array) -> tuple[Array, Array, list[Offers]]:
+        """The arrivals that no cheaper way has overtaken, the goals among them, and the others' moves."""
+        space, states = self._space, self._states_of(arrivals)
+        current = (self._spent.numbers(states) == arrivals[:, SPENT].view(np.int64)).nonzero()[0]
+        if len(current) < len(states):
+            arrivals, states = arrivals.take(current, 0), states.take(current, 0)
+        is_goal, spent = space.is_goal(states), arrivals[:, SPENT].astype(np.int64)
+        if len(goals := arrivals[is_goal]):
+            states, spent = states[~is_goal], spent[~is_goal]
+        dearest, offers = int(spent.max(initial=0)), []
+        for moves in space.forward(states):
+            costs = moves.costs
+            self.overflowed |= int(costs.max(initial=0)) + dearest >= _GREATEST_COST
+            totals = spent.take(moves.parents) + costs
+            offers.append(Offers(space.canonical(moves.states), totals, moves.parents, states))
+        return arrivals, goals, offers
+
+    def _keyed(self, arrivals: Array) -> Keyed:
+        """Dead ends are left out."""
+        keys = arrivals[:, SPENT].astype(np.int64)
+        alive = None
+        if self.estimates is not None and len(keys):
+            bounds = self.estimates(self._states_of(arrivals))
+            alive = (bounds < DEAD_END).nonzero()[0]
+            keys = (keys + bounds).take(alive)
+        if not len(keys):
+            return []
+        above = keys - keys.min()
+        order = np.argsort(above.astype(np.uint16) if above.max() < 1 << 16 else above, kind="stable")
+        keys, arrivals = keys.take(order), arrivals.take(order if alive is None else alive.take(order), 0)
+        firsts = [0, *(1 + (keys[1:] != keys[:-1]).nonzero()[0]).tolist()]
+        pieces = (arrivals[first:stop] for first, stop in pairwise([*firsts, len(keys)]))
+        return list(zip(keys.take(firsts).tolist(), pieces, strict=True))
+
+    def _file(self, keyed: Keyed) -> None:
+        for key, arrivals in keyed:
+            if key not in self._buckets:
+                self._buckets[key] = []
+                heapq.heappush(self._keys, key)
+            self._buckets[key].append(arrivals)
+            self._waiting += len(arrivals)
+
+    def _slices(self, batches: list[Array] | tuple[Array, ...]) -> list[Array]:
+        """One for each thread, where there are enough."""
+        enough = _WORTH_SHARING_BLIND if self.estimates is None else _WORTH_SHARING
+        if len(batches) > 1 or len(batches[0]) < enough:
+            return list(batches)
+        return np.array_split(batches[0], min(self._run.threads.count, 2 * len(batches[0]) // enough))
+
+    def _states_of(self, arrivals: Array) -> Array:
+        return np.ascontiguousarray(arrivals[:, STATE : STATE + self._space.words])
+
+
+def _in_larger_pieces(log: list[Array]) -> list[Array]:
+    """Empties the list as it goes, so that no more than a piece is held twice."""
+    pieces = []
+    while log:
+        pieces.append(np.concatenate(take_last(log, 4 * _LARGEST_BATCH)))
+    return pieces[::-1]

@@ -1,0 +1,1 @@
+"""Successor generators, and the task that offers them for a question."""
