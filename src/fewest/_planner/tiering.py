@@ -18,7 +18,8 @@ from .._runtime.pausing import Pausable
 from .._runtime.progress import Progress
 
 T = TypeVar("T")
-_COUNT_AGAIN = 8  # times as many expansions
+_COUNT_AGAIN = 4  # times as many expansions
+_HOT_LOOP = "_expand"  # the name of the method in which a plain store takes a state's moves
 
 
 class NoNeedError(FewestError):
@@ -43,7 +44,7 @@ class PlainTier(Generic[T]):
             self._advance()
         elif lines := _lines_run(self._advance, self._file):
             expanded = max(1, self._progress.expanded - before)
-            self.expansion_price = thresholds.PLAIN_EXPANSION + thresholds.USERS_LINE * lines / expanded
+            self.expansion_price = thresholds.PYTHON_LINE * lines / expanded
             self._expanded_when_counted = self._expanded + expanded
         else:
             self._expanded_when_counted = self._expanded
@@ -116,7 +117,7 @@ def _file_of(function: Any) -> str | None:
 
 
 def _lines_run(step: Callable[[], None], file: str | None) -> int:
-    """In that file, and in whatever it calls. A debugger's hook is put back afterwards."""
+    """In that file, in the hot loop, and in what they call. A debugger's hook is put back afterwards."""
     lines = 0
 
     def on_line(_frame: FrameType, _event: str, _value: object) -> Any:
@@ -125,9 +126,10 @@ def _lines_run(step: Callable[[], None], file: str | None) -> int:
         return on_line
 
     def on_call(frame: FrameType, _event: str, _value: object) -> Any:
-        is_called_by_user = frame.f_back is not None and frame.f_back.f_trace is on_line
-        is_users = frame.f_code.co_filename == file or is_called_by_user
-        return on_line if is_users and not is_own_frame(frame) else None
+        if is_own_frame(frame):
+            return on_line if frame.f_code.co_name == _HOT_LOOP else None
+        is_called_by_counted = frame.f_back is not None and frame.f_back.f_trace is on_line
+        return on_line if frame.f_code.co_filename == file or is_called_by_counted else None
 
     earlier = sys.gettrace()
     sys.settrace(on_call)

@@ -10,14 +10,14 @@ MILLISECOND, SECOND = 1e6, 1e9
 # Prices.
 PLAIN_MOVE = 1_000  # of rules on a small board. A wider state costs more
 PLAIN_GAME_EFFORT = 8  # times that, for a game's move
-PLAIN_EXPANSION, USERS_LINE = 1_500, 70  # of a function's state; and each line of Python that it runs
-PACKED_MOVE, CELL_MOVE, MACRO_MOVE = 30, 100, 200  # made, and looked up in a hash table
+PLAIN_EXPANSION, PYTHON_LINE = 3_000, 70  # of a function's state; or, where they are counted, each line
+PACKED_MOVE, CELL_MOVE, MACRO_MOVE = 35, 100, 250  # for each word: made, and looked up in a hash table
 SYMMETRIC_IMAGE = 10  # of each such move
 COMPILED_EXPANSION = 200  # of a compiled function's state
 ESTIMATE = 200  # of a state that A* queues
 BATCH = 150_000  # of packed states, for handing it from kernel to kernel
-TREE_MOVE, TREE_LOOKUP = 10, 3  # that IDA* tries; and each group of tables that it reads for it
-GROUP_MOVE = 25  # the same, with a table of symmetry classes
+TREE_NODE, TREE_MOVE, TREE_LOOKUP = 80, 20, 3  # in IDA*: a node, each move, and each group of tables for it
+GROUP_MOVE = 70  # a move there, with a table of symmetry classes
 ENTRY_TO_BUILD, ENTRY_TO_LOAD = 16, 0.8  # of a heuristic's table
 CHOOSING_CLASSES = 1.2 * SECOND
 

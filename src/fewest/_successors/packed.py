@@ -90,7 +90,7 @@ class PackedSpace(Space):
 
     @property
     def move_price(self) -> float:
-        return self._bare_move_price + thresholds.SYMMETRIC_IMAGE * (self.group_order - 1)
+        return self.words * (self._bare_move_price + thresholds.SYMMETRIC_IMAGE * (self.group_order - 1))
 
     @abstractmethod
     def forward(self, states: Array) -> Iterator[PackedMoves]: ...

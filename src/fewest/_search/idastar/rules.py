@@ -58,7 +58,7 @@ class IdaStar(Search):
         super().__init__(run)
         self._space, self._start, self._guide, self._options = space, start, guide, options
         self._root = space.pack([start])[0]
-        self._branching = max(2, sum(len(moves.states) for moves in space.forward(self._root[None])))
+        self._branching = sum(len(moves.states) for moves in space.forward(self._root[None]))
         self._stride = self._cut = 0  # the second is the depth of the tickets
         self._last_nodes, self._last_work, self._growth = 0, 0.0, float(_QUICK_GROWTH)
         self._cheapest: tuple[int, list[int]] | None = None  # the solution in hand, after its cost
@@ -136,7 +136,7 @@ class IdaStar(Search):
         return iteration
 
     def _work_of(self, tree: Tree, nodes: int) -> float:
-        return nodes * self._branching * tree.move_price
+        return nodes * (thresholds.TREE_NODE + self._branching * tree.move_price)
 
     def _learn_from(self, ended: Iteration) -> None:
         """Guess what the next iteration will cost, and at what depth to share it out."""
