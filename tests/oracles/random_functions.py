@@ -16,7 +16,7 @@ import fewest
 from fewest._frontends.puzzle import Variant
 from fewest._native.toolchain import llvm
 from fewest._pycompile.compilation import Compilation, Request
-from fewest._pycompile.program import Program
+from fewest._pycompile.program import CompiledProgram
 from fewest._pycompile.refusal import BailOutError, RefusalError
 
 OUTSIDE = """
@@ -369,7 +369,7 @@ def compiled(puzzle, states, samples):
     bitcode = llvm.from_text(draft.text.replace("@entry(", f"@{name}("))
     draft.address = llvm.link(name, llvm.object_code(bitcode))
     draft.is_checked = True
-    return Program(plan)
+    return CompiledProgram(plan)
 
 
 def compare(seed):

@@ -19,7 +19,7 @@ from .._model.rules import Carry, Rule, Rules, SymbolMap
 EDGE = -1  # a neighbour beyond the end of a row, such as the plate under a stack. It is its own symbol
 Adjacency = tuple[int, int]
 Turn = tuple[bool, SymbolMap | None, SymbolMap | None]  # of a carried pair: turned round, and each end's map
-_ADJACENCIES_PER_BROKEN = 3  # at least; else the bound could not come to much
+_ADJACENCIES_PER_BROKEN = 3  # at least; else the heuristic could not come to much
 _MOST_PAIRS = 100_000
 
 
@@ -28,7 +28,7 @@ class Change(NamedTuple):
     made: list[tuple[Carry | int, Carry | int]]  # where each end comes from, or the symbol written there
 
 
-class Adjacencies(NamedTuple):
+class GoalAdjacencies(NamedTuple):
     adjacencies: list[Adjacency]
     good: set[tuple[int, int]]  # pairs of symbols
     changes: list[Change]  # by rule
@@ -42,7 +42,7 @@ class _Trace(NamedTuple):
     price: Fraction
 
 
-def adjacencies_of(rules: Rules, goal: Goal, edges: Sequence[Adjacency]) -> Adjacencies | None:
+def adjacencies_of(rules: Rules, goal: Goal, edges: Sequence[Adjacency]) -> GoalAdjacencies | None:
     """The sites in a row, in a ring, or along the board's own edges: whichever promises most."""
     row = list(pairwise(range(len(rules.domains))))
     last = len(rules.domains) - 1
@@ -52,7 +52,7 @@ def adjacencies_of(rules: Rules, goal: Goal, edges: Sequence[Adjacency]) -> Adja
     if best is None or not best.price:
         return None
     good = _good_pairs(rules, goal, best.adjacencies, best.turns)
-    return None if good is None else Adjacencies(best.adjacencies, good, best.changes, best.price)
+    return None if good is None else GoalAdjacencies(best.adjacencies, good, best.changes, best.price)
 
 
 def _traced(rules: Rules, adjacencies: list[Adjacency]) -> _Trace | None:

@@ -28,7 +28,7 @@ _WORTH_AGAIN = 4  # times as many words
 _COPIES = 8  # of the last level's bytes, while it is made
 
 
-class Shuffles(NamedTuple):
+class RulePermutations(NamedTuple):
     sources: Array  # [rule, point] -> the point that it takes from
     needs: Array  # [rule] -> context
     leaves: Array  # [rule] -> context
@@ -61,21 +61,21 @@ class MovePruner:
             self.histories = _forbidding_repeats(self._shuffles, most_words, budget)
 
     @cached_property
-    def _shuffles(self) -> Shuffles | None:
+    def _shuffles(self) -> RulePermutations | None:
         return _shuffles_of(self._analysis, self._like)
 
 
-def _shuffles_of(analysis: Analysis, like: State) -> Shuffles | None:
+def _shuffles_of(analysis: Analysis, like: State) -> RulePermutations | None:
     if len(analysis.rules.rules) > _MOST_RULES:
         return None
     if (facelets := analysis.extension(facelets_of)) is not None:
-        return Shuffles(facelets.undoing, *np.zeros((2, len(facelets.moves)), np.int64))
+        return RulePermutations(facelets.undoing, *np.zeros((2, len(facelets.moves)), np.int64))
     rules, structure, blank = analysis.rules, analysis.structure, analysis.structure.filler
     if blank is None or like.count(blank) != 1 or not structure.only_permutes or len(like) > MOST_FACELETS:
         return None
     if rules.avoid or rules.has_costs:
         return None
-    shuffles = Shuffles(
+    shuffles = RulePermutations(
         np.tile(np.arange(len(like)), (len(rules.rules), 1)), *np.zeros((2, len(rules.rules)), np.int64)
     )
     for index, (rule, flow) in enumerate(zip(rules.rules, structure.flows, strict=True)):
@@ -91,7 +91,7 @@ def _shuffles_of(analysis: Analysis, like: State) -> Shuffles | None:
     return shuffles
 
 
-def _forbidding_repeats(shuffles: Shuffles, most_words: float, budget: Budget) -> Histories:
+def _forbidding_repeats(shuffles: RulePermutations, most_words: float, budget: Budget) -> Histories:
     """From all words of two moves, and as many longer ones as are allowed."""
     choice_of, rule_at = _choices(shuffles)
     levels, onward, repeats = [_empty_words(shuffles, len(rule_at))], list[Array](), list[Array]()
@@ -119,7 +119,7 @@ def _forbidding_repeats(shuffles: Shuffles, most_words: float, budget: Budget) -
     return Histories(following[shuffles.needs, choice_of], choice_of.astype(np.uint32), following)
 
 
-def _choices(shuffles: Shuffles) -> tuple[Array, Array]:
+def _choices(shuffles: RulePermutations) -> tuple[Array, Array]:
     """Each rule's number among those of its context, and [context, choice] -> rule."""
     needs = shuffles.needs.tolist()
     choice_of = np.array([needs[:rule].count(context) for rule, context in enumerate(needs)])
@@ -128,14 +128,14 @@ def _choices(shuffles: Shuffles) -> tuple[Array, Array]:
     return choice_of, rule_at
 
 
-def _empty_words(shuffles: Shuffles, contexts: int) -> _Level:
+def _empty_words(shuffles: RulePermutations, contexts: int) -> _Level:
     points = shuffles.sources.shape[1]
     outcomes = np.zeros((contexts, points // 8 * 8 + 8), np.uint8)
     outcomes[:, :points], outcomes[:, points] = np.arange(points), np.arange(contexts)
     return _Level(np.arange(contexts), np.arange(contexts), outcomes)
 
 
-def _shuffled(outcomes: Array, rules: Array, shuffles: Shuffles) -> Array:
+def _shuffled(outcomes: Array, rules: Array, shuffles: RulePermutations) -> Array:
     for rule, sources in enumerate(shuffles.sources):
         words = np.flatnonzero(rules == rule)[:, None]
         points = np.flatnonzero(sources != np.arange(len(sources)))

@@ -64,7 +64,7 @@ def useful_successors(rules: Rules) -> list[int]:
     rivals: dict[object, list[Rule]] = {}
     for sequence, rule in sorted(sequences.items(), key=lambda item: (item[1].cost, item[0])):
         better = rivals.setdefault(behaviour_within(rule._replace(guard=()), rules.domains), [])
-        if len(sequence) == 2 and any(_applies_wherever(rival, rule) for rival in better):
+        if len(sequence) == 2 and any(_applies_wherever(other, rule) for other in better):
             successors[sequence[0]] &= ~(1 << sequence[1])
         elif len(sequence) < 2 or not rules.avoid:
             better.append(rule)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from .._model.costs import Cost
 from .._model.errors import InputError, quoted
 from .._model.limits import MAX_SCRAMBLE_MOVES, within_limit
-from .._model.notation.move_names import Letter
+from .._model.notation.move_names import MoveLetter
 from .._model.question import Question
 from .results import Replay
 
@@ -66,7 +66,7 @@ def _extend(
         spelling = question.read_moves(move) if " " in move else [move]
         # A push is a capital, but many programs save all their moves in one case.
         is_other_case = (
-            isinstance(move, Letter) and words[used] == move.swapcase() and words[used] not in names
+            isinstance(move, MoveLetter) and words[used] == move.swapcase() and words[used] not in names
         )
         if words[used : used + len(spelling)] == spelling or is_other_case:
             rivals = walks.setdefault(used + len(spelling), {})

@@ -15,7 +15,7 @@ from .._planner.planner import Planner
 from .._runtime.outputs import PAGE, FileName
 from .._runtime.run import Run
 from .._search.options import Options
-from .._view.report import Level, report_page
+from .._view.report import ReportedLevel, report_page
 from .._view.story import Story
 from .answers import Attempt, worded
 from .arguments import pose
@@ -29,7 +29,7 @@ class Report:
     def __init__(self, puzzle: Puzzle, goal: Any, variant: Variant, options: Options, run: Run) -> None:
         self._puzzle, self._goal, self._variant = puzzle, goal, variant
         self._options, self._run = options, run
-        self._levels: list[tuple[Result, Level]] = []
+        self._levels: list[tuple[Result, ReportedLevel]] = []
 
     def add(self, results: Iterable[Result]) -> None:
         """In order. Of several solutions to one level, the first stands for all."""
@@ -37,7 +37,7 @@ class Report:
             question = result._question
             if question is None or not self._levels or self._levels[-1][0]._question is not question:
                 rules = question.move_groups() if result and isinstance(question, RuleQuestion) else []
-                level = Level(
+                level = ReportedLevel(
                     title=result.title or "",
                     status=result.status,
                     story=_story_of(result),

@@ -11,12 +11,12 @@ from .._model.limits import MAX_GRAPH_MOVES, MAX_GRAPH_POSITIONS
 from .._model.question import Question, costs_in_the_way
 from .._planner.distances import reaches_more_than
 from .._runtime.run import Run
-from .._view.graph_file import Node
+from .._view.graph_file import GraphNode
 
 _MAPPED_ON_TRUST = 2_000  # positions. Past that the engine counts first, so that a refusal is quick
 
 
-def graph_of(question: Question, limit: int | None, run: Run) -> list[Node]:
+def graph_of(question: Question, limit: int | None, run: Run) -> list[GraphNode]:
     """In breadth-first order. Where the limit cuts it off, it says of the goal only what is certain."""
     states, nodes, cut_off = _mapped(question, limit, run)
     if question.goal is None:
@@ -28,7 +28,7 @@ def graph_of(question: Question, limit: int | None, run: Run) -> list[Node]:
     to_goal = flood((n for n, state in enumerate(states) if question.is_goal(state)), sources.__getitem__)
     to_edge = flood(cut_off, sources.__getitem__)
 
-    def with_verdict(number: int, node: Node) -> Node:
+    def with_verdict(number: int, node: GraphNode) -> GraphNode:
         distance = to_goal.get(number)
         if distance is None:
             return node._replace(dead_end=None if number in to_edge else True)
@@ -39,12 +39,12 @@ def graph_of(question: Question, limit: int | None, run: Run) -> list[Node]:
     return list(map(with_verdict, range(len(nodes)), nodes))
 
 
-def _mapped(question: Question, limit: int | None, run: Run) -> tuple[list[Any], list[Node], set[int]]:
+def _mapped(question: Question, limit: int | None, run: Run) -> tuple[list[Any], list[GraphNode], set[int]]:
     """The states, their nodes, and those that have a move past the limit."""
     key = question.functions.key_of if isinstance(question, FunctionQuestion) else lambda state: state
     queue = [(start, question.show(start), 0) for start in question.starts if not question.forbids(start)]
     numbers = {key(state): number for number, (state, _, _) in enumerate(queue)}
-    nodes, cut_off, moves_so_far = list[Node](), set[int](), 0
+    nodes, cut_off, moves_so_far = list[GraphNode](), set[int](), 0
     for state, shown, distance in queue:
         run.budget.check()
         moves = []
@@ -60,7 +60,7 @@ def _mapped(question: Question, limit: int | None, run: Run) -> tuple[list[Any],
                 cut_off.add(len(nodes))
             else:
                 moves.append((name, other))
-        nodes.append(Node(str(shown), distance, moves))
+        nodes.append(GraphNode(str(shown), distance, moves))
         moves_so_far += len(moves)
         is_too_large = len(queue) > MAX_GRAPH_POSITIONS or moves_so_far > MAX_GRAPH_MOVES
         if is_too_large or (

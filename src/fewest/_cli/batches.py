@@ -23,7 +23,7 @@ from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._planner.planner import Planner
 from .._runtime import thresholds
-from .._view.progress import Progress
+from .._view.progress import ProgressLine
 from . import shared
 from .output import BAD_INPUT, OUT_OF_BUDGET, SUCCESS, complain, json_line, text_line
 from .results import result_text
@@ -55,7 +55,7 @@ Line = Question | Answer
 
 
 @dataclass
-class Batch:
+class BatchCommand:
     puzzle: Puzzle
     goal: Any
     variant: Variant
@@ -166,7 +166,7 @@ class Batch:
                 yield from ([result] for result in worded([Attempt(line, next(outcomes))], planner, title))
         yield run
 
-    def _print(self, runs: Iterator[Sequence[Answer]], progress: Progress, code: int) -> int:
+    def _print(self, runs: Iterator[Sequence[Answer]], progress: ProgressLine, code: int) -> int:
         for run in runs:
             progress.erase()
             # Lines that have no solution may share one result, which is then worded once.

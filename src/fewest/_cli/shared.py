@@ -23,7 +23,7 @@ from .._model.user_errors import as_first_raised
 from .._runtime.budget import INTERRUPTED
 from .._runtime.progress import WATCHER
 from .._runtime.run import Run
-from .._view.progress import Progress
+from .._view.progress import ProgressLine
 from .output import say_json
 from .watchdog import watched
 
@@ -106,7 +106,7 @@ def opened(name: str) -> Iterator[Puzzle]:
 
 
 @contextmanager
-def searching() -> Iterator[Progress]:
+def searching() -> Iterator[ProgressLine]:
     """Show progress, and let Ctrl-C end the search cleanly. A second Ctrl-C stops at once."""
 
     def interrupt(_signal: int, _frame: object) -> None:
@@ -116,7 +116,7 @@ def searching() -> Iterator[Progress]:
     is_main = threading.current_thread() is threading.main_thread()
     before = signal.signal(signal.SIGINT, interrupt) if is_main else None
     try:
-        with Progress() as progress:
+        with ProgressLine() as progress:
             WATCHER.set(progress.update)
             yield progress
     finally:

@@ -91,9 +91,9 @@ def command(
             first, code = _solve_one(question, table, planner, as_json, with_stats)
             return code if page is None else _write_page(page, puzzle, first) or code
 
-        from .batches import Batch
+        from .batches import BatchCommand
 
-        batch = Batch(puzzle, target, variant, table, planner, as_json, with_stats)
+        batch = BatchCommand(puzzle, target, variant, table, planner, as_json, with_stats)
         if given["batch"] is not None:
             return batch.solve_lines(given["batch"])
         if page is not None:

@@ -41,7 +41,7 @@ class CostedPatterns(Heuristic):
 
     def estimates(self, states: Array) -> Array:
         estimates = np.empty(len(states), np.int64)
-        kernels.keyed_bounds(self._keyed, states, estimates)
+        kernels.keyed_estimates(self._keyed, states, estimates)
         return estimates
 
 

@@ -41,7 +41,7 @@ class DeadlockTable(Heuristic):
 
     def estimates(self, states: Array) -> Array:
         estimates = np.empty(len(states), np.int64)
-        kernels.dead_bounds(self._roster, self._sets, states, scratch_for(self._cells), estimates)
+        kernels.mark_deadlocks(self._roster, self._sets, states, scratch_for(self._cells), estimates)
         return estimates
 
 

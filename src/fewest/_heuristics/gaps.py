@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from .._analysis.gaps import EDGE, Adjacencies, adjacencies_of
+from .._analysis.gaps import EDGE, GoalAdjacencies, adjacencies_of
 from .._encoding.machine import probe_of
 from .._encoding.packing import Field
 from .._model.rules import Carry
@@ -36,7 +36,7 @@ def gap_heuristic(task: HeuristicTask) -> GapHeuristic | None:
 class GapHeuristic(Heuristic):
     name = "bonds"
 
-    def __init__(self, task: HeuristicTask, found: Adjacencies) -> None:
+    def __init__(self, task: HeuristicTask, found: GoalAdjacencies) -> None:
         super().__init__(task)
         symbols = len(task.analysis.rules.symbols)
         self._is_missing = np.ones((symbols + 1, symbols + 1), np.int8)  # the edge comes last
@@ -66,11 +66,11 @@ class GapHeuristic(Heuristic):
         self.has_gaps = bool(self._is_missing[:-1, :-1].sum() > symbols)
 
     def estimates(self, states: Array) -> Array:
-        bounds = np.empty(len(states), np.int64)
-        kernels.gap_bounds(
-            self._adjacencies, states, np.empty(len(self._adjacencies.fields), np.uint32), bounds
+        estimates = np.empty(len(states), np.int64)
+        kernels.gap_estimates(
+            self._adjacencies, states, np.empty(len(self._adjacencies.fields), np.uint32), estimates
         )
-        return bounds
+        return estimates
 
     def form(self) -> Form:
         return Form(adjacencies=self._adjacencies)

@@ -34,7 +34,7 @@ class ManhattanDistance(Heuristic):
 
     def estimates(self, states: Array) -> Array:
         estimates = np.empty(len(states), np.int64)
-        kernels.summed_bounds(self._sums, states, estimates)
+        kernels.summed_estimates(self._sums, states, estimates)
         return estimates
 
 

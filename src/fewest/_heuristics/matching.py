@@ -39,7 +39,7 @@ class MatchingHeuristic(Heuristic):
 
     def estimates(self, states: Array) -> Array:
         totals = np.empty(len(states), np.int64)
-        kernels.matching_bounds(self._roster, self._matching, states, scratch_for(self._cells), totals)
+        kernels.matching_estimates(self._roster, self._matching, states, scratch_for(self._cells), totals)
         if self._pieces.worth == self._pieces.parts:
             return totals
         return np.where(totals == DEAD_END, DEAD_END, self._pieces.as_costs(totals).clip(0, DEAD_END - 1))

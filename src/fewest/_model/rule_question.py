@@ -9,7 +9,7 @@ from typing import Any
 from .game import AnyRules
 from .goal import Goal
 from .guards import State
-from .notation.move_names import Letter, grouped_moves, letters_in, placed_name, spelled_out
+from .notation.move_names import MoveLetter, grouped_moves, letters_in, placed_name, spelled_out
 from .notation.notation import Notation
 from .notation.position import Position, as_text
 from .notation.spelling import Spelling
@@ -110,7 +110,7 @@ class RuleQuestion(Question):
         if rule.naming is not None and rule.naming.is_letter:
             namesakes = {other.state for other in self.steps(step.before) if other.name == rule.name}
             if len(namesakes) == 1:
-                return Letter(rule.name)
+                return MoveLetter(rule.name)
         return placed_name(rule, step.before, self.spelling.board)
 
     def read_moves(self, text: str) -> list[str]:

@@ -85,7 +85,7 @@ def bound_at(table: Table, bit: int, left: int) -> int:
 
 
 @kernel
-def class_bound(table: Table, position: U8) -> int:
+def class_estimate(table: Table, position: U8) -> int:
     bound = 0
     for view in range(len(table.frames)):
         row = table.classes[slot_for(table.rows, key_in(table.rows, view, position))]

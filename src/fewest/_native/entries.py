@@ -53,7 +53,7 @@ def apply(
 
 @inline
 def number_for(entries: Entries, entry: Entry, state: Array) -> float:
-    """A goal's truth or a bound, which is 0 if there is no such entry. It is negative if the entry failed."""
+    """A goal's truth or a heuristic's value: 0 if there is no such entry, and negative if it failed."""
     if not entry.address:
         return 0.0
     result = call_entry(entry, entries.arena, state, state, entries.number, 1)

@@ -56,6 +56,6 @@ def bound_after(adjacencies: Adjacencies, rule: int, missing: int, held: U32) ->
 
 
 @kernel
-def gap_bounds(adjacencies: Adjacencies, states: States, held: U32, out: I64) -> None:
+def gap_estimates(adjacencies: Adjacencies, states: States, held: U32, out: I64) -> None:
     for index in range(len(states)):
         out[index] = adjacencies.cost_of[count_missing(adjacencies, states[index], held)]

@@ -59,7 +59,7 @@ NOW = np.dtype([*((name, "i8") for name in _COUNTS.split()), *((name, "f8") for 
 
 
 class Settings(NamedTuple):
-    is_uniform: int  # every move costs 1 and there is no bound, so nodes are made in order and need no heap
+    is_uniform: int  # every move costs 1 and there is no heuristic, so nodes come in order
     keeps_moves: int
     keeps_ties: int
     marks_all: int  # every node on a cheapest path gets its verdict, and not just those on the first
@@ -238,7 +238,7 @@ def _pick(graph: Graph, number: int) -> None:
 
 @inline
 def _pick_in_order(graph: Graph, has_bound: bool) -> int:
-    """Without a bound, no node can improve another of the same total, so they can go together."""
+    """Without a heuristic, no node can improve another of the same total, so they can go together."""
     now, is_uniform = graph.now[0], graph.settings.is_uniform
     while now.batch < (1 if has_bound else BATCH) and (
         now.next < now.nodes if is_uniform else now.waiting > 0

@@ -4,7 +4,7 @@
     look-ups      tables of distances, entered at a (row, column) that small tables carry through the moves
     keyed         tables of costs that add up, each entered at a sum of shares
     adjacencies   pairs of neighbours, counted for each move before it is made (`gaps.py`)
-    journeys      distances between single pieces' places, from which sums are aimed at any goal
+    journeys      distances between single pieces' places, from which sums are made for any goal
     projections   two tables of the distance between any two states, seen with sites merged
 
 The first four are for one goal, and the others for questions that each bring their own.
@@ -22,7 +22,7 @@ from .gaps import Adjacencies
 from .jit import inline, kernel, short_loop, u64
 from .moves import PROBE, Probes, Tallies, entry, tally
 
-DEAD_END = 1 << 54  # the bound of a state that has no way to a goal
+DEAD_END = 1 << 54  # the estimate of a state that has no way to a goal
 STRANDED = 1 << 46  # the share that makes a state a dead end; real shares sum to less
 MOST_ATOMS = 1024  # between pairs
 FAR = 2 * MOST_ATOMS  # a journey that cannot be made
@@ -65,7 +65,7 @@ class Keyed(NamedTuple):
 
 
 class Terms(NamedTuple):
-    """The bound is the greatest of these, and of the groups of look-ups."""
+    """The estimate is the greatest of these, and of the groups of look-ups."""
 
     sums: Sums
     lookups: Lookups
@@ -87,7 +87,7 @@ class Journeys(NamedTuple):
 
 
 class Projections(NamedTuple):
-    """A state has a key in each of two views. `aiming.py` draws how both are held in one sum."""
+    """A state has a key in each of two views. `pair_heuristics.py` draws how both are held in one sum."""
 
     weights: I64  # [atom]
     sums: Tallies  # the key, and then the number of each piece
@@ -97,7 +97,7 @@ class Projections(NamedTuple):
 
 
 class PairTerms(NamedTuple):
-    """The bound is the greater of the two forms."""
+    """The estimate is the greater of the two forms."""
 
     together: int  # the most counted pieces that one move takes along
     forward: Strides
@@ -107,7 +107,7 @@ class PairTerms(NamedTuple):
 
 
 @inline
-def summed_bound(sums: Sums, state: Words) -> int:
+def summed_estimate(sums: Sums, state: Words) -> int:
     bound = 0
     for which in range(len(sums.divisors)):
         short_loop()
@@ -117,13 +117,13 @@ def summed_bound(sums: Sums, state: Words) -> int:
 
 
 @kernel
-def summed_bounds(sums: Sums, states: States, out: I64) -> None:
+def summed_estimates(sums: Sums, states: States, out: I64) -> None:
     for index in range(len(states)):
-        out[index] = summed_bound(sums, states[index])
+        out[index] = summed_estimate(sums, states[index])
 
 
 @inline
-def keyed_bound(keyed: Keyed, state: Words) -> int:
+def keyed_estimate(keyed: Keyed, state: Words) -> int:
     total, is_dead = 0, False
     for table in range(len(keyed.first)):
         short_loop()
@@ -133,9 +133,9 @@ def keyed_bound(keyed: Keyed, state: Words) -> int:
 
 
 @kernel
-def keyed_bounds(keyed: Keyed, states: States, out: I64) -> None:
+def keyed_estimates(keyed: Keyed, states: States, out: I64) -> None:
     for index in range(len(states)):
-        out[index] = keyed_bound(keyed, states[index])
+        out[index] = keyed_estimate(keyed, states[index])
 
 
 @inline

@@ -13,7 +13,7 @@ from .heuristics import DEAD_END
 from .jit import i64, inline, kernel, short_loop, u64
 
 UNCOUNTED = -1
-_HOPELESS = 1 << 24  # more than any sum of real ways
+_HOPELESS = 1 << 24  # more than any sum of real distances
 _UNSEEN = 1 << 40
 
 
@@ -26,7 +26,7 @@ class Roster(NamedTuple):
 
 
 class Matching(NamedTuple):
-    ways: Annotated[Array, np.uint16, 3]  # [mover, piece, target]
+    distances: Annotated[Array, np.uint16, 3]  # [mover, piece, target]
     first_target: U32  # [pattern], and one past the end
     targets: U32
     fills_targets: int  # each of a pattern's targets needs a piece; else each piece needs one of its targets
@@ -128,10 +128,10 @@ def _cheapest_matching(
     if rows > columns:
         return _HOPELESS
     for piece in range(count):
-        ways = matching.ways[mover, u64(scratch.held[piece])]
+        distances = matching.distances[mover, u64(scratch.held[piece])]
         for target in range(len(targets)):
             short_loop()
-            way = ways[targets[target]]
+            way = distances[targets[target]]
             row, column = (target, piece) if matching.fills_targets else (piece, target)
             scratch.costs[row, column] = _HOPELESS if way == NO_WAY else way
     total = _place_greedily(rows, columns, scratch)
@@ -142,7 +142,9 @@ def _cheapest_matching(
 
 
 @kernel
-def matching_bounds(roster: Roster, matching: Matching, states: States, scratch: Scratch, out: I64) -> None:
+def matching_estimates(
+    roster: Roster, matching: Matching, states: States, scratch: Scratch, out: I64
+) -> None:
     for index in range(len(states)):
         count, mover = _list_held(roster, states[index], scratch)
         least = i64(_HOPELESS)
@@ -170,7 +172,7 @@ def _has_deadlock(sets: Deadlocks, held: I64, count: int, mover: int) -> bool:
 
 
 @kernel
-def dead_bounds(roster: Roster, sets: Deadlocks, states: States, scratch: Scratch, out: I64) -> None:
+def mark_deadlocks(roster: Roster, sets: Deadlocks, states: States, scratch: Scratch, out: I64) -> None:
     for index in range(len(states)):
         count, mover = _list_held(roster, states[index], scratch)
         out[index] = DEAD_END if _has_deadlock(sets, scratch.held, count, mover) else 0

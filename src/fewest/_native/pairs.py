@@ -12,7 +12,6 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from .aiming import Scratch, Sight, aim, journeys_in, projected_bound
 from .arrays import I64, U16, U32, U64, Array, States, U32x2, U64x3, Words
 from .hashing import hash_of
 from .heuristics import PairTerms, Strides
@@ -28,6 +27,7 @@ from .moves import (
     list_tagged,
     same_state,
 )
+from .pair_heuristics import Scratch, Sight, fit_to_ends, journeys_in, projected_estimate
 
 BEYOND_LIMIT, UNDECIDED = -1, -2
 MOVES_AT_ONCE = 128  # and the rest of the last node's
@@ -103,7 +103,7 @@ def _keep_promising(
             key += _change(side, probes[piece], space.states[parent], words)
         space.moves[kept], space.keys[kept] = move, key
         can_travel = journeys_in(key) <= left * terms.together
-        kept += u64(can_travel & (projected_bound(terms.projections, sight, key) <= left))
+        kept += u64(can_travel & (projected_estimate(terms.projections, sight, key) <= left))
     return i64(kept)
 
 
@@ -225,11 +225,11 @@ def solve_pairs(
     half = len(space.nodes) // 2
     for index in range(len(ends)):
         start, goal, answer = ends[index, 0], ends[index, 1], answers[index]
-        # Aim each side's bounds at the other end. That alone may settle it.
-        ahead, behind = aim(terms, ends[index], forward.potential, backward.potential, space.scratch)
+        # Fit each side's heuristics to the other end. That alone may settle it.
+        ahead, behind = fit_to_ends(terms, ends[index], forward.potential, backward.potential, space.scratch)
         journeys = max(journeys_in(ahead.key), journeys_in(behind.key))
         travelled = (journeys + terms.together - 1) // terms.together
-        answer.bound = max(travelled, projected_bound(terms.projections, ahead, ahead.key))
+        answer.bound = max(travelled, projected_estimate(terms.projections, ahead, ahead.key))
         if same_state(start, goal, len(start)):
             answer.length = 0
             continue

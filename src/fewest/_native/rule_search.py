@@ -11,7 +11,7 @@ import numpy as np
 
 from .arrays import I64, U32, Array, U64x3
 from .gaps import bound_after, count_missing
-from .heuristics import PLACE, Terms, keyed_bound, moved_lookup, step_index, summed_bound, take_step
+from .heuristics import PLACE, Terms, keyed_estimate, moved_lookup, step_index, summed_estimate, take_step
 from .idastar import BATCH, FORBIDDEN, NEVER, Histories, Tickets, Trail, descend, history_after
 from .jit import i64, inline, kernel, prefetch, short_loop, u64
 from .moves import BLOCK, GoalTest, Guards, Machine, any_passes, apply_rule, is_goal, list_passing
@@ -118,14 +118,14 @@ def _hand_down_places(stack: Stack, depth: int, index: int, slot: int) -> None:
 
 @inline
 def _make_moves(problem: Problem, stack: Stack, depth: int, count: int) -> int:
-    """Drop a child if the bounds that read the state itself rule it out, or if it is forbidden."""
+    """Drop a child if the heuristics that read the state itself rule it out, or if it is forbidden."""
     machine, terms, made, overshoot = problem.machine, problem.terms, u64(0), NEVER
     for index in stack.alive[:count]:
         this, state = stack.tries[index], stack.states[depth + 1, made]
         apply_rule(machine.effects, u64(this.rule), stack.states[depth, this.parent], state, len(state))
-        estimate = max(this.estimate, summed_bound(terms.sums, state))
+        estimate = max(this.estimate, summed_estimate(terms.sums, state))
         if len(terms.keyed.first):
-            estimate = max(estimate, keyed_bound(terms.keyed, state))
+            estimate = max(estimate, keyed_estimate(terms.keyed, state))
         if estimate > this.left:
             overshoot = min(overshoot, estimate - this.left)
         elif not any_passes(machine.avoid, state, len(state)):

@@ -62,7 +62,7 @@ def _subject(task: Task, question: Any) -> Hashable:
     )
 
 
-class Batch:
+class QuestionBatch:
     def __init__(self, questions: Sequence[Question], options: Options, run: Run) -> None:
         self._questions: Sequence[Any] = questions
         self._options, self._limit, self._run = options, options.whole_limit, run

@@ -17,7 +17,7 @@ from .._runtime.budget import OutOfMemoryError
 from .._runtime.run import Run
 from .._search.options import Options
 from .._successors.task import Task
-from .batch import Batch, Group
+from .batch import Group, QuestionBatch
 from .bitmaps import rank_count
 from .context import Context
 from .spaces import WholeSpaces
@@ -33,9 +33,9 @@ class Bulk:
         self._method, self._limit = options.method, options.whole_limit
         self._context = context
 
-    def settle(self, questions: Sequence[Question], table: DistanceTable | None) -> Batch:
+    def settle(self, questions: Sequence[Question], table: DistanceTable | None) -> QuestionBatch:
         """Those that it leaves open need a search each."""
-        batch = Batch(questions, self._options, self._run)
+        batch = QuestionBatch(questions, self._options, self._run)
         self._run.budget.begin_question()
         with suppress(OutOfBudgetError, MemoryError):  # each question that is left will report it
             for group in batch.by_kin():
@@ -45,7 +45,7 @@ class Bulk:
                 self._in_bulk(batch, batch.still_open(group))
         return batch
 
-    def _in_bulk(self, batch: Batch, group: Group) -> None:
+    def _in_bulk(self, batch: QuestionBatch, group: Group) -> None:
         least = 2 if self._method == "table" else thresholds.WORTH_BULK
         if self._method == "heuristic" or len(group) < least:
             return
@@ -82,7 +82,7 @@ class Bulk:
 
         return dict(islice(BETWEEN_PAIRS.items(), None if questions >= thresholds.WORTH_PAIR_TABLES else 1))
 
-    def _by_shared_table(self, batch: Batch, task: Task, sharing: Group) -> None:
+    def _by_shared_table(self, batch: QuestionBatch, task: Task, sharing: Group) -> None:
         """Search back from their goal as far as the starts repay, or over a whole bitmap if that is small."""
         if not sharing:
             return

@@ -21,7 +21,7 @@ from .tiering import NoNeedError, PlainTier
 
 if TYPE_CHECKING:
     from .._pycompile.compilation import Compilation, Plan, Request
-    from .._pycompile.program import Program
+    from .._pycompile.program import CompiledProgram
     from .._pycompile.refusal import BailOutError
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class Tiers(NamedTuple, Generic[T]):
     plain: Pausable[T]
     seen: Callable[[], list[Any]]  # the states that the plain way has met
     request: Callable[[], Request]
-    compiled: Callable[[Program], T]
+    compiled: Callable[[CompiledProgram], T]
 
 
 class Compiling(Generic[T]):
@@ -94,10 +94,10 @@ class Compiling(Generic[T]):
 
     def _searched(self, plan: Plan) -> T:
         from .._pycompile.compilation import refusing
-        from .._pycompile.program import Program
+        from .._pycompile.program import CompiledProgram
 
         with refusing(plan.request.function("moves")):
-            program = Program(plan)
+            program = CompiledProgram(plan)
         Context.lasting.has_paid_for_compiler = Context.lasting.has_paid_for_kernels = True
         # Python has the better algorithm for some things, such as sorting a long list.
         if self._is_auto and program.loop_turns() > max(thresholds.MANY_TURNS, self._plain.expansion_price):
@@ -135,7 +135,7 @@ class Compiling(Generic[T]):
                 if not self._run.budget.has_room(COMPILER_BYTES):
                     raise NotCompiledError("the memory budget leaves no room for the compiler")
             waiting = assembly.assemblies_for(texts, early)
-            if self._is_auto and waiting:
+            if self._is_auto and texts:
                 self._tiering.search_beside_llvm(self._plain, lines)
             self._wait(lambda seconds: all(each.ends_within(seconds) for each in waiting))
         except NoNeedError:

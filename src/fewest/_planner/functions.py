@@ -30,11 +30,11 @@ from .._stores.layers.in_memory import new_layers
 from .._stores.layers.layers import MemoryLayers
 from .._successors.plain import PlainFunctionSpace
 from .compiling import Compiling, NotCompiledError, Tiers
-from .portfolio import InSequence, SideBySide, Turn
+from .portfolio import InSequence, SideBySide, Stage
 
 if TYPE_CHECKING:
     from .._pycompile.compilation import Request
-    from .._pycompile.program import Program
+    from .._pycompile.program import CompiledProgram
     from .._pycompile.refusal import Role
     from .._search.idastar.functions import PathTree
 
@@ -64,7 +64,7 @@ class FunctionMethods:
         return self._either(plain, request, partial(self._compiled_distances, most)) if starts else {}
 
     def _either(
-        self, plain: Pausable[T], request: Callable[[], Request], compiled: Callable[[Program], T]
+        self, plain: Pausable[T], request: Callable[[], Request], compiled: Callable[[CompiledProgram], T]
     ) -> T:
         functions = self._question.functions
         if not functions.compiled:
@@ -106,7 +106,7 @@ class FunctionMethods:
         may_layer = not question.has_costs and question.lower_bound is None
         space = PlainFunctionSpace(question, remembers_all=may_layer and options.wants_ties)
 
-        def next_turn(why: Handover) -> Turn | None:
+        def next_stage(why: Handover) -> Stage | None:
             if why is Handover.NO_ROOM:
                 self._seen = []
                 return None
@@ -117,12 +117,12 @@ class FunctionMethods:
                 self._seen = [
                     side for side in (search.forward, search.backward) if isinstance(side, MemoryLayers)
                 ]
-                return Turn(search)
+                return Stage(search)
             graph = PlainGraph(space.problem._replace(keeps_costs=options.every), question.starts, run)
             self._seen = [graph]
-            return Turn(AStar(graph, question.starts, options, run))
+            return Stage(AStar(graph, question.starts, options, run))
 
-        return InSequence(next_turn, run)
+        return InSequence(next_stage, run)
 
     def _plain_layers(self, seeds: list[Any], limit: int | None, backward: bool) -> Pausable[MemoryLayers]:
         layers = new_layers(PlainFunctionSpace(self._question), seeds, self._run, backward=backward)
@@ -178,7 +178,7 @@ class FunctionMethods:
             [*roles, "goal"] if seeks_goals and callable(question.goal) else roles, seeds, False
         )
 
-    def _compiled(self, program: Program) -> Ending:
+    def _compiled(self, program: CompiledProgram) -> Ending:
         """All that may bail out is done here, while there is still another way."""
         if self._options.method == "heuristic":
             from .._search.idastar.compiled_tree import CompiledTree
@@ -208,7 +208,7 @@ class FunctionMethods:
             raise disagreement(self._question.start)
         return plain
 
-    def _compiled_storing(self, program: Program) -> Search:
+    def _compiled_storing(self, program: CompiledProgram) -> Search:
         from .._successors.compiled import CompiledSpace
 
         drafts, options, run = program.drafts, self._options, self._run
@@ -228,14 +228,14 @@ class FunctionMethods:
             )
             return options.wants_ties or not is_narrow
 
-        def turns() -> Iterator[Turn]:
-            yield Turn(layered, is_wide)
-            yield Turn(self._side_by_side(self._compiled_astar(program), lambda: layered))
+        def stages() -> Iterator[Stage]:
+            yield Stage(layered, is_wide)
+            yield Stage(self._side_by_side(self._compiled_astar(program), lambda: layered))
 
-        waiting = turns()
+        waiting = stages()
         return InSequence(lambda why: next(waiting, None) if why is Handover.OUTGROWN else None, run)
 
-    def _compiled_astar(self, program: Program) -> Search:
+    def _compiled_astar(self, program: CompiledProgram) -> Search:
         from .._stores.frontiers.compiled import CompiledGraph
 
         options = self._options
@@ -246,7 +246,7 @@ class FunctionMethods:
         return AStar(graph, self._question.starts, options, self._run)
 
     def _compiled_layers(
-        self, seeds: list[Any], limit: int | None, backward: bool, program: Program
+        self, seeds: list[Any], limit: int | None, backward: bool, program: CompiledProgram
     ) -> MemoryLayers:
         from .._successors.compiled import CompiledSpace
 
@@ -257,7 +257,7 @@ class FunctionMethods:
             space.is_goal(layers.states())
         return layers
 
-    def _compiled_distances(self, most: Cost, program: Program) -> dict[Any, Cost]:
+    def _compiled_distances(self, most: Cost, program: CompiledProgram) -> dict[Any, Cost]:
         from .._stores.frontiers.compiled import CompiledGraph
 
         return finished(distances_in(CompiledGraph(program, self._run, seeks_goal=False), most, self._run))

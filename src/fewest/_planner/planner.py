@@ -33,7 +33,7 @@ from .bulk import Bulk
 from .context import Context, task_of
 from .functions import FunctionMethods
 from .plain_first import PlainFirst
-from .portfolio import InSequence, Turn
+from .portfolio import InSequence, Stage
 from .rules import RuleMethods
 from .spaces import WholeSpaces
 
@@ -146,7 +146,7 @@ class Planner:
         self.run.progress.restart()
         allowance, searches = self._plain.allowance, list[Bidirectional]()
 
-        def next_turn(why: Handover) -> Turn | None:
+        def next_stage(why: Handover) -> Stage | None:
             if why is not Handover.OUTGROWN or len(searches) == 2:
                 return None
             earlier = searches[0] if searches else None
@@ -155,12 +155,12 @@ class Planner:
                 search := Bidirectional.in_memory(space, starts, most_goals, options, earlier, self.run)
             )
             if earlier is None:
-                return Turn(search, lambda: self._plain.goes_on(search.next_work, allowance))
+                return Stage(search, lambda: self._plain.goes_on(search.next_work, allowance))
             Context.lasting.has_paid_for_kernels = True
-            return Turn.up_to(search, thresholds.LARGE_FOR_SEVERAL)
+            return Stage.up_to(search, thresholds.LARGE_FOR_SEVERAL)
 
         with suppress(OutOfBudgetError):  # each question will report it
-            if isinstance(found := finished(InSequence(next_turn, self.run).to_the_end()), Solutions):
+            if isinstance(found := finished(InSequence(next_stage, self.run).to_the_end()), Solutions):
                 return int(found.cost)
         return None
 

@@ -15,28 +15,28 @@ from .._runtime.run import Run
 from .._search.search import Ending, Handover, Search
 
 
-class Turn(NamedTuple):
+class Stage(NamedTuple):
     search: Search
     may_go_on: Callable[[], bool] = lambda: True
 
     @classmethod
-    def up_to(cls, search: Search, positions: float) -> Turn:
+    def up_to(cls, search: Search, positions: float) -> Stage:
         return cls(search, lambda: search.next_size < positions)
 
 
 class InSequence(Search):
     """Each takes the question when the one before hands it over. The first outcome is the answer."""
 
-    def __init__(self, next_turn: Callable[[Handover], Turn | None], run: Run) -> None:
-        """`next_turn` hears why the last search stopped, and gives None if no method is left."""
+    def __init__(self, next_stage: Callable[[Handover], Stage | None], run: Run) -> None:
+        """`next_stage` hears why the last search stopped, and gives None if no method is left."""
         super().__init__(run)
-        self._next_turn = next_turn
-        self._turn: Turn | None = None
+        self._next_stage = next_stage
+        self._stage: Stage | None = None
         self._paused: WeakSet[Search] = WeakSet()  # a later search may go on from any of them
 
     @property
     def next_size(self) -> float:
-        return self._turn.search.next_size if self._turn else 0
+        return self._stage.search.next_size if self._stage else 0
 
     def _search(self) -> Pausable[Ending]:
         ending: Ending = Handover.OUTGROWN
@@ -45,26 +45,26 @@ class InSequence(Search):
                 if ending is Handover.NO_ROOM:
                     self._release()
                 try:
-                    self._turn = self._next_turn(ending)
-                    if self._turn is None:
+                    self._stage = self._next_stage(ending)
+                    if self._stage is None:
                         break
-                    ending = yield from self._taken(self._turn)
+                    ending = yield from self._taken(self._stage)
                 except (OutOfMemoryError, MemoryError):
                     ending = Handover.NO_ROOM
         finally:
             self._release()
         return ending
 
-    def _taken(self, turn: Turn) -> Pausable[Ending]:
-        self._paused.add(turn.search)
-        while not turn.search.can_hand_over or turn.may_go_on():
-            if (ending := turn.search.step()) is not None:
+    def _taken(self, stage: Stage) -> Pausable[Ending]:
+        self._paused.add(stage.search)
+        while not stage.search.can_hand_over or stage.may_go_on():
+            if (ending := stage.search.step()) is not None:
                 return ending
             yield
         return Handover.OUTGROWN
 
     def _release(self) -> None:
-        self._turn = None
+        self._stage = None
         for search in list(self._paused):
             search.close()
 

@@ -26,13 +26,13 @@ from .._successors.space import Space
 from .._successors.task import Task
 from .context import Context
 from .plain_first import PlainFirst
-from .portfolio import InSequence, SideBySide, Turn
+from .portfolio import InSequence, SideBySide, Stage
 
 if TYPE_CHECKING:
     from .few_pieces import FewPiecesView
     from .heuristics import HeuristicPool
 
-Method = Callable[[], Turn | None]
+Method = Callable[[], Stage | None]
 
 
 class RuleMethods:
@@ -59,70 +59,72 @@ class RuleMethods:
             self._at_scale,
         ]
         try:
-            return finished(InSequence(self._next_turn, self._run).to_the_end())
+            return finished(InSequence(self._next_stage, self._run).to_the_end())
         finally:  # these refer back to this object, and would keep the search's memory until a collection
             self._last, self._waiting, self._last_resorts = None, [], []
 
-    def _next_turn(self, why: Handover) -> Turn | None:
+    def _next_stage(self, why: Handover) -> Stage | None:
         if why is Handover.VAST_COSTS:
-            return Turn(self._blind(self._task.plain_space()))
+            return Stage(self._blind(self._task.plain_space()))
         if why is Handover.NO_ROOM:
             self._last, self._waiting = None, self._last_resorts
         while self._waiting:
-            if (turn := self._waiting.pop(0)()) is not None:
-                self._last = turn.search
-                return turn
+            if (stage := self._waiting.pop(0)()) is not None:
+                self._last = stage.search
+                return stage
         return None
 
     # Small questions
 
-    def _in_plain_python(self) -> Turn | None:
+    def _in_plain_python(self) -> Stage | None:
         """Until the kernels would repay their loading; not at all if a question like this outgrew it."""
         last = self._context.heuristics
         is_like_last = self._task.exact and last and (last.task.cells is not None or self._suits(last))
         if not (allowance := self._plain.allowance) or is_like_last:
             return None
         search = self._blind(self._task.plain_space())
-        return Turn(search, lambda: self._plain.goes_on(search.next_work, allowance))
+        return Stage(search, lambda: self._plain.goes_on(search.next_work, allowance))
 
-    def _with_vast_costs(self) -> Turn | None:
+    def _with_vast_costs(self) -> Stage | None:
         """Only Python's integers hold their totals. Any other question needs the kernels from here on."""
         if self._task.has_vast_costs:
-            return Turn(self._last or self._blind(self._task.plain_space()))
+            return Stage(self._last or self._blind(self._task.plain_space()))
         Context.lasting.has_paid_for_kernels = True
         self._last_resorts = [self._as_few_pieces_after_all, self._as_a_tree_after_all]
         return None
 
-    def _guided_from_the_outset(self) -> Turn | None:
+    def _guided_from_the_outset(self) -> Stage | None:
         """IDA*: if it was asked for, if its tables are at hand, or if the gap heuristic proves a long way."""
         task = self._task
         if not self._may_deepen:
             return None
         if self._options.method == "heuristic" or self._suits(self._context.heuristics):
-            return Turn(self._guided())
+            return Stage(self._guided())
         structure = task.relaxation.structure
         may_have_gaps = (
             len(task.start) >= thresholds.MANY_GAPS and structure.only_permutes and structure.filler is None
         )
-        return Turn(self._guided()) if may_have_gaps and self._idastar_pool.has_many_gaps else None
+        return Stage(self._guided()) if may_have_gaps and self._idastar_pool.has_many_gaps else None
 
-    def _on_packed_states(self) -> Turn | None:
+    def _on_packed_states(self) -> Stage | None:
         """Meeting in the middle, or A* if moves have costs. Macro moves are better, where there are any."""
         if self._has_macro_moves:
             return None
         is_asked_to_guide = self._options.method == "heuristic" and not self._task.exact
         search = self._blind(self._task.packed_space(), self._last)
-        return Turn.up_to(search, 0 if is_asked_to_guide else thresholds.LARGE)
+        return Stage.up_to(search, 0 if is_asked_to_guide else thresholds.LARGE)
 
     # Large questions
 
-    def _with_more_goals(self) -> Turn | None:
+    def _with_more_goals(self) -> Stage | None:
         """At this size more goals are worth listing, which may open a second side."""
         if self._has_macro_moves or not self._task.exact or self._last_method != "breadth_first":
             return None
-        return Turn.up_to(self._blind(self._task.packed_space(), self._last, is_large=True), thresholds.LARGE)
+        return Stage.up_to(
+            self._blind(self._task.packed_space(), self._last, is_large=True), thresholds.LARGE
+        )
 
-    def _as_few_pieces(self) -> Turn | None:
+    def _as_few_pieces(self) -> Stage | None:
         """A* on cells: for macro moves, or for a one-sided search if the heuristics there say enough."""
         if (
             self._last_method == "bidirectional"
@@ -131,9 +133,9 @@ class RuleMethods:
         ):
             return None
         search = self._few_pieces_astar()
-        return None if search is None else Turn.up_to(search, thresholds.LARGE_FOR_FEW_PIECES)
+        return None if search is None else Stage.up_to(search, thresholds.LARGE_FOR_FEW_PIECES)
 
-    def _as_few_pieces_at_scale(self) -> Turn | None:
+    def _as_few_pieces_at_scale(self) -> Stage | None:
         """The same under symmetry, beside a search that meets in the middle.
 
         Piece distances say most on open boards. In tight ones it is the way back from the goal that has few
@@ -145,21 +147,21 @@ class RuleMethods:
         symmetric = view.symmetric_space()
         astar = self._last if symmetric is None else self._astar(symmetric, pool)
         if (layered := view.layered_space(symmetric or view.space)) is None:
-            return Turn(astar)
+            return Stage(astar)
         second = Bidirectional.in_memory(
             layered, [start], thresholds.LARGE_GOALS, self._options, None, self._run
         )
         if second.backward is None:
-            return Turn(astar)
-        return Turn(SideBySide(astar, lambda: second, thresholds.BESIDE_ASTAR, self._run))
+            return Stage(astar)
+        return Stage(SideBySide(astar, lambda: second, thresholds.BESIDE_ASTAR, self._run))
 
-    def _deep_and_narrow(self) -> Turn | None:
+    def _deep_and_narrow(self) -> Stage | None:
         """So deep a search with so few positions is no tree, and is quickest as it is. So is a game's."""
         assert self._last is not None
         is_deep = self._last_method != "astar" and self._last.proved > thresholds.LONG
-        return Turn(self._last) if is_deep or not self._task.exact else None
+        return Stage(self._last) if is_deep or not self._task.exact else None
 
-    def _as_a_tree(self) -> Turn | None:
+    def _as_a_tree(self) -> Stage | None:
         """IDA*, if so few paths meet that remembering states saves little."""
         from .growth import tree_likeness
 
@@ -169,34 +171,34 @@ class RuleMethods:
             or tree_likeness(task.rule_space(), task.start, self._run) <= thresholds.TREE_LIKE
         ):
             return None
-        return Turn(self._guided())
+        return Stage(self._guided())
 
-    def _at_scale(self) -> Turn:
+    def _at_scale(self) -> Stage:
         """Under symmetry. A one-sided search turns to A* if its heuristics say more than it has proved."""
         task, last = self._task, self._last
         assert last is not None
         space = task.rule_space(fixing=(Goal((task.start,)), task.goal))
         is_one_sided = self._options.method == "auto" and last.method == "breadth_first"
         if isinstance(last, AStar) and not space.symmetries:
-            return Turn(self._improving(last, self._astar_pool))
+            return Stage(self._improving(last, self._astar_pool))
         if isinstance(last, AStar) or (is_one_sided and self._sees_farther(self._astar_pool)):
-            return Turn(self._astar(space, self._astar_pool))
-        return Turn(self._blind(space, last, is_large=True) if space.symmetries else last)
+            return Stage(self._astar(space, self._astar_pool))
+        return Stage(self._blind(space, last, is_large=True) if space.symmetries else last)
 
     # Once memory has run out
 
-    def _as_few_pieces_after_all(self) -> Turn | None:
+    def _as_few_pieces_after_all(self) -> Stage | None:
         search = self._few_pieces_astar() if self._few_pieces is None else None
-        return None if search is None else Turn(search)
+        return None if search is None else Stage(search)
 
-    def _as_a_tree_after_all(self) -> Turn | None:
+    def _as_a_tree_after_all(self) -> Stage | None:
         if not self._may_deepen or self._has_tried_idastar:
             return None
         # Where pieces only change places, tables stand in for the memory. Elsewhere IDA* may never end.
         progress, idastar = self._run.progress, self._idastar()
         has_tables = self._task.relaxation.structure.only_permutes
         most = math.inf if has_tables else (1 + thresholds.LAST_RESORT) * progress.work
-        return Turn(idastar, lambda: progress.work + idastar.next_work < most)
+        return Stage(idastar, lambda: progress.work + idastar.next_work < most)
 
     # The searches
 

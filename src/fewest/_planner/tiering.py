@@ -8,6 +8,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from functools import partial
+from os.path import dirname
 from types import FrameType
 from typing import Any, Generic, TypeVar
 
@@ -109,15 +110,18 @@ class Tiering:
             self._searched += plain.step()
 
 
-def _file_of(function: Any) -> str | None:
+def _file_of(function: Any) -> str:
     while isinstance(function, partial):
         function = function.func
     code = getattr(function, "__code__", None) or getattr(type(function).__call__, "__code__", None)
-    return code.co_filename if code else None
+    return str(code.co_filename) if code else ""
 
 
-def _lines_run(step: Callable[[], None], file: str | None) -> int:
-    """In that file, in the hot loop, and in what they call. A debugger's hook is put back afterwards."""
+def _lines_run(step: Callable[[], None], file: str) -> int:
+    """In the hot loop, in that file, and in the files beside it that it calls.
+
+    Other code, such as a finalizer, does not run alike each time. A debugger's hook is put back afterwards.
+    """
     lines = 0
 
     def on_line(_frame: FrameType, _event: str, _value: object) -> Any:
@@ -128,8 +132,9 @@ def _lines_run(step: Callable[[], None], file: str | None) -> int:
     def on_call(frame: FrameType, _event: str, _value: object) -> Any:
         if is_own_frame(frame):
             return on_line if frame.f_code.co_name == _HOT_LOOP else None
-        is_called_by_counted = frame.f_back is not None and frame.f_back.f_trace is on_line
-        return on_line if frame.f_code.co_filename == file or is_called_by_counted else None
+        own_file, caller = frame.f_code.co_filename, frame.f_back
+        is_helper = caller is not None and caller.f_trace is on_line and dirname(own_file) == dirname(file)
+        return on_line if own_file == file or is_helper else None
 
     earlier = sys.gettrace()
     sys.settrace(on_call)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from .._model.function_question import FunctionQuestion
 from .constants import Spend
 from .drafts import Draft, translated
-from .layouts import Layout, OtherTypesError, shape_of
+from .layouts import OtherTypesError, StateLayout, shape_of
 from .library import entries
 from .reads import are_same
 from .refusal import Place, RefusalError, Role, as_refusal
@@ -41,8 +41,8 @@ class Request(NamedTuple):
 
 class Plan(NamedTuple):
     request: Request
-    layout: Layout
-    key_layout: Layout
+    layout: StateLayout
+    key_layout: StateLayout
     drafts: dict[Role, Draft]
     samples: list[Any]  # to check new drafts on
 
@@ -50,7 +50,7 @@ class Plan(NamedTuple):
 class Compilation:
     def __init__(self) -> None:
         self._samples: list[Any] = []
-        self._layouts: tuple[Layout, Layout] | None = None
+        self._layouts: tuple[StateLayout, StateLayout] | None = None
         self._drafts: dict[Role, tuple[tuple[Any, ...], Draft]] = {}  # the last, with what it was made from
         self._misfits = 0
         self._int_types = frozenset[type]()  # that any int of a state may have, beside those of the samples
@@ -102,9 +102,9 @@ class Compilation:
 
     def _lay_out(self, request: Request) -> None:
         self._layouts, functions = None, request.question.functions
-        layout = key_layout = Layout.fitting(self._samples, self._misfits, self._int_types)
+        layout = key_layout = StateLayout.fitting(self._samples, self._misfits, self._int_types)
         if functions.key is not None:
-            key_layout = Layout.fitting(functions.keys_of(self._samples), self._misfits, self._int_types)
+            key_layout = StateLayout.fitting(functions.keys_of(self._samples), self._misfits, self._int_types)
         self._layouts = layout, key_layout
 
     def _draft(self, request: Request, role: Role, spend: Spend) -> Draft:

@@ -42,7 +42,7 @@ class Way(NamedTuple):
 Meeting = list[Way]
 
 
-class Flow:
+class ControlFlow:
     def __init__(self, code: Code, memory: Memory, root: Site, cells: list[Cell]) -> None:
         self.code, self.memory, self.site, self._cells = code, memory, root, cells
         self.variables: dict[Variable, Value] = {}

@@ -301,12 +301,12 @@ def _sequence_shape(cls: type, values: Sequence[Any], is_in_a_set: bool) -> Shap
     return Row(cls, shape_of(items, is_in_a_set=is_in_a_set), max(lengths), is_ragged=is_ragged)
 
 
-class Layout:
+class StateLayout:
     def __init__(self, shape: Shape) -> None:
         self.shape, self.words = shape, max(1, -(-shape.bits // 64))
 
     @classmethod
-    def fitting(cls, samples: Sequence[Any], misfits: int, types: frozenset[type]) -> Layout:
+    def fitting(cls, samples: Sequence[Any], misfits: int, types: frozenset[type]) -> StateLayout:
         """Whatever is left of the last word is shared out. Each earlier misfit asks for more."""
         tightest, least_spare = shape_of(samples), (1 << misfits) - 1
         words, longer = cls(tightest.widened(Room(least_spare, misfits, types))).words, misfits

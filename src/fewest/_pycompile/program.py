@@ -18,7 +18,7 @@ from .._model.question import Step
 from .._native import entries as kernels
 from .._native.arrays import Array
 from .compilation import Plan
-from .layouts import Layout
+from .layouts import StateLayout
 from .memory import ARENA_WORDS
 from .refusal import BailOutError, Role
 
@@ -36,7 +36,7 @@ _MOST_UNCHECKED = 1 << 21  # moves
 _own = threading.local()
 
 
-class Rows(NamedTuple):
+class EntryRows(NamedTuple):
     """What an entry gave for some of a batch of states."""
 
     states: Array
@@ -45,7 +45,7 @@ class Rows(NamedTuple):
     numbers: Array
 
 
-class Program:
+class CompiledProgram:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.layout, self.key_layout = plan, plan.layout, plan.key_layout
         self.drafts, self._branching = plan.drafts, 64
@@ -75,25 +75,25 @@ class Program:
         draft = self.drafts.get(role)
         return kernels.Entry(draft.address, draft.constants) if draft else kernels.Entry(0, 0)
 
-    def pack(self, states: Iterable[Any], layout: Layout | None = None) -> Array:
+    def pack(self, states: Iterable[Any], layout: StateLayout | None = None) -> Array:
         """Those that do not fit are left out. No search can meet one, for it bails out first."""
         layout = layout or self.layout
         rows = np.frombuffer(b"".join(filter(None, map(layout.packed, states))), ">u8")
         return rows.astype(np.uint64).reshape(-1, layout.words)
 
-    def apply(self, role: Role, states: Array) -> Iterator[Rows]:
+    def apply(self, role: Role, states: Array) -> Iterator[EntryRows]:
         words, first = (self.key_layout if role == "key" else self.layout).words, 0
         room = min(64 + self._branching * len(states), max(64, _BATCH_BYTES // (8 * words + 8)))
         while first < len(states):
             parents, places = np.empty((2, room), np.uint32)
-            rows = Rows(np.empty((room, words), np.uint64), parents, places, np.empty(room))
+            rows = EntryRows(np.empty((room, words), np.uint64), parents, places, np.empty(room))
             done, count, result = kernels.apply(self._entry(role), _arena(), states[first:], *rows)
             if result < kernels.NO_ROOM or (not done and room > MOST_MOVES):
                 raise self.bail_out(role, states[first + done], result)
             if done:
                 self._branching = 2 + count // done
                 rows.parents[:count] += first
-                yield Rows(*(column[:count] for column in rows))
+                yield EntryRows(*(column[:count] for column in rows))
             first, room = first + done, room if done else 4 * room
 
     def bail_out(self, role: Role, packed: Array, result: int) -> BailOutError:
@@ -142,7 +142,7 @@ class Program:
         value = function(state)
         return [value if role == "key" else bool(value) if role == "goal" else max(value, 0)]
 
-    def _as_plain(self, role: Role, rows: Rows) -> list[Any]:
+    def _as_plain(self, role: Role, rows: EntryRows) -> list[Any]:
         if role in ("moves", "predecessors"):
             return [
                 Step(state, None, cost)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .code import Code
 from .constants import Constants, Spend
-from .flow import Flow, Site
+from .flow import ControlFlow, Site
 from .kinds import Cell
 from .memory import Memory
 from .reads import Reads
@@ -35,7 +35,7 @@ class Walkers(NamedTuple):
     assign: Callable[..., None]
 
 
-class Translation(Flow):
+class Translation(ControlFlow):
     def __init__(self, lessons: Lessons, walkers: Walkers) -> None:
         self.walkers = walkers
         code = Code()

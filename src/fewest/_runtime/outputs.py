@@ -16,7 +16,7 @@ FileName = str | os.PathLike[str]
 _OPENING_BYTES = 1024
 
 
-class Output(NamedTuple):
+class OutputKind(NamedTuple):
     name: str
     opening: bytes  # a pattern for a file's first bytes
 
@@ -56,24 +56,24 @@ class Output(NamedTuple):
         return not opening or re.match(self.opening, opening, re.DOTALL) is not None
 
 
-TABLE = Output("a table", rb"FEWEST.\0")
-PAGE = Output("a page", rb"(?i)\s*<(!doctype )?html")
+TABLE = OutputKind("a table", rb"FEWEST.\0")
+PAGE = OutputKind("a page", rb"(?i)\s*<(!doctype )?html")
 GRAPHS = {
-    ".dot": Output("a DOT graph", rb"\s*digraph\b"),
-    ".gv": Output("a DOT graph", rb"\s*digraph\b"),
-    ".graphml": Output("a GraphML graph", rb"(<\?xml[^>]*>)?\s*<graphml"),
+    ".dot": OutputKind("a DOT graph", rb"\s*digraph\b"),
+    ".gv": OutputKind("a DOT graph", rb"\s*digraph\b"),
+    ".graphml": OutputKind("a GraphML graph", rb"(<\?xml[^>]*>)?\s*<graphml"),
 }
 PLOTS = {
-    ".png": Output("a PNG picture", rb"\x89PNG"),
-    ".svg": Output("an SVG picture", rb"(<[?!][^>]*>\s*)*<svg"),
-    ".pdf": Output("a PDF", rb"%PDF"),
-    ".jpg": Output("a JPEG picture", rb"\xff\xd8"),
-    ".jpeg": Output("a JPEG picture", rb"\xff\xd8"),
-    ".webp": Output("a WebP picture", rb"RIFF....WEBP"),
+    ".png": OutputKind("a PNG picture", rb"\x89PNG"),
+    ".svg": OutputKind("an SVG picture", rb"(<[?!][^>]*>\s*)*<svg"),
+    ".pdf": OutputKind("a PDF", rb"%PDF"),
+    ".jpg": OutputKind("a JPEG picture", rb"\xff\xd8"),
+    ".jpeg": OutputKind("a JPEG picture", rb"\xff\xd8"),
+    ".webp": OutputKind("a WebP picture", rb"RIFF....WEBP"),
 }
 
 
-def checked_suffix(path: FileName, kinds: dict[str, Output], what: str) -> str:
+def checked_suffix(path: FileName, kinds: dict[str, OutputKind], what: str) -> str:
     """The suffix, which says which of the kinds to write."""
     if (suffix := Path(path).suffix.lower()) not in kinds:
         raise InputError(f"{what}'s file name ends in one of: {' '.join(kinds)}", file=os.fspath(path))

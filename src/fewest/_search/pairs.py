@@ -12,10 +12,10 @@ from .._analysis.analysis import Analysis
 from .._encoding.program import Program
 from .._heuristics.between_pairs import pair_terms
 from .._native import pairs as kernels
-from .._native.aiming import Scratch
 from .._native.arrays import Array
 from .._native.heuristics import PairTerms, Strides
 from .._native.moves import SPARE_ENTRIES
+from .._native.pair_heuristics import Scratch
 from .._runtime.run import Run
 
 if TYPE_CHECKING:

@@ -41,17 +41,21 @@ class Paths:
     def every(self, start: Any, total: int) -> Iterator[list[Label]]:
         """Depth first, without recursion, since a path may be very long."""
         path: list[Label] = []
-        stack = [iter([(None, self.space.pack([start]), total)])]
-        while stack:
-            if (found := next(stack[-1], None)) is None:
-                stack.pop()
+        waiting = [(0, None, self.space.pack([start]), total)]  # each with the number of moves to it
+        is_at_goal = True  # if not, a move from the last state must be taken next
+        while waiting:
+            length, label, state, left = waiting.pop()
+            if length < len(path) and not is_at_goal:
+                break
+            if length and not self._is_confirmed(state, left):
                 continue
-            label, state, left = found
-            path[len(stack) - 1 :] = [label]
+            path[length:], is_at_goal = [label], not left
             if left:
-                stack.append(self._branches(state, left))
+                waiting += reversed([(length + 1, *branch) for branch in self._branches(state, left)])
             else:
                 yield path[1:]
+        if not is_at_goal:
+            raise broken_promise()
 
     def firsts(self, starts: Sequence[Any], lengths: Sequence[int]) -> list[list[Label]]:
         """Each start's first path, where every move costs 1. All that are equally near advance together."""
@@ -104,17 +108,12 @@ class Paths:
         return found
 
     def _branches(self, state: Batch, left: int) -> Iterator[tuple[Label, Batch, int]]:
-        """Lazily, so that the first path pays for confirming no later move."""
+        """Not yet confirmed, so that the first path pays for no later move."""
         self._budget.check()
         (moves,) = self.space.forward(state)
-        moves, has_branch = moves.on_path(left, self._may_finish), False
+        moves = moves.on_path(left, self._may_finish)
         for index, (label, cost) in enumerate(zip(moves.labels(), moves.each_cost(), strict=True)):
-            after = moves.states[index : index + 1]
-            if self._is_confirmed(after, left - cost):
-                has_branch = True
-                yield label, after, left - cost
-        if not has_branch:
-            raise broken_promise()
+            yield label, moves.states[index : index + 1], left - cost
 
     def _onward(self, states: Batch, left: int) -> Iterator[Moves]:
         """The moves that stay on a shortest path. Each of the states has one, unless a function lied."""

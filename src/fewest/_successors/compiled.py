@@ -12,7 +12,7 @@ import numpy as np
 from .._encoding.state_set import StateSet
 from .._model.question import Step
 from .._native.arrays import Array
-from .._pycompile.program import Program, disagreement
+from .._pycompile.program import CompiledProgram, disagreement
 from .._pycompile.refusal import Role
 from .packed import PackedMoves, PackedSpace
 
@@ -20,7 +20,7 @@ from .packed import PackedMoves, PackedSpace
 class CompiledSpace(PackedSpace):
     using = ("compiled",)
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: CompiledProgram) -> None:
         self._program = program
         self._question = program.plan.request.question
         self.words = program.layout.words

@@ -22,7 +22,7 @@ _GRAPHML_KEYS = {
 }
 
 
-class Node(NamedTuple):
+class GraphNode(NamedTuple):
     """None stands for what is not known."""
 
     text: str
@@ -42,11 +42,11 @@ class Node(NamedTuple):
         return {name: str(value).lower() for name, value in known.items() if value is not None}
 
 
-def graph_lines(name: str, nodes: Sequence[Node], suffix: str) -> Iterator[str]:
+def graph_lines(name: str, nodes: Sequence[GraphNode], suffix: str) -> Iterator[str]:
     return (_graphml if suffix == ".graphml" else _dot)(name, nodes)
 
 
-def _dot(name: str, nodes: Sequence[Node]) -> Iterator[str]:
+def _dot(name: str, nodes: Sequence[GraphNode]) -> Iterator[str]:
     yield f'digraph "{_in_dot(name)}" {{\n'
     yield '  node [shape=box, style=filled, fontname="monospace"];\n'
     for number, node in enumerate(nodes):
@@ -67,7 +67,7 @@ def _dot(name: str, nodes: Sequence[Node]) -> Iterator[str]:
     yield "}\n"
 
 
-def _caption(node: Node) -> str:
+def _caption(node: GraphNode) -> str:
     here = f"{node.distance} from the start" if node.distance else "start"
     if node.to_goal is None:
         return here + ", dead end" * bool(node.dead_end)
@@ -79,7 +79,7 @@ def _in_dot(text: str) -> str:
     return printable(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
 
 
-def _graphml(name: str, nodes: Sequence[Node]) -> Iterator[str]:
+def _graphml(name: str, nodes: Sequence[GraphNode]) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for owner, keys in _GRAPHML_KEYS.items():
         for key, kind in keys.items():

@@ -13,16 +13,16 @@ THIN_WALL, WANTED = "thin wall", "place in the goal"
 _MOST_ENTRIES = 24
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     symbol: str | None  # None for what the board draws by itself
     words: str
 
 
-def legend_entries(scene: Scene) -> list[Entry]:
+def legend_entries(scene: Scene) -> list[LegendEntry]:
     """A symbol that is drawn as its own name is listed only where the puzzle says how others look."""
-    entries = [Entry(symbol, _meaning(symbol, scene)) for symbol in _explained(scene)]
-    entries += [Entry(None, THIN_WALL)] * bool(scene.board.thin_walls)
-    return entries + [Entry(None, WANTED)] * bool(scene.wanted)
+    entries = [LegendEntry(symbol, _meaning(symbol, scene)) for symbol in _explained(scene)]
+    entries += [LegendEntry(None, THIN_WALL)] * bool(scene.board.thin_walls)
+    return entries + [LegendEntry(None, WANTED)] * bool(scene.wanted)
 
 
 def _explained(scene: Scene) -> list[str]:

@@ -13,7 +13,7 @@ from typing import Any
 from .._model.costs import Cost
 from .figures import figure_of
 from .figures.figure import Figure, Sprite
-from .key import Entry, goal_words, legend_entries
+from .key import LegendEntry, goal_words, legend_entries
 from .scene import Scene, scene_of
 from .shapes import document, element
 from .story import Story
@@ -59,7 +59,7 @@ def replay_template(name: str, title: str, summary: str, story: Story, scene: Sc
     return tag("template", content, id=name, data_title=title, data_summary=summary)
 
 
-def legend_list(entries: Iterable[tuple[Scene, Entry]]) -> str:
+def legend_list(entries: Iterable[tuple[Scene, LegendEntry]]) -> str:
     items = "".join(
         tag("li", swatch(scene, entry).as_document(entry.words) + escaped(entry.words))
         for scene, entry in entries

@@ -24,7 +24,7 @@ def takes_escape_codes(stream: TextIO | None) -> bool:
     return on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-class Progress:
+class ProgressLine:
     """Redraws its line on a terminal and erases it on exit; elsewhere it writes a plain line now and then."""
 
     def __init__(self) -> None:

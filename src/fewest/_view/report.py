@@ -26,7 +26,7 @@ _VERDICTS = {
 
 
 @dataclass(kw_only=True)
-class Level:
+class ReportedLevel:
     """What is known of one. Where a figure is None, the budget ran out."""
 
     title: str
@@ -38,7 +38,7 @@ class Level:
     needs: dict[str, bool | None]  # by rule
 
 
-def report_page(title: str, levels: Sequence[Level]) -> str:
+def report_page(title: str, levels: Sequence[ReportedLevel]) -> str:
     scenes = [level.story and scene_of(level.story) for level in levels]
     rows, replays = [], []
     for number, (level, scene) in enumerate(zip(levels, scenes, strict=True), 1):
@@ -58,7 +58,7 @@ def report_page(title: str, levels: Sequence[Level]) -> str:
     return page(title, body + "\n".join(replays), ["replay.css", "report.css"])
 
 
-def _summary(levels: Sequence[Level]) -> str:
+def _summary(levels: Sequence[ReportedLevel]) -> str:
     counts = Counter(level.status for level in levels)
     parts = (f"{counts[status]:,} {words}" for status, words in _VERDICTS.items() if counts[status])
     return f"{counted(len(levels), 'level')}: {', '.join(parts)}"
@@ -71,7 +71,7 @@ def _key(scenes: list[Scene]) -> str:
     return goal + legend_list((scene, entry) for entry, scene in entries.items())
 
 
-def _row(name: str, level: Level, scene: Scene | None) -> str:
+def _row(name: str, level: ReportedLevel, scene: Scene | None) -> str:
     picture = ""
     if scene is not None:
         picture = still(figure_of(scene.unlabelled()), 0, side=130, most=0.45).as_document(
@@ -88,7 +88,7 @@ def _row(name: str, level: Level, scene: Scene | None) -> str:
     return tag("tr", cells + tag("td", button))
 
 
-def _why_unsolved(level: Level) -> str:
+def _why_unsolved(level: ReportedLevel) -> str:
     reason = escaped(level.reason or "")
     if level.status == "out_of_budget":
         return _doubt("Out of budget") + tag("small", f"{reason}; the lower bound proved is {level.cost}")
@@ -96,17 +96,17 @@ def _why_unsolved(level: Level) -> str:
     return tag("b", headline[level.status]) + tag("small", reason)
 
 
-def _length(level: Level) -> str:
+def _length(level: ReportedLevel) -> str:
     assert level.story is not None
     length = len(level.story.moves)
     return counted(length, "move") + f", cost {grouped(level.cost)}" * (level.cost != length)
 
 
-def _solutions(level: Level) -> str:
+def _solutions(level: ReportedLevel) -> str:
     return _doubt("out of budget") if level.solutions is None else f"{level.solutions:,}"
 
 
-def _needs(level: Level) -> str:
+def _needs(level: ReportedLevel) -> str:
     if not level.needs:
         return tag("small", "its moves cannot be left out")
     needed, spare, unknown = (

@@ -17,7 +17,7 @@ from .._model.notation.position import ANY, Position
 from .._model.pictured import OFF_THE_BOARD, GoalDescription
 from .._model.rule_question import RuleQuestion
 from .looks import Cells, Looks, block_looks, cube_looks, disc_looks, site_looks
-from .story import Frame, Story
+from .story import Still, Story
 from .wording import printable
 
 Style = Literal["sites", "blocks", "cube", "stack", "pegs", "text"]
@@ -34,7 +34,7 @@ class Scene:
 
     style: Style
     board: Board
-    frames: list[Frame]
+    frames: list[Still]
     moves: Sequence[str] = ()
     goals: list[GoalDescription] = field(default_factory=list)
     looks: Looks = field(default_factory=dict)
@@ -82,7 +82,7 @@ class Scene:
     def of_goal(self, goal: GoalDescription) -> Scene:
         """Its position alone, with the same looks."""
         board = goal.position._board if goal.fits_anywhere else self.board
-        return Scene(self.style, board, [Frame(goal.position)], looks=self.looks, legend=self.legend)
+        return Scene(self.style, board, [Still(goal.position)], looks=self.looks, legend=self.legend)
 
     def unlabelled(self) -> Scene:
         return replace(self, site_name=None)

@@ -12,7 +12,7 @@ _MOST_STAGES = 48  # of one move
 _MOST_GOALS = 4
 
 
-class Frame(NamedTuple):
+class Still(NamedTuple):
     position: Any
     step: int = 0  # how many moves have been begun
     consequence: str = ""  # which one led here, if not the move itself
@@ -33,17 +33,17 @@ class Story(NamedTuple):
         state = question.start if question.has_start else question.goal_state
         return cls([], [question.show(state)], question)
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self) -> Iterator[Still]:
         if self.question is None:
-            yield from map(Frame, self.path, range(len(self.path)))
+            yield from map(Still, self.path, range(len(self.path)))
             return
         painted = self.question.painter()
-        yield Frame(painted(self.path[0]))
+        yield Still(painted(self.path[0]))
         for step, move in enumerate(self.moves, 1):
             stages = _thinned(self.question.stages(self.path[step - 1], move, self.path[step]))
             for (position, consequence), following in zip(stages, [*stages[1:], None], strict=True):
                 is_passing = following is not None and following.consequence == consequence
-                yield Frame(painted(position), step, consequence, is_passing)
+                yield Still(painted(position), step, consequence, is_passing)
 
     def goal_descriptions(self) -> list[GoalDescription]:
         """A few of the goal's alternatives. Where only a function knows them, the one that was reached."""

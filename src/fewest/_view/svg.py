@@ -12,7 +12,7 @@ from .figures import figure_of
 from .figures.figure import Figure
 from .figures.sites import THIN_WALL_LINE, WANTED_LINE
 from .figures.tiles import Tiles
-from .key import THIN_WALL, Entry, goal_scenes, goal_words, legend_entries, shows_its_goal
+from .key import THIN_WALL, LegendEntry, goal_scenes, goal_words, legend_entries, shows_its_goal
 from .scene import Scene, scene_of
 from .shapes import CHARACTER, document, element, label, moved
 from .story import Story
@@ -58,7 +58,7 @@ def still(figure: Figure, index: int, side: float, most: float = 0.7, least: flo
     return Part(figure.frame(index), figure.size).scaled(min(scale, most, _PAGE_WIDTH / figure.size.real))
 
 
-def swatch(scene: Scene, entry: Entry) -> Part:
+def swatch(scene: Scene, entry: LegendEntry) -> Part:
     tiles = Tiles(scene.looks, are_round=bool(scene.board.edges))
     if entry.symbol is not None:
         markup = tiles.swatch(entry.symbol)

@@ -13,7 +13,7 @@ _COUNT = r"([1-9][0-9]{0,8})"
 _SIZE = rf"{_COUNT}[xX\u00d7]{_COUNT}"
 
 
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     usage: str
     summary: str
     argument: str  # a pattern whose groups are passed to `make`
@@ -22,29 +22,31 @@ class Entry(NamedTuple):
 
 
 _ENTRIES = (
-    Entry("solitaire[:RxC]", "pieces step, or jump over one another", f"(?:{_SIZE})?", "boards.solitaire"),
-    Entry("alices-cube[:D]", "lamps swap along the edges of a hypercube", f"{_COUNT}?", "boards.alices_cube"),
-    Entry("tiles:RxC", "sliding tiles, such as the fifteen puzzle", _SIZE, "boards.tiles"),
-    Entry("pancake:N", "sort a stack by flipping its top", _COUNT, "stacks.pancake"),
-    Entry("burnt-pancake:N", "the same, with every burnt side down", _COUNT, "stacks.burnt_pancake"),
-    Entry("lrx:N", "rotate left, rotate right, or swap the first two", _COUNT, "stacks.lrx"),
-    Entry(
+    Listing("solitaire[:RxC]", "pieces step, or jump over one another", f"(?:{_SIZE})?", "boards.solitaire"),
+    Listing(
+        "alices-cube[:D]", "lamps swap along the edges of a hypercube", f"{_COUNT}?", "boards.alices_cube"
+    ),
+    Listing("tiles:RxC", "sliding tiles, such as the fifteen puzzle", _SIZE, "boards.tiles"),
+    Listing("pancake:N", "sort a stack by flipping its top", _COUNT, "stacks.pancake"),
+    Listing("burnt-pancake:N", "the same, with every burnt side down", _COUNT, "stacks.burnt_pancake"),
+    Listing("lrx:N", "rotate left, rotate right, or swap the first two", _COUNT, "stacks.lrx"),
+    Listing(
         "topspin:N[,k=4]", "reverse k neighbours on a ring", rf"{_COUNT}(?:, ?k={_COUNT})?", "stacks.topspin"
     ),
-    Entry("hanoi:DISCS[,pegs=3]", "the Tower of Hanoi", rf"{_COUNT}(?:, ?pegs={_COUNT})?", "stacks.hanoi"),
-    Entry("lights-out:RxC", "a press toggles a light and its neighbours", _SIZE, "boards.lights_out"),
-    Entry("peg:english|triangle", "peg solitaire", "(english|triangle)", "boards.peg", numeric=False),
-    Entry("cube:2|corners|3", "Rubik's cube, in face turns", "(2|corners|3)", "cube.cube", numeric=False),
-    Entry(
+    Listing("hanoi:DISCS[,pegs=3]", "the Tower of Hanoi", rf"{_COUNT}(?:, ?pegs={_COUNT})?", "stacks.hanoi"),
+    Listing("lights-out:RxC", "a press toggles a light and its neighbours", _SIZE, "boards.lights_out"),
+    Listing("peg:english|triangle", "peg solitaire", "(english|triangle)", "boards.peg", numeric=False),
+    Listing("cube:2|corners|3", "Rubik's cube, in face turns", "(2|corners|3)", "cube.cube", numeric=False),
+    Listing(
         "rush-hour[:red=A]",
         "free the red car; START is the board",
         r"(?:red=(\w))?",
         "rush_hour.rush_hour",
         numeric=False,
     ),
-    Entry("klotski", "slide blocks of any shape; START is the board", "", "klotski.klotski"),
-    Entry("sokoban", "push every box onto a target; START is the level", "", "sokoban.sokoban"),
-    Entry(
+    Listing("klotski", "slide blocks of any shape; START is the board", "", "klotski.klotski"),
+    Listing("sokoban", "push every box onto a target; START is the level", "", "sokoban.sokoban"),
+    Listing(
         "token-swap:EDGES_FILE", "neighbours on a graph swap", "(.+)", "token_swap.token_swap", numeric=False
     ),
 )

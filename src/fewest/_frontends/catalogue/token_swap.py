@@ -13,7 +13,7 @@ from ..._model.notation.position import ANY, split_words
 from ..._model.notation.text import read_text
 from ..._model.pickling import Remembered
 from ..builder.builder import Builder
-from ..edges.edge_list import Graph, read_edge_list
+from ..edges.edge_list import EdgeList, read_edge_list
 from ..puzzle import Puzzle
 
 
@@ -64,7 +64,7 @@ class _Respelling(Notation):
         return re.sub(self._written, lambda found: f" {self._names[''.join(found[0].split())]} ", text)
 
 
-def _site_names(graph: Graph, tokens: int) -> list[str]:
+def _site_names(graph: EdgeList, tokens: int) -> list[str]:
     """Numbered sites that no edge mentions exist if there are tokens for them."""
     if graph.is_numbered and tokens > len(graph.names):
         first = min(1, int(graph.names[0]))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ..._model.errors import InputError, quoted
 from ..._model.limits import MAX_NESTING, within_limit
-from .rows import ATTRIBUTES, Row
+from .rows import ATTRIBUTES, TextRow
 
 OPENING = re.compile(r"\s*(?:\w+\s*=\s*)?(?=[\[({])")
 _TOKEN = re.compile(r"""[\[\](){}]|"[^"]*"|'[^']*'|[^\s\[\](){},;]+""")
@@ -35,7 +35,7 @@ class _Group:
         return f"({', '.join(map(str, self.items))})"
 
 
-def bracketed_rows(lines: list[str]) -> Iterator[Row]:
+def bracketed_rows(lines: list[str]) -> Iterator[TextRow]:
     outermost = _parsed(lines)
     bracketed = [each for each in outermost if each.groups and not each.has_attributes]
     if len(bracketed) > 1 and all(len(each.groups) == 2 and each.groups[0].is_flat for each in bracketed):
@@ -53,7 +53,7 @@ def bracketed_rows(lines: list[str]) -> Iterator[Row]:
             yield from _listed(each)
 
 
-def _listed(edges: _Group) -> Iterator[Row]:
+def _listed(edges: _Group) -> Iterator[TextRow]:
     if edges.groups != edges.items:
         name = next(item for item in edges.items if isinstance(item, str))
         raise InputError(
@@ -62,8 +62,8 @@ def _listed(edges: _Group) -> Iterator[Row]:
     return (_edge(edge) for edge in edges.groups if edge.items)
 
 
-def _edge(edge: _Group) -> Row:
-    return Row(edge.line, list(map(str, edge.items)))
+def _edge(edge: _Group) -> TextRow:
+    return TextRow(edge.line, list(map(str, edge.items)))
 
 
 def _parsed(lines: list[str]) -> list[_Group]:

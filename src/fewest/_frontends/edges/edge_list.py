@@ -13,7 +13,7 @@ from ..._model.notation.alphabet import checked_symbol
 from ..._model.notation.position import split_words
 from ..._model.notation.text import plain_typography
 from .brackets import OPENING, bracketed_rows
-from .rows import Row, column_rows, data_lines
+from .rows import TextRow, column_rows, data_lines
 
 _NOUN = "(?:node|vertex|site|city|station|room|point|id|name)"
 _END_LABELS = [  # of the first end, of the second, and of either
@@ -30,7 +30,7 @@ _JOINERS = re.compile("[\u200c-\u200f]")  # unseen, so no symbol may hold one
 _LONGEST_TITLE = 8  # rows
 
 
-class Graph(NamedTuple):
+class EdgeList(NamedTuple):
     names: list[str]
     edges: list[tuple[str, str]]
     respelled: dict[str, str]  # as the file has a name that is no single word, and as `names` has it
@@ -40,7 +40,7 @@ class Graph(NamedTuple):
         return all(map(_WHOLE.fullmatch, self.names))
 
 
-def read_edge_list(text: str) -> Graph:
+def read_edge_list(text: str) -> EdgeList:
     """An edge is two names on a line or in brackets; one name alone is a site with no edge."""
     lines = data_lines(unicodedata.normalize("NFC", plain_typography(text)))
     has_brackets = any(map(OPENING.match, lines))
@@ -56,14 +56,16 @@ def read_edge_list(text: str) -> Graph:
     _refuse_strays(rows, may_have_title=below_header is None)
 
     edges = {frozenset(cells): (cells[0], cells[1]) for _, cells, _ in rows if len(cells) == 2}
-    graph = Graph(names, list(edges.values()), {as_written: name for name, as_written in spellings.items()})
+    graph = EdgeList(
+        names, list(edges.values()), {as_written: name for name, as_written in spellings.items()}
+    )
     return graph._replace(names=sorted(names, key=int)) if graph.is_numbered else graph
 
 
 # Columns
 
 
-def _below_header(rows: list[Row]) -> list[Row] | None:
+def _below_header(rows: list[TextRow]) -> list[TextRow] | None:
     """The two ends in each row. None if there is no header. What stands above one is a title."""
     uses = Counter(cell for row in rows for cell in row.cells)
     for index, header in enumerate(rows[: _LONGEST_TITLE + 1]):
@@ -85,7 +87,7 @@ def _labelled_ends(cells: list[str]) -> list[int]:
     return ends if len(ends) == 2 else []
 
 
-def _ends_over_numbers(header: Row, later: list[Row]) -> list[int]:
+def _ends_over_numbers(header: TextRow, later: list[TextRow]) -> list[int]:
     """Any words are a header if one stands above a column of numbers."""
     if len(header.cells) < 2 or any(map(_NUMBER.fullmatch, header.cells)) or not later:
         return []
@@ -100,7 +102,7 @@ def _label(cell: str) -> str:
     return re.sub(r"[\W_]", "", cell.lower())
 
 
-def _ends_of(row: Row, ends: list[int], width: int) -> Row:
+def _ends_of(row: TextRow, ends: list[int], width: int) -> TextRow:
     if not row.is_delimited and len(row.cells) > width:
         raise _too_many_names(row, "if a name has a space, put quotation marks round it")
     if len(row.cells) == 1:
@@ -108,7 +110,7 @@ def _ends_of(row: Row, ends: list[int], width: int) -> Row:
     return row._replace(cells=[row.cells[end] if end < len(row.cells) else "" for end in ends])
 
 
-def _without_counts(rows: list[Row]) -> list[Row]:
+def _without_counts(rows: list[TextRow]) -> list[TextRow]:
     """Contests put the number of sites, of edges or of both on the first line."""
     if len(rows) < 2 or not all(cell.isdecimal() and _WHOLE.fullmatch(cell) for cell in rows[0].cells):
         return rows
@@ -129,7 +131,7 @@ def _without_counts(rows: list[Row]) -> list[Row]:
     )
 
 
-def _first_two_columns(rows: list[Row]) -> list[Row]:
+def _first_two_columns(rows: list[TextRow]) -> list[TextRow]:
     """With no header. More columns must not be a site's neighbours, nor an edge's number."""
     edges = [row for row in rows if len(row.cells) > 1]
     if wide := [row for row in edges if any(row.cells[2:])]:
@@ -139,7 +141,7 @@ def _first_two_columns(rows: list[Row]) -> list[Row]:
     return [row._replace(cells=row.cells[:2]) for row in rows]
 
 
-def _has_remarks_after_the_ends(rows: list[Row]) -> bool:
+def _has_remarks_after_the_ends(rows: list[TextRow]) -> bool:
     first, second, third, *_ = (set(column) for column in zip(*(row.cells for row in rows), strict=True))
     if not all(map(_NUMBER.fullmatch, third - {""})):
         return rows[0].is_delimited and third.isdisjoint(first | second) and not _counts_up(rows)
@@ -149,12 +151,12 @@ def _has_remarks_after_the_ends(rows: list[Row]) -> bool:
     return any((other, site) not in pairs for site, other in pairs)  # neighbours list each other
 
 
-def _counts_up(rows: list[Row]) -> bool:
+def _counts_up(rows: list[TextRow]) -> bool:
     """The first column numbers the rows, and the second has names."""
     return all(_WHOLE.fullmatch(row.cells[0]) and not _WHOLE.fullmatch(row.cells[1]) for row in rows)
 
 
-def _too_many_names(row: Row, advice: str) -> InputError:
+def _too_many_names(row: TextRow, advice: str) -> InputError:
     shown = quoted(" ".join(row.cells))
     return InputError(
         f"an edge is two names, but this has {len(row.cells)}: {shown}; {advice}", line=row.line
@@ -164,7 +166,7 @@ def _too_many_names(row: Row, advice: str) -> InputError:
 # Names
 
 
-def _with_names(rows: list[Row]) -> tuple[list[Row], dict[str, str]]:
+def _with_names(rows: list[TextRow]) -> tuple[list[TextRow], dict[str, str]]:
     """Each cell as a name that a position can hold; and by name, any other way in which it was written."""
     named, spellings = [], dict[str, str]()
     for row in rows:
@@ -188,7 +190,7 @@ def _as_whole_number(cell: str) -> str:
     return str(int(float(cell))) if _FLOAT.fullmatch(cell) and float(cell).is_integer() else cell
 
 
-def _refuse_lookalikes(rows: list[Row]) -> None:
+def _refuse_lookalikes(rows: list[TextRow]) -> None:
     """Such as `Hub` and `hub.`, unless one of them also has a line of its own."""
     declared, seen = {row.cells[0] for row in rows if len(row.cells) == 1}, dict[str, str]()
     for row in rows:
@@ -206,7 +208,7 @@ def _refuse_lookalikes(rows: list[Row]) -> None:
                 )
 
 
-def _refuse_strays(rows: list[Row], *, may_have_title: bool) -> None:
+def _refuse_strays(rows: list[TextRow], *, may_have_title: bool) -> None:
     """A title or a note reads as sites of its own, and a missing value as a word among numbers."""
     uses = Counter(name for row in rows for name in row.cells)
     declared = {row.cells[0] for row in rows if len(row.cells) == 1 and uses[row.cells[0]] > 1}
@@ -228,5 +230,5 @@ def _refuse_strays(rows: list[Row], *, may_have_title: bool) -> None:
             )
 
 
-def _is_unsure_header(row: Row, uses: Counter[str]) -> bool:
+def _is_unsure_header(row: TextRow, uses: Counter[str]) -> bool:
     return [name.lower() for name in row.cells] == ["u", "v"] and all(uses[name] == 1 for name in row.cells)

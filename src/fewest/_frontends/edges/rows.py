@@ -17,7 +17,7 @@ _LINK = re.compile(r"^(\s*\d+)-(?=\d+\s*$)|\s(?:--?|<->)\s")
 ATTRIBUTES = re.compile(r"\{(?:[^{}]*:[^{}]*)?\}(?=\s*(?:[)\]]|$))")  # of an edge, as NetworkX writes them
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     line: int
     cells: list[str]
     is_delimited: bool = False  # by more than spaces, so that it is surely in columns
@@ -31,7 +31,7 @@ def data_lines(text: str) -> list[str]:
     return _NOT_DATA.sub(lambda found: found[1] or "", text).split("\n")
 
 
-def column_rows(lines: list[str]) -> list[Row]:
+def column_rows(lines: list[str]) -> list[TextRow]:
     lines = [ATTRIBUTES.sub("", line) for line in lines]
     bare = [_QUOTED.sub("", line.strip(" ")) for line in lines]
     delimiter = max(_DELIMITERS, key=lambda mark: sum(mark in line for line in bare))
@@ -43,21 +43,21 @@ def column_rows(lines: list[str]) -> list[Row]:
     ]
 
 
-def _records(lines: list[str], delimiter: str) -> Iterator[Row]:
+def _records(lines: list[str], delimiter: str) -> Iterator[TextRow]:
     reader, first = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True), 1
     try:
         for record in reader:
             if any("\n" in cell and (delimiter in cell or cell.count("\n") > 1) for cell in record):
                 raise InputError("a quotation mark is not closed", line=first)
             if any(cells := [" ".join(cell.split()) for cell in record]):
-                yield Row(first, cells, len(cells) > 1)
+                yield TextRow(first, cells, len(cells) > 1)
             first = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"this cannot be read as columns: {error}", line=first) from None
 
 
-def _at_spaces(row: Row, line: str) -> Row:
+def _at_spaces(row: TextRow, line: str) -> TextRow:
     """For a row that has one cell, unless that is one name beside an empty cell."""
     text = _LINK.sub(r"\1 ", line.strip(_DELIMITERS + " "))
     cells = [word.strip('"') for word in re.findall(r'"[^"]*"|[^\s,;]+', text)]
-    return Row(row.line, cells) if len(cells) > 1 else row
+    return TextRow(row.line, cells) if len(cells) > 1 else row

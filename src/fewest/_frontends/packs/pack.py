@@ -18,13 +18,13 @@ _XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|SokobanLevels)", re.IGNORECASE)
 _GAME_BY_SUFFIX = {".hsb": "Hexoban", ".tsb": "Trioban"}
 
 
-class Level(NamedTuple):
+class PackLevel(NamedTuple):
     line: int
     title: str
     drawing: str | InputError  # or what keeps it from being one
 
 
-def read_pack(text: str, name: str, symbols: Collection[str], has_thin_walls: bool) -> list[Level]:
+def read_pack(text: str, name: str, symbols: Collection[str], has_thin_walls: bool) -> list[PackLevel]:
     """With no `symbols`, the puzzle takes any. A level that has no title gets its number."""
     is_sokoban = SOKOBAN_SYMBOLS.issubset(symbols) and not has_thin_walls
     reader = (SokobanRowReader if is_sokoban else RowReader)(symbols, has_thin_walls)
@@ -37,7 +37,7 @@ def read_pack(text: str, name: str, symbols: Collection[str], has_thin_walls: bo
             reader.check(drawing, notes.game or usual_game, is_alone=len(found) == 1)
         except InputError as error:
             drawing = error
-        levels.append(Level(line, notes.title or str(number), drawing))
+        levels.append(PackLevel(line, notes.title or str(number), drawing))
     return levels
 
 

@@ -12,7 +12,7 @@ from ..._model.notation.notation import Notation
 from ..._model.notation.position import ANY, punctuation_in, split_words
 from ..builder.builder import Builder
 from ..puzzle import Puzzle
-from .syntax import Domain, Parser, Side, Statement
+from .syntax import Domain, Parser, PsvnSide, Statement
 
 #: The variables that must be replaced by each of their values in turn.
 Choices = dict[str, Domain]
@@ -86,7 +86,7 @@ def _assignments(choices: Choices) -> Iterator[dict[str, str]]:
     return (dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values()))
 
 
-def _constants(side: Side, values: Mapping[str, str]) -> dict[int, str]:
+def _constants(side: PsvnSide, values: Mapping[str, str]) -> dict[int, str]:
     return side.constants | {site: values[name] for site, name in side.variables.items() if name in values}
 
 

@@ -16,7 +16,7 @@ _ARROW, _MARKS = "=>", "*\\+"
 _KEYWORDS = (_ARROW, "goal", "label", "cost")
 
 
-class Side(NamedTuple):
+class PsvnSide(NamedTuple):
     """One side of a rule, or a goal, by site from 1. A site with `-` is in neither mapping."""
 
     constants: dict[int, str]
@@ -27,8 +27,8 @@ class Statement(NamedTuple):
     """A rule, or a goal, which has no right side."""
 
     line: int
-    left: Side
-    right: Side | None = None
+    left: PsvnSide
+    right: PsvnSide | None = None
     label: str = ""
     cost: int = 1
 
@@ -110,9 +110,9 @@ class Parser:
         cost = number(self._next("a cost"), "a COST", 0) if self._accept("cost") else 1
         return Statement(line, left, right, self.labels.setdefault(label.casefold(), label), cost)
 
-    def _side(self, what: str, *, is_tested: bool = True) -> Side:
+    def _side(self, what: str, *, is_tested: bool = True) -> PsvnSide:
         """A marked value is not tested. A marked variable only binds, where no other place binds it."""
-        side, sites, marked = Side({}, {}), len(self.domains), dict[int, str]()
+        side, sites, marked = PsvnSide({}, {}), len(self.domains), dict[int, str]()
         for site, values in enumerate(self._values, 1):
             word = self._next(f"the rest of {what}")
             is_marked = word[0] in _MARKS and self.symbols.get(word.casefold()) not in values

@@ -14,7 +14,7 @@ from ..._model.notation.notation import Notation, SiteText
 from ..._model.notation.position import split_words
 from ..builder.builder import Builder
 from ..puzzle import Puzzle
-from .pieces import Arrangement, Piece, PieceSet
+from .pieces import Arrangement, PieceSet, TwistedPiece
 from .turns import Turns
 
 METRICS = ("half", "quarter")
@@ -55,7 +55,7 @@ class Symbols:
             raise InputError(f"the set {quoted(each.name)} has no piece {number} in the solved position")
         return self._rings[each][number]
 
-    def matching(self, each: PieceSet, piece: Piece) -> list[str]:
+    def matching(self, each: PieceSet, piece: TwistedPiece) -> list[str]:
         """A single symbol, unless `piece` ignores more of its twist than the puzzle does."""
         ring = self.of_piece(each, piece.number)
         step = math.gcd(len(ring), piece.period)
@@ -82,7 +82,7 @@ class Symbols:
         return [name, *(f"{name}+{twist}" for twist in range(1, period))]
 
 
-def _periods(each: PieceSet, pieces: Sequence[Piece]) -> dict[int, int]:
+def _periods(each: PieceSet, pieces: Sequence[TwistedPiece]) -> dict[int, int]:
     periods: dict[int, int] = {}
     for piece in pieces:
         if periods.setdefault(piece.number, piece.period) != piece.period:

@@ -11,8 +11,8 @@ from ..._model.notation.notation import SiteText
 from ..puzzle import Puzzle
 from ..word_lines import checked_name
 from .building import Symbols, TwistyNotation, build_twisty
-from .pieces import Arrangement, Layout, Piece, PieceSet, Turn, check_permutation
-from .strict_json import Node, read_json
+from .pieces import Arrangement, PieceSet, SetLayout, Turn, TwistedPiece, check_permutation
+from .strict_json import JsonNode, read_json
 from .turns import Turns
 
 _REQUIRED = ("orbits", "defaultPattern", "moves")
@@ -32,7 +32,7 @@ def read_kpuzzle(text: str, name: str) -> Puzzle:
     turns = Turns(layout)
     for move, node in fields["moves"].members().items():
         turns.define(move, _read_turn(layout, node))
-    for move, node in fields.get("derivedMoves", Node({})).members().items():
+    for move, node in fields.get("derivedMoves", JsonNode({})).members().items():
         turns.define(move, node.text(), "move if new")
     turns.finish()
     if "name" in fields:
@@ -40,12 +40,12 @@ def read_kpuzzle(text: str, name: str) -> Puzzle:
     return build_twisty(name, _KPuzzleNotation(layout, symbols, turns))
 
 
-def _unknown_members(root: Node) -> Iterator[Node]:
+def _unknown_members(root: JsonNode) -> Iterator[JsonNode]:
     return (member for key, member in root.members().items() if key not in _REQUIRED + _OPTIONAL)
 
 
-def _read_orbits(orbits: Node) -> Layout:
-    layout = Layout()
+def _read_orbits(orbits: JsonNode) -> SetLayout:
+    layout = SetLayout()
     for orbit in orbits.items():
         fields = orbit.fields(("orbitName", "numPieces", "numOrientations"))
         name = fields["orbitName"].text()
@@ -57,7 +57,7 @@ def _read_orbits(orbits: Node) -> Layout:
     return layout
 
 
-def _by_orbit(layout: Layout, node: Node) -> Iterator[tuple[PieceSet, Node]]:
+def _by_orbit(layout: SetLayout, node: JsonNode) -> Iterator[tuple[PieceSet, JsonNode]]:
     for name, member in node.members().items():
         with node.located():
             each = layout.named(name)
@@ -65,13 +65,13 @@ def _by_orbit(layout: Layout, node: Node) -> Iterator[tuple[PieceSet, Node]]:
 
 
 def _numbers(
-    fields: dict[str, Node], key: str, each: PieceSet, most: int | None, least: int = 0
+    fields: dict[str, JsonNode], key: str, each: PieceSet, most: int | None, least: int = 0
 ) -> list[int]:
     """One number for each slot; zeros if the key is left out."""
     return fields[key].numbers(len(each.slots), least, most) if key in fields else [0] * len(each.slots)
 
 
-def _read_turn(layout: Layout, node: Node) -> Turn:
+def _read_turn(layout: SetLayout, node: JsonNode) -> Turn:
     parts = {}
     for each, member in _by_orbit(layout, node):
         fields = member.fields(("permutation",), ("orientationDelta",))
@@ -83,7 +83,7 @@ def _read_turn(layout: Layout, node: Node) -> Turn:
     return layout.turn(parts)
 
 
-def _read_pattern(layout: Layout, node: Node) -> Arrangement:
+def _read_pattern(layout: SetLayout, node: JsonNode) -> Arrangement:
     pattern = {}
     for each, member in _by_orbit(layout, node):
         fields = member.fields(("pieces",), ("orientation", "orientationMod"))
@@ -92,7 +92,7 @@ def _read_pattern(layout: Layout, node: Node) -> Arrangement:
         periods = [mod or each.twists for mod in _numbers(fields, "orientationMod", each, each.twists)]
         if misfits := [period for period in periods if each.twists % period]:
             raise fields["orientationMod"].error(f"{misfits[0]} does not divide {each.twists} orientations")
-        pattern[each] = list(map(Piece, numbers, twists, periods))
+        pattern[each] = list(map(TwistedPiece, numbers, twists, periods))
     return pattern
 
 
@@ -103,7 +103,7 @@ class _KPuzzleNotation(TwistyNotation):
     same way alike, which matters because a notation is not told the other end of the question.
     """
 
-    def __init__(self, layout: Layout, symbols: Symbols, turns: Turns) -> None:
+    def __init__(self, layout: SetLayout, symbols: Symbols, turns: Turns) -> None:
         super().__init__(symbols, turns)
         self._layout = layout
 
@@ -137,7 +137,7 @@ class _KPuzzleNotation(TwistyNotation):
             self._refuse_ignored_twists(pattern)
         return goal
 
-    def _open_entries(self, each: PieceSet, mask: Sequence[Piece]) -> list[list[str]]:
+    def _open_entries(self, each: PieceSet, mask: Sequence[TwistedPiece]) -> list[list[str]]:
         merged = _merged(mask, self.symbols.solved[each])
         allowed = {
             piece: [
@@ -150,11 +150,11 @@ class _KPuzzleNotation(TwistyNotation):
         return [allowed[piece] for piece in mask]
 
 
-def _sorted_numbers(pieces: Sequence[Piece]) -> list[int]:
+def _sorted_numbers(pieces: Sequence[TwistedPiece]) -> list[int]:
     return sorted(piece.number for piece in pieces)
 
 
-def _merged(mask: Sequence[Piece], solved: Sequence[Piece]) -> dict[int, set[int]]:
+def _merged(mask: Sequence[TwistedPiece], solved: Sequence[TwistedPiece]) -> dict[int, set[int]]:
     """For each number in a mask, the solved pieces that it covers."""
     merged = defaultdict(set)
     for cover, piece in zip(mask, solved, strict=True):
@@ -162,7 +162,7 @@ def _merged(mask: Sequence[Piece], solved: Sequence[Piece]) -> dict[int, set[int
     return merged
 
 
-def _is_mask(pattern: Sequence[Piece], solved: Sequence[Piece]) -> bool:
+def _is_mask(pattern: Sequence[TwistedPiece], solved: Sequence[TwistedPiece]) -> bool:
     """Whether each number stands for a separate group of solved pieces, its own among them, all in place."""
     merged = _merged(pattern, solved)
     return (

@@ -19,7 +19,7 @@ class PieceSet(NamedTuple):
     twists: int
 
 
-class Piece(NamedTuple):
+class TwistedPiece(NamedTuple):
     """What a slot holds. Its twist counts only modulo `period`, so a period of 1 ignores it."""
 
     number: int
@@ -28,7 +28,7 @@ class Piece(NamedTuple):
 
 
 #: The pieces of the sets that a position mentions.
-Arrangement = Mapping[PieceSet, Sequence[Piece]]
+Arrangement = Mapping[PieceSet, Sequence[TwistedPiece]]
 
 
 class Turn(NamedTuple):
@@ -72,7 +72,7 @@ def _still(periods: tuple[int, ...]) -> Turn:
     return Turn(tuple(range(len(periods))), (0,) * len(periods), periods)
 
 
-class Layout:
+class SetLayout:
     """A puzzle's sets, in order."""
 
     def __init__(self) -> None:
@@ -104,7 +104,7 @@ class Layout:
     def completed(self, given: Arrangement, first: int) -> Arrangement:
         """A solved position, in which a set left out has distinct pieces numbered from `first`."""
         return {
-            each: given.get(each) or [Piece(first + n, 0, each.twists) for n in range(len(each.slots))]
+            each: given.get(each) or [TwistedPiece(first + n, 0, each.twists) for n in range(len(each.slots))]
             for each in self.sets.values()
         }
 

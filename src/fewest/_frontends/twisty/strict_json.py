@@ -13,7 +13,7 @@ _MAX_DIGITS = 18
 _CONTAINERS: dict[type, str] = {dict: "an object", list: "a list"}
 
 
-class Node(NamedTuple):
+class JsonNode(NamedTuple):
     value: Any
     path: str = ""
 
@@ -24,12 +24,12 @@ class Node(NamedTuple):
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.path}: {cause}" if self.path else cause)
 
-    def members(self) -> dict[str, Node]:
+    def members(self) -> dict[str, JsonNode]:
         if not isinstance(self.value, dict):
             raise self._expected("an object")
-        return {key: Node(value, self._path_to(key)) for key, value in self.value.items()}
+        return {key: JsonNode(value, self._path_to(key)) for key, value in self.value.items()}
 
-    def fields(self, required: Collection[str], optional: Collection[str] = ()) -> dict[str, Node]:
+    def fields(self, required: Collection[str], optional: Collection[str] = ()) -> dict[str, JsonNode]:
         """The members of an object with known keys. A null counts as left out."""
         members = self.members()
         for key in members:
@@ -41,10 +41,10 @@ class Node(NamedTuple):
                 raise self.error(f"the key {quoted(key)} is missing")
         return present
 
-    def items(self) -> Iterator[Node]:
+    def items(self) -> Iterator[JsonNode]:
         if not isinstance(self.value, list):
             raise self._expected("a list")
-        return (Node(value, f"{self.path}[{index}]") for index, value in enumerate(self.value))
+        return (JsonNode(value, f"{self.path}[{index}]") for index, value in enumerate(self.value))
 
     def text(self) -> str:
         if not isinstance(self.value, str):
@@ -72,9 +72,9 @@ class Node(NamedTuple):
         return self.error(f"expected {kind}, found {container or json.dumps(self.value)[:60]}")
 
 
-def read_json(text: str) -> Node:
+def read_json(text: str) -> JsonNode:
     try:
-        return Node(json.loads(text, object_pairs_hook=_without_repeats, parse_int=_modest_int))
+        return JsonNode(json.loads(text, object_pairs_hook=_without_repeats, parse_int=_modest_int))
     except json.JSONDecodeError as error:
         raise InputError(f"this is not JSON: {error.msg} (column {error.colno})", line=error.lineno) from None
     except RecursionError:

@@ -10,7 +10,7 @@ from ..._model.errors import InputError, located, quoted, unknown
 from ..._model.limits import MAX_NESTING, MAX_RULE_PARTS, MAX_RULES, within_limit
 from ..._model.notation.algs import Alg, read_alg
 from ..word_lines import checked_name
-from .pieces import Layout, Turn
+from .pieces import SetLayout, Turn
 
 MAX_ORDER = 10_000
 MAX_SLOT_STEPS = 10_000_000  # slots times turns composed, in a definition or in one scramble
@@ -54,7 +54,7 @@ class _Effort:
 class Turns:
     """Call `define` for every name, then `finish`."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: SetLayout) -> None:
         self.moves: list[Power] = []
         self._still = layout.turn({})
         self._effort = _Effort(len(layout.periods))

@@ -11,7 +11,7 @@ from ..._model.notation.notation import SiteText
 from ..puzzle import Puzzle
 from ..word_lines import Line, checked_name, number, word_lines
 from .building import Illegal, Symbols, TwistyNotation, build_twisty
-from .pieces import Arrangement, Layout, turned
+from .pieces import Arrangement, SetLayout, turned
 from .scrambles import KSOLVE_METRICS, Scramble, scrambles_in
 from .turns import Turns
 from .tws_blocks import body_of, read_position, read_turn
@@ -63,9 +63,9 @@ def _names_a_metric(line: Line) -> bool:
     return len(line.words) == 1 and line.words[0] in KSOLVE_METRICS
 
 
-def _read_head(lines: Iterator[Line], name: str) -> tuple[str, Layout, Symbols]:
+def _read_head(lines: Iterator[Line], name: str) -> tuple[str, SetLayout, Symbols]:
     """Read up to the end of the solved position."""
-    layout = Layout()
+    layout = SetLayout()
     for line in lines:
         with located(line=line.number):
             command, *arguments = _checked(line)
@@ -98,7 +98,7 @@ def _checked(line: Line) -> list[str]:
     return line.words
 
 
-def _read_illegal(layout: Layout, symbols: Symbols, name: str, slot: str, *pieces: str) -> Illegal:
+def _read_illegal(layout: SetLayout, symbols: Symbols, name: str, slot: str, *pieces: str) -> Illegal:
     """As in twsearch, a piece is its rank among the solved position's numbers, which may have gaps."""
     each = layout.named(name)
     in_order = sorted({piece.number for piece in symbols.solved[each]})
@@ -118,7 +118,7 @@ def _only_scramble(text: str) -> Scramble | None:
 
 
 class _TwsNotation(TwistyNotation):
-    def __init__(self, layout: Layout, symbols: Symbols, turns: Turns) -> None:
+    def __init__(self, layout: SetLayout, symbols: Symbols, turns: Turns) -> None:
         super().__init__(symbols, turns)
         self._layout = layout
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..._model.errors import InputError, located, quoted
 from ..word_lines import Line, number
-from .pieces import Arrangement, Layout, Piece, PieceSet, Turn, check_permutation
+from .pieces import Arrangement, PieceSet, SetLayout, Turn, TwistedPiece, check_permutation
 
 _IGNORED = "?"
 
@@ -20,7 +20,7 @@ def body_of(header: Line, lines: Iterator[Line]) -> Iterator[Line]:
     raise InputError(f"this {header.words[0]} has no End", line=header.number)
 
 
-def read_position(layout: Layout, body: Iterator[Line], first: int) -> Arrangement:
+def read_position(layout: SetLayout, body: Iterator[Line], first: int) -> Arrangement:
     """A position whose pieces count from `first` in the file. They count from 1 in the result."""
     position = {}
     for each, rows in _rows_by_set(layout, body).items():
@@ -28,13 +28,15 @@ def read_position(layout: Layout, body: Iterator[Line], first: int) -> Arrangeme
             numbers = [number(word, "a piece", first) + 1 - first for word in rows[0].words]
         with located(line=rows[-1].number):
             position[each] = [
-                Piece(piece, 0, 1) if word == _IGNORED else Piece(piece, _twist(each, word), each.twists)
+                TwistedPiece(piece, 0, 1)
+                if word == _IGNORED
+                else TwistedPiece(piece, _twist(each, word), each.twists)
                 for piece, word in zip(numbers, _twist_words(rows), strict=True)
             ]
     return position
 
 
-def read_turn(layout: Layout, body: Iterator[Line], first: int) -> Turn:
+def read_turn(layout: SetLayout, body: Iterator[Line], first: int) -> Turn:
     """A `Move` counts from 1, with twists by source; a `MoveTransformation` from 0, by destination."""
     parts = {}
     for each, rows in _rows_by_set(layout, body).items():
@@ -56,7 +58,7 @@ def _twist(each: PieceSet, word: str) -> int:
     return number(word, "a twist", 0, each.twists - 1)
 
 
-def _rows_by_set(layout: Layout, body: Iterator[Line]) -> dict[PieceSet, list[Line]]:
+def _rows_by_set(layout: SetLayout, body: Iterator[Line]) -> dict[PieceSet, list[Line]]:
     """One or two rows of the right length for each set that the block names."""
     blocks: dict[PieceSet, list[Line]] = {}  # the line with the set's name, then its rows
     each = None

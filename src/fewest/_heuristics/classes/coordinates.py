@@ -19,7 +19,7 @@ _KEYS_PER_BUCKET = 4
 _SPARE_SLOTS = 0.01
 
 
-class Values(NamedTuple):
+class CoordinateValues(NamedTuple):
     numbering: Numbering
     positions: Array  # [slot] -> a position with that value. A spare slot has the solved one
     used: Array  # the slots that are not spare
@@ -58,7 +58,7 @@ class Colouring:
         kept[:, 0] += terms[:, rest, facelets.homes[rest]].sum(axis=1, dtype=np.uint64)[:, None]
         return Coordinate(np.flatnonzero(matters).astype(np.uint8), kept, numbering)
 
-    def values(self, most: int, budget: Budget) -> Values | None:
+    def values(self, most: int, budget: Budget) -> CoordinateValues | None:
         """None if there are more than so many."""
         if (listed := self._listed(most, budget)) is None:
             return None
@@ -69,7 +69,7 @@ class Colouring:
         slots = slots_of(self.coordinate([self.terms(identity)], numbering, identity[None]), 0, positions)
         by_slot = np.tile(positions[0], (numbering.slots, 1))
         by_slot[slots] = positions
-        return Values(numbering, by_slot, np.sort(slots))
+        return CoordinateValues(numbering, by_slot, np.sort(slots))
 
     def _listed(self, most: int, budget: Budget) -> tuple[Array, Array] | None:
         homes, identity = self._facelets.homes, np.arange(len(self.colours))

@@ -15,7 +15,7 @@ from ..._analysis.fingerprint import digest, goal_fingerprint, ordered_fingerpri
 from ..._analysis.group import Group
 from ..._model.guards import State
 from ..._native.arrays import Array
-from ..._native.class_table import Codes, Table, class_bound
+from ..._native.class_table import Codes, Table, class_estimate
 from ..._native.coordinates import Numbering
 from ..._native.group_search import MOST_RULES
 from ..._runtime import thresholds
@@ -123,7 +123,7 @@ class ClassHeuristic(Heuristic):
     def estimates(self, states: Array) -> Array:
         positions = map(self.position, states)
         return np.array(
-            [0 if each is None else class_bound(self.table, each) for each in positions], np.int64
+            [0 if each is None else class_estimate(self.table, each) for each in positions], np.int64
         )
 
     def covers(self, state: State) -> bool:

@@ -32,7 +32,7 @@ _SCAFFOLD_SHARE, _LEAST_SCAFFOLD = 1 / 6, 1 << 23  # of the size: bytes that onl
 Kinds = tuple[tuple[int, int, int], ...]  # orbit, how many pieces look alike, how many twists they show
 
 
-class Plan(NamedTuple):
+class ClassPlan(NamedTuple):
     subgroup: Subgroup
     rows: Array  # [facelet] -> colour
     columns: Array
@@ -73,7 +73,7 @@ class ClassSelector:
         self._units = cache(self._find_units)
         self._ways = 2 if group.can_be_inverted else 1
 
-    def plans(self, size: int, budget: Budget) -> list[Plan]:
+    def plans(self, size: int, budget: Budget) -> list[ClassPlan]:
         """For a table of up to so many bytes, best first."""
         drafts = list[_Draft]()
         for subgroup in self._subgroups:
@@ -188,7 +188,7 @@ class ClassSelector:
                         best[shape] = _Draft(merit, subgroup, one, other, joint, seen)
         return [draft for draft in best.values() if draft.columns.options]
 
-    def _rated(self, draft: _Draft) -> tuple[float, Plan]:
+    def _rated(self, draft: _Draft) -> tuple[float, ClassPlan]:
         """By the distance at which the table would be full, if it kept growing as it does near the goal."""
         group, blank = self._group, np.zeros(len(self._group.colours), np.int64)
         rows, columns = (
@@ -211,7 +211,7 @@ class ClassSelector:
         classes = draft.rows.values * float((images == images[0]).mean())
         size = classes * (draft.columns.values * self._bits / 8 * 1.045 + 32)
         filled = joint_values / (draft.rows.values * draft.columns.values)
-        plan = Plan(
+        plan = ClassPlan(
             draft.subgroup, rows, columns, draft.rows.values, draft.columns.values, self._bits, size, filled
         )
         return depth + _TIE * log(draft.columns.values) - _TIE * 4 * log(size), plan

@@ -17,8 +17,8 @@ from ..._native import class_table as kernels
 from ..._native.arrays import Array
 from ..._native.class_table import BLOCK_WORDS, LINK, SYMMETRY_BITS, UNREACHED, Codes
 from ..._runtime.run import Run
-from .coordinates import Colouring, Values, slots_of
-from .selection import Plan
+from .coordinates import Colouring, CoordinateValues, slots_of
+from .selection import ClassPlan
 
 _LEEWAY = 1.3  # over the plan's sizes, which are estimates
 _TOO_FULL = 1.7  # of the entries, if growth went on unchecked. Past it a layer would leave too few farther
@@ -31,7 +31,7 @@ class _Images(NamedTuple):
     mirrored: Array  # [member of the subgroup, slot] -> slot
 
 
-def fill(group: Group, plan: Plan, run: Run) -> dict[str, Array] | None:
+def fill(group: Group, plan: ClassPlan, run: Run) -> dict[str, Array] | None:
     """None if the plan was far out. The result holds only whole numbers, as the cache needs."""
     colourings = [Colouring(group.facelets, colours) for colours in (plan.rows, plan.columns)]
     rows, columns = (
@@ -79,7 +79,9 @@ def fill(group: Group, plan: Plan, run: Run) -> dict[str, Array] | None:
     }
 
 
-def _images(group: Group, plan: Plan, run: Run, colouring: Colouring, values: Values) -> _Images:
+def _images(
+    group: Group, plan: ClassPlan, run: Run, colouring: Colouring, values: CoordinateValues
+) -> _Images:
     symmetries = group.symmetries[list(plan.subgroup.members)]
     plain = colouring.terms(symmetries[0])
     frames = [*(plain[:, move] for move in group.facelets.undoing), *map(colouring.terms, symmetries)]

@@ -25,7 +25,7 @@ from ..abstract_distances import UNREACHED
 from ..forms import Form, group_totals
 from ..heuristic import Candidate, Heuristic, HeuristicTask
 from ..manhattan import ManhattanDistance
-from .selection import PatternSelector, Plan, can_be_tabled, table_sizes
+from .selection import PatternPlan, PatternSelector, can_be_tabled, table_sizes
 from .table import PatternTable, Rows, Skeleton
 
 _LAYOUT_VERSION = 5  # part of the cache's key: raise it when the arrays, or what they mean, change
@@ -50,19 +50,21 @@ def pattern_databases(task: HeuristicTask, most_entries: float) -> list[Candidat
 
 
 class _Builder:
-    def __init__(self, task: HeuristicTask, selector: PatternSelector, outline: Plan, splits: int) -> None:
-        """The outline has the sizes of the tables. Their pieces are shared out only if they are needed."""
-        self._task, self._selector, self._outline, self._splits = task, selector, outline, splits
+    def __init__(
+        self, task: HeuristicTask, selector: PatternSelector, rough: PatternPlan, splits: int
+    ) -> None:
+        """`rough` has the sizes of the tables. Their pieces are shared out well only if they are needed."""
+        self._task, self._selector, self._rough, self._splits = task, selector, rough, splits
 
     def candidate(self) -> Candidate:
-        entries = self._outline.entries
-        effort = 1 + _ROW_MOVE_EFFORT * self._selector.row_moves(self._outline) / max(1, entries)
+        entries = self._rough.entries
+        effort = 1 + _ROW_MOVE_EFFORT * self._selector.row_moves(self._rough) / max(1, entries)
         effort *= self._splits**2  # more splits save far less than larger tables do
         return Candidate(self._build, entries * self._splits, effort, lambda: cache.size_of(self._key) > 0)
 
     @cached_property
-    def _plan(self) -> Plan:
-        return self._selector.split_anew(self._outline, self._splits, self._task.most_groups)
+    def _plan(self) -> PatternPlan:
+        return self._selector.split_anew(self._rough, self._splits, self._task.most_groups)
 
     @cached_property
     def _tables(self) -> list[PatternTable]:
@@ -101,7 +103,7 @@ class PatternDatabases(Heuristic):
         self,
         task: HeuristicTask,
         selector: PatternSelector,
-        plan: Plan,
+        plan: PatternPlan,
         tables: list[PatternTable],
         arrays: dict[str, Array],
     ) -> None:

@@ -32,7 +32,7 @@ class Lookup(NamedTuple):
     symmetry: int
 
 
-class Plan(NamedTuple):
+class PatternPlan(NamedTuple):
     tables: tuple[Pieces, ...]
     groups: tuple[tuple[Lookup, ...], ...]  # each adds up its look-ups
     entries: int  # an estimate
@@ -75,15 +75,15 @@ class PatternSelector:
         found = self._analysis.symmetries((self._goal,))
         return [each for each in found if census(each.action.apply(self._start)) == census(self._start)]
 
-    def plan(self, most_entries: int, most_groups: int | None) -> Plan:
+    def plan(self, most_entries: int, most_groups: int | None) -> PatternPlan:
         """Tables of at most so many entries each."""
         tables = list(self._tables(most_entries))
         groups = self._compared(tables) if self.paying_sites is None else self._added(tables)
         chosen = tuple(islice(groups, most_groups))
         tables = tables[: len({lookup.table for group in chosen for lookup in group})]
-        return Plan(tuple(tables), chosen, sum(map(self._entries, tables)))
+        return PatternPlan(tuple(tables), chosen, sum(map(self._entries, tables)))
 
-    def row_moves(self, plan: Plan) -> float:
+    def row_moves(self, plan: PatternPlan) -> float:
         """About how many moves its rows have without a guard. Twists are in the rows, so it may be many."""
         rows = 0.0
         for table in plan.tables:
@@ -91,7 +91,7 @@ class PatternSelector:
             rows += self._entries(table) / factorial(min(_MOST_IN_COLUMNS, max(sizes.values())))
         return rows * sum(not rule.guard for rule in self._rules.rules)
 
-    def split_anew(self, plan: Plan, count: int, most_groups: int | None) -> Plan:
+    def split_anew(self, plan: PatternPlan, count: int, most_groups: int | None) -> PatternPlan:
         """Where tables add up: so many ways to share out the same pieces, each as compact as was found."""
         if self.paying_sites is None or len(plan.tables) == 1:
             return plan
@@ -110,7 +110,7 @@ class PatternSelector:
                 for table in split:
                     together.update(product(self._seen_through(view, table), repeat=2))
         chosen = tuple(dict.fromkeys(groups))[:most_groups]
-        return Plan(tuple(tables), chosen, sum(map(self._entries, tables)))
+        return PatternPlan(tuple(tables), chosen, sum(map(self._entries, tables)))
 
     @cached_property
     def _move_last(self) -> Pieces:

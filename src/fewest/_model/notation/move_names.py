@@ -21,14 +21,14 @@ _GROUPING = re.compile(r"[\])][0-9']|\[[^\[\]]*:\s|(?<!\S)//")
 _TWO_IN_BRACKETS = re.compile(r"""\[[^\[\],"]+,[^\[\],"]+\]""")
 
 
-class Letter(str):
+class MoveLetter(str):
     """The name of a move that is printed with no space between it and another."""
 
     __slots__ = ()
 
 
 def in_a_row(moves: Iterable[str]) -> str:
-    runs = groupby(moves, lambda move: isinstance(move, Letter))
+    runs = groupby(moves, lambda move: isinstance(move, MoveLetter))
     return " ".join(("" if are_letters else " ").join(run) for are_letters, run in runs)
 
 

@@ -137,4 +137,4 @@ def attribute(t: Translation, owner: Value, name: Value) -> Value:
 
 
 def count_a_turn(t: Translation) -> None:
-    t.count_a_turn()
+    t.count_a_turn(may_be_endless=True)

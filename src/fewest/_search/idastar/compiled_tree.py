@@ -11,7 +11,7 @@ import numpy as np
 from ..._model.costs import Cost
 from ..._native import descent as kernels
 from ..._native import entries
-from ..._pycompile.program import MOST_MOVES, ROLES, Program, disagreement
+from ..._pycompile.program import MOST_MOVES, ROLES, CompiledProgram, disagreement
 from ..._runtime import thresholds
 from ..._runtime.run import Run
 from ..._stores.frontiers.compiled import lengthened, marked_keys, vast_totals
@@ -22,7 +22,7 @@ from .functions import PathTree
 
 
 class CompiledTree(PathTree):
-    def __init__(self, program: Program, run: Run) -> None:
+    def __init__(self, program: CompiledProgram, run: Run) -> None:
         self._program, self._run, self._slices = program, run, Slices(run.budget)
         self.keeps_order = not program.has_own_order
         self.using = ("compiled", "lower_bound") if "bound" in program.drafts else ("compiled",)

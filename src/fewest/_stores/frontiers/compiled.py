@@ -12,7 +12,7 @@ from ..._native import entries
 from ..._native import graph as kernels
 from ..._native.arrays import Array
 from ..._native.heap import WAITING
-from ..._pycompile.program import MOST_MOVES, ROLES, Program, disagreement
+from ..._pycompile.program import MOST_MOVES, ROLES, CompiledProgram, disagreement
 from ..._pycompile.refusal import BailOutError
 from ..._runtime import thresholds
 from ..._runtime.pausing import Pausable
@@ -28,7 +28,7 @@ _FIRST_MOVES = 512  # that a batch has room for
 _SPARE_TIMES, _MOST_SPARE_BYTES = 100, 1 << 30
 
 
-def marked_keys(program: Program, run: Run, *, with_goals: bool) -> StateTable:
+def marked_keys(program: CompiledProgram, run: Run, *, with_goals: bool) -> StateTable:
     question, table = program.plan.request.question, StateTable(program.key_layout.words, run)
     goals = question.functions.keys_of(question.goal_states or ()) if with_goals else ()
     for keys, mark in (goals, entries.GOAL_MARK), (question.avoid, entries.AVOID_MARK):
@@ -59,7 +59,7 @@ def lengthened(array: Array, used: int, length: int, run: Run) -> Array:
 class CompiledGraph(Graph):
     def __init__(
         self,
-        program: Program,
+        program: CompiledProgram,
         run: Run,
         *,
         seeks_goal: bool,

@@ -10,6 +10,8 @@ only if they tie. So a move is tight if it is no earlier than its target's best,
 from __future__ import annotations
 
 import math
+import struct
+import sys
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
@@ -271,14 +273,14 @@ class PlainGraph(Graph):
 
     def path_test(self) -> Pausable[PathTest]:
         yield from self._mark_first_path()
-        total = _exact(self._sought) if self._depths is None else self._goal_depth - 1
+        total = self._left_after(0) if self._depths is None else self._goal_depth - 1
         return PathTest(_TightSpace(self._weighed_steps, self._problem), None, self._confirms, total)
 
     def _confirms(self, states: list[Any], _left: Any) -> bool:
         node = self._node_of(states[0])
         if node == ROOT or (self._depths is not None and node not in self._depths):
             return False
-        for _ in self._finishes(node):
+        for _ in () if self._verdicts[node] else self._finishes(node):
             self._budget.check()
         return self._verdicts[node] == _FINISHES
 
@@ -288,12 +290,17 @@ class PlainGraph(Graph):
         return self._nodes.get(state if key is None else key(state), ROOT)
 
     def _weighed_steps(self, state: Any) -> list[tuple[Step, Any]]:
-        """A weight is exact and above 0, whatever the cost is: the rise in total, or else one move."""
+        """Differences of floats do not add up, so a move weighs the fall in what is left; or else 1."""
         node, totals = self._node_of(state), self._totals
         moves = self._tight_moves(node, state)
         if self._depths is not None:
             return [(step, 1) for step, _ in moves]
-        return [(step, _exact(totals[after]) - _exact(totals[node])) for step, after in moves]
+        left, sought = self._left_after(totals[node]), self._sought
+        return [(step, left - self._left_after(totals[to])) for step, to in moves if totals[to] <= sought]
+
+    def _left_after(self, total: Cost) -> int:
+        """A whole number that falls as the total rises, and is 0 only at the goal's."""
+        return 0 if total == self._sought else 1 + _in_order_as_int(self._sought) - _in_order_as_int(total)
 
     def _tight_moves(self, node: int, state: Any) -> list[tuple[Step, int]]:
         """In move order, with the nodes that they lead to. `state` is any that the node stands for."""
@@ -358,12 +365,9 @@ def graph_among(
     return PlainGraph(problem, [start for start in question.starts if key_of(start) in keys], run.aside())
 
 
-def _exact(total: Cost) -> Cost:
-    if type(total) is int:
-        return total
-    from fractions import Fraction  # it is slow to import
-
-    return Fraction(total)
+def _in_order_as_int(total: Cost) -> int:
+    """The bits of floats that are not negative are in the order of their values."""
+    return int.from_bytes(struct.pack(">d", min(total, sys.float_info.max)))
 
 
 def checked_estimate(value: Any) -> Cost:

@@ -1,4 +1,4 @@
-"""Aiming the bounds at a goal that comes with each question. `bounds.py` has their two forms.
+"""Fitting the heuristics to a goal that comes with each question. `heuristics.py` has their two forms.
 
 A state's *key* is the sum of its atoms' potentials, so a move changes it by one difference for each piece:
 
@@ -43,12 +43,14 @@ def journeys_in(key: int) -> int:
 
 
 @inline
-def projected_bound(projections: Projections, sight: Sight, key: int) -> int:
+def projected_estimate(projections: Projections, sight: Sight, key: int) -> int:
     return i64(sight.first[_place(projections, 0, key)]) + i64(sight.second[_place(projections, 1, key)])
 
 
 @inline
-def aim(terms: PairTerms, ends: Array, forward: I64, backward: I64, scratch: Scratch) -> tuple[Sight, Sight]:
+def fit_to_ends(
+    terms: PairTerms, ends: Array, forward: I64, backward: I64, scratch: Scratch
+) -> tuple[Sight, Sight]:
     """Fill in each side's potentials for a start and a goal."""
     start, goal, projections = ends[0], ends[1], terms.projections
     here = scratch.atoms[0, : _list_atoms(terms.journeys, start, scratch.atoms[0])]
