@@ -15,10 +15,9 @@ from oracles.tasks import each_heuristic, for_heuristics
 import fewest
 from fewest._analysis.narrowing import is_within
 from fewest._frontends.puzzle import Variant
+from fewest._heuristics import kinds
 from fewest._heuristics.costed_patterns import costed_patterns
-from fewest._heuristics.deadlocks import deadlock_tables
 from fewest._heuristics.gaps import gap_heuristic
-from fewest._heuristics.matching import matching_heuristic
 from fewest._native.heuristics import DEAD_END
 from fewest._planner.context import task_of
 from fewest._planner.few_pieces import FewPiecesView
@@ -46,7 +45,7 @@ def checked_piece_bounds(game, puzzle):
     kept = [position for position, state in states.items() if is_within(state, space.cells.domains)]
     assert costs.keys() <= set(kept)
     found = {"dead sites"} if len(kept) < len(states) else set()
-    for kind in matching_heuristic, deadlock_tables:
+    for kind in [*kinds.WITHOUT_TABLES, *kinds.WITH_TABLES]:
         for heuristic in each_heuristic(kind, view.heuristic_task):
             estimates = heuristic.estimates(space.pack(map(states.get, kept)))
             assert (estimates <= [costs.get(position, DEAD_END) for position in kept]).all()
@@ -162,6 +161,15 @@ def test_thirty_pancakes_need_only_their_gaps():
     assert (result.stats.using, result.stats.start_bound) == (("bonds",), gaps)
     assert result.length - gaps in (0, 1, 2)
     assert fewest.check(fewest.load("pancake:30"), stack, result.moves)
+
+
+def test_dear_moves_do_not_pass_for_many_gaps(thresholds, free_tables):
+    thresholds(TABLE_SIZES=(2000,), CLASS_SIZES=())
+    builder = fewest.Builder("dear flips", symbols=range(1, 9), sites=8)
+    for size in range(2, 9):
+        builder.move(f"flip{size}", take={site: size + 1 - site for site in range(1, size + 1)}, cost=20)
+    found = fewest.solve(builder.build(), "2 4 6 8 1 3 5 7", range(1, 9), method="heuristic")
+    assert found.cost == 160 and "patterns" in found.stats.using
 
 
 def test_top_spin():

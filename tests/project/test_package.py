@@ -102,7 +102,7 @@ EACH_METHOD = [
     ([*EIGHT, "--method", "table"], "bidirectional (hashed)"),
     (["solve", EXAMPLES / "turning-maze.toml", "--method", "bidirectional"], "astar (hashed"),
     (
-        ["solve", "cube:3", "--scramble", "R U F D L B R2 U' F2", "--method", "heuristic"],
+        ["solve", "cube:3", "--scramble", "R U F D L B R2 U' F2 L", "--method", "heuristic"],
         "idastar (travel, patterns)",
     ),
     ([*EIGHT, "--work-dir", "work"], "bidirectional (disk"),

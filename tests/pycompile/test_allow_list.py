@@ -391,10 +391,10 @@ def test_a_file_that_is_reloaded_in_place(tmp_path):
 @pytest.mark.parametrize(
     "part",
     [
-        "layouts.Layout.fitting",
+        "layouts.StateLayout.fitting",
         "expressions.evaluate",
         "constants.Constants.laid_out",
-        "program.Program.check",
+        "program.CompiledProgram.check",
     ],
 )
 def test_a_fault_in_the_translator_is_a_refusal(part, monkeypatch):

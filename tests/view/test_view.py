@@ -240,7 +240,7 @@ def progress_output(monkeypatch, seconds, on_terminal):
     stream.isatty = lambda: on_terminal
     monkeypatch.setattr(sys, "stderr", stream)
     monkeypatch.setattr(progress, "monotonic", lambda: next(clock))
-    with progress.Progress() as shown:
+    with progress.ProgressLine() as shown:
         for depth, _ in enumerate(seconds):
             shown.update(depth, 50_000, lambda: 3 << 20)
     return stream.getvalue()
@@ -265,14 +265,14 @@ def test_plain_progress_writes_a_line_every_ten_seconds(monkeypatch, on_terminal
 @pytest.mark.parametrize(("seconds", "said"), [(0.2, "1 second"), (150, "2 minutes"), (3e5, "3 days")])
 def test_progress_tells_the_time_left(seconds, said, monkeypatch, capsys):
     monkeypatch.setattr(progress, "_PLAIN_SECONDS", 0)
-    progress.Progress().update(17, 5, lambda: 1, seconds)
+    progress.ProgressLine().update(17, 5, lambda: 1, seconds)
     assert capsys.readouterr().err.endswith(f", about {said} left at this depth\n")
 
 
 def test_heavy_libraries_load_only_when_needed():
     code = (
         "import sys; from fewest._view import page, plot, progress, svg\n"
-        "svg.story_svg(svg.Story([], [(1, 2)])); progress.Progress().update(1, 1, lambda: 1)\n"
+        "svg.story_svg(svg.Story([], [(1, 2)])); progress.ProgressLine().update(1, 1, lambda: 1)\n"
         "assert not {'rich', 'matplotlib', 'numpy'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -72,6 +72,9 @@ class GapHeuristic(Heuristic):
         )
         return estimates
 
+    def moves_at_start(self) -> float:
+        return self.at_start() / max(1, min(rule.cost for rule in self.task.analysis.rules.rules))
+
     def form(self) -> Form:
         return Form(adjacencies=self._adjacencies)
 

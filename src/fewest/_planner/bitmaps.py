@@ -54,7 +54,7 @@ def rank_count(task: Task, layers: MemoryLayers, run: Run) -> int | None:
 
 
 def is_vast(task: Task, layers: MemoryLayers) -> bool:
-    """Pieces that change places with no blank to wait for, in more ways than plain Python could visit."""
+    """Whether this is a permutation puzzle with no blank, and too large for plain Python."""
     if task.exact is None or not layers.total:
         return False
     structure = task.exact.structure

@@ -62,7 +62,7 @@ class Context:
 
     def __init__(self) -> None:
         self.heuristics: HeuristicPool | None = None  # of the last large search
-        self.distances: tuple[Hashable, Layers] | None = None  # after what they are to
+        self.distances: tuple[Hashable, Layers] | None = None  # a goal, and the layers back from it
         self.questions_ahead = 1.0  # about how many questions a table that is built now will serve
 
     @classmethod

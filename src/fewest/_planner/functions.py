@@ -179,7 +179,7 @@ class FunctionMethods:
         )
 
     def _compiled(self, program: CompiledProgram) -> Ending:
-        """All that may bail out is done here, while there is still another way."""
+        """Paths are followed here too, so that plain Python can still take over if compiled code gives up."""
         if self._options.method == "heuristic":
             from .._search.idastar.compiled_tree import CompiledTree
 

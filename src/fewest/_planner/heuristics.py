@@ -55,7 +55,7 @@ class HeuristicPool:
     def has_many_gaps(self) -> bool:
         """Then the goal is too far to meet in the middle, and no table of a few pieces says as much."""
         gaps = [each for each in self.best.members if isinstance(each, GapHeuristic)]
-        return any(each.at_start() >= thresholds.MANY_GAPS for each in gaps)
+        return any(each.moves_at_start() >= thresholds.MANY_GAPS for each in gaps)
 
     def count(self, work: float) -> None:
         self._work += work
@@ -98,7 +98,7 @@ class HeuristicPool:
         return False
 
     def _built(self, candidate: Candidate, run: Run) -> Heuristic | None:
-        """An exclusive table makes room for the next, and comes back if that fails."""
+        """Any exclusive table is freed first, and is loaded again if this fails."""
         kind = self._exclusive_kind()
         replaced = self._in_use.pop(kind).candidate if kind else None
         self.best = Maximum(self.task, ()) if replaced else self.best

@@ -78,7 +78,7 @@ class Planner:
         return ending
 
     def _as_one_of_a_loop(self, question: Question) -> Solutions | None:
-        """Once small questions about these rules have added up, the kernel for pairs gets the first try."""
+        """After several small questions about these rules, try the kernel for pairs first."""
         options = self.options
         if options.method != "auto" or options.work_dir is not None or not self.bulk.suits_pairs(question):
             return None
@@ -142,7 +142,8 @@ class Planner:
         if not starts or first.has_costs or any(each.kin != first.kin for each in questions):
             return None
         task, options = task_of(first, starts), Options(max_moves=self.options.whole_limit, first=False)
-        most_goals = 0 if task.goal.patterns else thresholds.LARGE_GOALS  # each start would have its own
+        # An open goal is written out for one start's pieces, so with several the search runs forward only.
+        most_goals = 0 if task.goal.patterns else thresholds.LARGE_GOALS
         self.run.progress.restart()
         allowance, searches = self._plain.allowance, list[Bidirectional]()
 

@@ -75,7 +75,7 @@ class SideBySide(Search):
     def __init__(
         self, first: Search, second: Callable[[], Search], share: float, run: Run, *, spare_bytes: int = 0
     ) -> None:
-        """The second gets that share of the first's work, while it leaves so many bytes for each state.
+        """The second gets `share` times the first's work, and waits unless `spare_bytes` a state are free.
 
         With a share below 1 it is only a safeguard, and does not begin until the first has had a head start.
         """
@@ -124,7 +124,7 @@ class SideBySide(Search):
         progress, watching = (
             self._run.progress,
             WATCHER.set(None),
-        )  # its depths would be taken for the first's
+        )  # or its depth would show as the first's
         before = progress.work
         try:
             ending = _step_within_memory(self._second)

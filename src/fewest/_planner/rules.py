@@ -77,7 +77,7 @@ class RuleMethods:
     # Small questions
 
     def _in_plain_python(self) -> Stage | None:
-        """Until the kernels would repay their loading; not at all if a question like this outgrew it."""
+        """Until loading the kernels would pay. It is skipped if the last question like this outgrew it."""
         last = self._context.heuristics
         is_like_last = self._task.exact and last and (last.task.cells is not None or self._suits(last))
         if not (allowance := self._plain.allowance) or is_like_last:
@@ -86,7 +86,7 @@ class RuleMethods:
         return Stage(search, lambda: self._plain.goes_on(search.next_work, allowance))
 
     def _with_vast_costs(self) -> Stage | None:
-        """Only Python's integers hold their totals. Any other question needs the kernels from here on."""
+        """If totals could overflow 64 bits, stay in Python. If not, the later methods use the kernels."""
         if self._task.has_vast_costs:
             return Stage(self._last or self._blind(self._task.plain_space()))
         Context.lasting.has_paid_for_kernels = True
@@ -117,7 +117,7 @@ class RuleMethods:
     # Large questions
 
     def _with_more_goals(self) -> Stage | None:
-        """At this size more goals are worth listing, which may open a second side."""
+        """List the states of an open goal again, with a higher cap, so that a backward side may start."""
         if self._has_macro_moves or not self._task.exact or self._last_method != "breadth_first":
             return None
         return Stage.up_to(
@@ -156,7 +156,7 @@ class RuleMethods:
         return Stage(SideBySide(astar, lambda: second, thresholds.BESIDE_ASTAR, self._run))
 
     def _deep_and_narrow(self) -> Stage | None:
-        """So deep a search with so few positions is no tree, and is quickest as it is. So is a game's."""
+        """Go on unchanged with a game, or a deep search of few states: IDA* and symmetry would not help."""
         assert self._last is not None
         is_deep = self._last_method != "astar" and self._last.proved > thresholds.LONG
         return Stage(self._last) if is_deep or not self._task.exact else None
@@ -269,7 +269,7 @@ class RuleMethods:
         return AStar(frontier, starts, options, self._run)
 
     def _improving(self, search: AStar, pool: HeuristicPool) -> AStar:
-        """A* looks up every state afresh, so it takes only a table that prunes, or that sees farther."""
+        """A* adopts a new table if it finds dead ends, or says more of the start than has been proved."""
         from .._stores.frontiers.packed import PackedFrontier
 
         frontier, pool.uses = search.frontier, self._context.questions_ahead
@@ -319,7 +319,7 @@ class RuleMethods:
 
     @property
     def _may_deepen(self) -> bool:
-        """A tree with free moves has no bottom."""
+        """Whether IDA* may run. It needs plain rules, and no move that costs nothing."""
         exact = self._task.exact
         return self._may_use_heuristics and exact is not None and not exact.rules.has_free_moves
 

@@ -88,7 +88,7 @@ class AStar(Search):
 def among(
     question: FunctionQuestion, keys: set[Any], has_free_moves: bool, options: Options, run: Run
 ) -> Ending:
-    """The answer, from another search's word on which states its paths pass through."""
+    """Plain A*, held to the keys of the states on the best paths that another search found."""
     graph = graph_among(question, keys, run, has_free_moves=has_free_moves, keeps_costs=options.every)
     return finished(AStar(graph, question.starts, options, run.aside()).to_the_end())
 

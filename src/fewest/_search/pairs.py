@@ -81,7 +81,7 @@ def solve_pairs(
 
 
 def may_be_disproved(analysis: Analysis, ends: Array) -> Array:
-    """For [question, end, site] -> symbol. No proof parts states with the same pieces and no invariant."""
+    """For [question, end, site] -> symbol. Only other pieces or an invariant can prove a goal unreachable."""
     if not len(ends) or analysis.invariants(tuple(ends[0, 0].tolist())):
         return np.ones(len(ends), bool)
     structure = analysis.structure

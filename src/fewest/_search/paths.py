@@ -75,7 +75,7 @@ class Paths:
         return paths
 
     def count(self, start: Any, total: int) -> int:
-        """Ways flow forward, from the states with most left to go. A canonical state carries its images'."""
+        """Forward, in order of falling cost to go. A canonical state counts for all its images."""
         arriving: dict[int, list[tuple[Batch, Numbers]]] = {total: [(self.space.pack([start]), [1])]}
         while True:
             left = max(arriving)

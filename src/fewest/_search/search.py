@@ -45,7 +45,7 @@ class Search(ABC):
 
     @property
     def next_work(self) -> float:
-        """A guess, where that step is no small part of the search."""
+        """A guess at the work of the next step; 0 if steps are small."""
         return 0
 
     @property

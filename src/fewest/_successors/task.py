@@ -114,7 +114,7 @@ class Task:
         return walks_of(self.relaxation.structure, self.roles, self.goal) if is_exact else None
 
     def piece_space(self, live: Domains, *, takes_any: bool, symmetries: Sequence[Rule] = ()) -> CellSpace:
-        """On cells, with macro moves if there are walks. No state outside `live` may reach a goal."""
+        """On cells, with macro moves if the mover walks. States outside `live` must be dead ends."""
         from .macro_moves import MacroPlan, MacroSpace
 
         if self.walks is None:

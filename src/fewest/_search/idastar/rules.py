@@ -61,7 +61,7 @@ class IdaStar(Search):
         self._branching = sum(len(moves.states) for moves in space.forward(self._root[None]))
         self._stride = self._cut = 0  # the second is the depth of the tickets
         self._last_nodes, self._last_work, self._growth = 0, 0.0, float(_QUICK_GROWTH)
-        self._cheapest: tuple[int, list[int]] | None = None  # the solution in hand, after its cost
+        self._cheapest: tuple[int, list[int]] | None = None  # the cost and moves of the best so far
 
     @property
     def using(self) -> tuple[str, ...]:

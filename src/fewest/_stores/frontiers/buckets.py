@@ -1,5 +1,6 @@
 """A queue of packed states: a hash table of the best costs, a bucket for each estimate, a log of arrivals.
 
+An *arrival* is a row with a state, its parent and its cost so far.
 The latest arrivals leave a bucket first, which breaks ties towards depth. They leave in batches, so a state
 may be expanded before its cost is final. It is then expanded again.
 """
@@ -123,7 +124,7 @@ class BucketQueue:
         )
 
     def learn_from(self, failed: BucketQueue, spent_before: int) -> None:
-        """A search from a state at that cost met no goal in time, so its states must be reached sooner."""
+        """A dive met no goal in time, so a later one skips its states unless it gets there for less."""
         arrivals = np.concatenate(failed._log)
         states = self._states_of(arrivals)
         self._spent.assign(states, failed.spent_on(states) + spent_before - 1)

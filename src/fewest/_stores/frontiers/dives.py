@@ -1,4 +1,4 @@
-"""Whether a state lies on a cheapest path, once A* knows one such path, without the rest of its last tie.
+"""Whether a state lies on a cheapest path, without expanding every state whose estimate ties with it.
 
 A state that is not on the known path gets a *dive*: a search of its own within what is left. No state is
 nearer to a goal than the total less the cost at which A* reached it. So under that heuristic all that a dive

@@ -26,7 +26,7 @@ class PathTest(NamedTuple):
 
 
 class Frontier(ABC):
-    """States wait in order of their *estimate*: the cost so far, plus the heuristic's value."""
+    """States wait in order of their *estimate*, f: the cost so far, g, plus the heuristic's value, h."""
 
     using: tuple[str, ...]  # for the statistics
     has_heuristic: bool

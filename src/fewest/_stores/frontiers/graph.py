@@ -36,7 +36,7 @@ class Graph(Frontier):
         """
 
     def probe(self, ceiling: Cost) -> Pausable[None]:
-        """Take each estimate in move order, since it may be the last, while these passes cost little."""
+        """Try a depth-first pass at each estimate, since it may be the answer, until that gets costly."""
         walked = 0
         while (
             self.has_heuristic and self.least <= ceiling and self.least < math.inf and not self.met_free_move
