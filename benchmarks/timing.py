@@ -160,4 +160,6 @@ class Bench:
             levels = ["--levels", EXAMPLES / "sokoban-levels.xsb", "--metric", "pushes", "--any"]
             self.once([*FEWEST, "solve", "sokoban", *levels, "--method", "heuristic"])
             self.once([*FEWEST, "solve", EXAMPLES / "ricochet.toml"])
+            self.once([*FEWEST, "solve", "sokoban", "--batch", self.file("warm-up", "#@$.#/#####\n" * 20)])
+            self.once([*FEWEST, "generate", "sokoban", "#?$.#", "--place=@=1", "--distance=1"])
             self.once([*FEWEST, "solve", EXAMPLES / "turning-maze.toml", "--method", "bidirectional"])

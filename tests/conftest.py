@@ -21,8 +21,8 @@ os.environ["FEWEST_CACHE"] = str(ROOT / ".pytest_cache" / "fewest")
 # The oracles' long runs, and whatever starts a cluster, a browser or an install.
 SLOW = """
     admissibility allow_list browser budget classes compiling counted_work damaged_foreign_files designing
-    disk failures few_pieces_and_gaps game_properties graphs idastar input kernels known_answers max_cost
-    package pairs properties structured translator types
+    disk failures few_pieces_and_gaps game_properties generate graphs idastar input kernels known_answers
+    max_cost package pairs properties small_levels structured translator types
 """
 
 
@@ -95,10 +95,13 @@ def no_earlier_questions():
 
 @pytest.fixture
 def thresholds(monkeypatch):
-    """Sets some of `_runtime/thresholds.py` for one test. It is the one way to force a path."""
+    """Sets some of `_runtime/thresholds.py` for one test. It is the one way to force a path.
+
+    Small levels would get around that path, so they are off unless named.
+    """
 
     def change(**values):
-        for name, value in values.items():
+        for name, value in {"WORTH_SMALL_LEVELS": math.inf, **values}.items():
             monkeypatch.setattr(f"fewest._runtime.thresholds.{name}", value)
 
     return change

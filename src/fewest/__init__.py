@@ -15,6 +15,7 @@ if _typing.TYPE_CHECKING:
     from ._api.distance_table import Table
     from ._api.distances import distances
     from ._api.explore import explore
+    from ._api.generate import Level, generate
     from ._api.load import load, loads
     from ._api.results import Exploration, Replay, Result
     from ._api.sample import sample
@@ -34,6 +35,7 @@ __all__ = [
     "Builder",
     "Exploration",
     "FewestError",
+    "Level",
     "Notation",
     "Puzzle",
     "Replay",
@@ -45,6 +47,7 @@ __all__ = [
     "distances",
     "explore",
     "from_function",
+    "generate",
     "load",
     "loads",
     "sample",
@@ -63,6 +66,7 @@ _HOMES = {
     "_api.distances": ["distances"],
     "_api.explore": ["explore"],
     "_api.load": ["load", "loads"],
+    "_api.generate": ["Level", "generate"],
     "_api.results": ["Exploration", "Replay", "Result"],
     "_api.sample": ["sample"],
     "_api.solution_graph": ["solution_graph"],

@@ -34,10 +34,10 @@ class Rearrangements:
             self._orbits(analysis.structure) if isinstance(analysis, Analysis) else _regions(analysis.rules)
         )
         lone = [site for site, *others in regions if not others and len(rules.domains[site]) > 1]
-        self._parts = [part for part in [*regions, lone] if len(part) > 1]
+        self.parts = [part for part in [*regions, lone] if len(part) > 1]
         if only_conserved:
-            self._parts = regions
-        self._fixed = sorted(set(range(len(like))).difference(*self._parts))
+            self.parts = regions
+        self._fixed = sorted(set(range(len(like))).difference(*self.parts))
         self._census = self._census_of(like)
 
     def __contains__(self, state: Any) -> bool:
@@ -50,19 +50,19 @@ class Rearrangements:
 
     def listed(self, most: int) -> list[State] | None:
         """None if there may be more."""
-        held = [Counter(self._like[site] for site in part) for part in self._parts]
+        held = [Counter(self._like[site] for site in part) for part in self.parts]
         orders = (factorial(each.total()) // prod(map(factorial, each.values())) for each in held)
         if self._twists or prod(orders) > most:
             return None
-        sites = list(chain(*self._parts))
+        sites = list(chain(*self.parts))
         states = (self._with(sites, list(chain(*each))) for each in product(*map(_orders, held)))
         return [state for state in states if state in self]
 
     def shuffled(self, generator: random.Random) -> State:
         """Uniformly; but it may not be one of them."""
-        sources = [source for part in self._parts for source in generator.sample(part, len(part))]
+        sources = [source for part in self.parts for source in generator.sample(part, len(part))]
         return self._with(
-            list(chain(*self._parts)), [generator.choice(self._piece(self._like, s)) for s in sources]
+            list(chain(*self.parts)), [generator.choice(self._piece(self._like, s)) for s in sources]
         )
 
     def _orbits(self, structure: Structure) -> list[list[int]]:
@@ -86,7 +86,7 @@ class Rearrangements:
     def _census_of(self, state: State) -> list[object]:
         return [
             [state[site] for site in self._fixed],
-            *(sorted(self._piece(state, s) for s in p) for p in self._parts),
+            *(sorted(self._piece(state, s) for s in p) for p in self.parts),
         ]
 
     def _with(self, sites: Sequence[int], symbols: Sequence[int]) -> State:

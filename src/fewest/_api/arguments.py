@@ -23,9 +23,11 @@ def variant_of(
     puzzle: Puzzle, metric: str | None, moves: Moves | None, avoid: Avoid, without: Moves
 ) -> Variant:
     _check_is_a_puzzle(puzzle)
-    if (chosen := None if moves is None else _names(moves)) == ():
+    if (chosen := None if moves is None else names_in(moves)) == ():
         raise InputError("--moves names no move")
-    return Variant(metric, chosen, tuple(map(puzzle._avoided, _listed(puzzle, avoid))), _names(without or ()))
+    return Variant(
+        metric, chosen, tuple(map(puzzle._avoided, _listed(puzzle, avoid))), names_in(without or ())
+    )
 
 
 def ends_of(puzzle: Puzzle, start: Any, goal: Any, scramble: Moves | None = None) -> tuple[Any, Any]:
@@ -52,7 +54,7 @@ def _listed(puzzle: Puzzle, avoid: Any) -> list[Any]:
     return [] if avoid is None else unnested(avoid)
 
 
-def _names(moves: Moves) -> tuple[str, ...]:
+def names_in(moves: Moves) -> tuple[str, ...]:
     return tuple(plain_typography(moves).replace(",", " ").split() if isinstance(moves, str) else moves)
 
 

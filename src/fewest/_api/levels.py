@@ -26,17 +26,20 @@ class Start(NamedTuple):
             return error
 
 
-def starts_in(puzzle: Puzzle, text: str, path: str | os.PathLike[str]) -> list[Start]:
+def starts_in(puzzle: Puzzle, text: str, path: str | os.PathLike[str], extra: str = "") -> list[Start]:
+    """The drawings may also have the `extra` symbols."""
     from .._frontends.packs.pack import read_pack
 
     if not puzzle._has_drawings:
         raise InputError("levels need a rule puzzle: a function's states have no drawing")
     starts = []
-    for line, title, drawing in read_pack(
-        text, os.fspath(path), puzzle.symbols, puzzle._style.has_thin_walls
+    for line, title, drawing, is_one_line in read_pack(
+        text, os.fspath(path), puzzle.symbols and (*puzzle.symbols, *extra), puzzle._style.has_thin_walls
     ):
         try:
-            position = drawing if isinstance(drawing, InputError) else puzzle._drawn(drawing)
+            position = (
+                drawing if is_one_line or isinstance(drawing, InputError) else puzzle._drawn(drawing, extra)
+            )
         except InputError as error:
             position = error
         starts.append(Start(line, title, position))
@@ -50,9 +53,14 @@ def is_level_file(name: object) -> bool:
     return isinstance(name, str | os.PathLike) and os.fspath(name).lower().endswith(SUFFIXES)
 
 
-def drawn_in(puzzle: Puzzle, path: str | os.PathLike[str]) -> Any:
+def names_a_level_file(given: object) -> bool:
+    """In Python, text that names no file may still be a position."""
+    return is_level_file(given) and (not isinstance(given, str) or os.path.exists(given))
+
+
+def drawn_in(puzzle: Puzzle, path: str | os.PathLike[str], extra: str = "") -> Any:
     with located(file=os.fspath(path)):
-        first, *others = starts_in(puzzle, read_text(path), path)
+        first, *others = starts_in(puzzle, read_text(path), path, extra)
         if others:
             raise InputError(f"it holds {len(others) + 1} levels, not one; a pack is solved with --levels")
         if isinstance(first.position, InputError):
@@ -62,10 +70,9 @@ def drawn_in(puzzle: Puzzle, path: str | os.PathLike[str]) -> Any:
 
 
 def as_start(puzzle: Puzzle, start: Any) -> Any:
-    """In Python, text that names no file may still be a position, and a function's state may be anything."""
+    """A function's state may be anything."""
     if isinstance(start, AnyOf) and (puzzle._has_drawings or len(start.positions) > 1):
         raise InputError(
             "any_of can be the start of solve, solutions, solution_graph and distances, but not here"
         )
-    is_file = is_level_file(start) and (not isinstance(start, str) or os.path.exists(start))
-    return drawn_in(puzzle, start) if is_file and puzzle._has_drawings else start
+    return drawn_in(puzzle, start) if names_a_level_file(start) and puzzle._has_drawings else start

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self
 
 from .._model.costs import Cost
@@ -26,8 +27,11 @@ class _Answer:
         status: Any
         moves: list[str]
         path: list[Any]
-        _question: Question | None
-    _question = None
+
+    @cached_property
+    def _question(self) -> Question | None:
+        pose: Callable[[], Question] | None = vars(self).get("_pose")
+        return pose() if pose else None
 
     def __bool__(self) -> bool:
         return bool(self.status == "solved")
@@ -37,6 +41,10 @@ class _Answer:
 
     def _to(self, question: Question) -> Self:
         vars(self)["_question"] = question
+        return self
+
+    def _to_be_posed(self, pose: Callable[[], Question]) -> Self:
+        vars(self)["_pose"] = pose
         return self
 
     def _story(self) -> Story:

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 from .._analysis.rearrangements import mover_in
 from .._frontends.puzzle import Puzzle, Variant
 from .._model.checkpoints import with_checks
+from .._model.design import Amount
 from .._model.errors import InputError, memory_as_budget
 from .._model.goal import Goal, Pattern
-from .._model.question import OMITTED
+from .._model.levels import Opened
+from .._model.question import OMITTED, Question
 from .._model.rule_question import RuleQuestion
 from .._model.rules import only
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .._planner.context import relaxation_of
 from .._planner.sampling import Sample, Sampler
+from .._runtime.budget import OutOfMemoryError
 from .._runtime.run import Run
 from .arguments import Avoid, Moves, ends_of, variant_of
 from .levels import as_start
@@ -28,7 +32,7 @@ def sample(
     puzzle: Puzzle[StateT],
     start: Any = OMITTED,
     *,
-    distance: int | Literal["max", "unreachable"],
+    distance: Amount | Literal["max", "unreachable"],
     count: int = 1,
     seed: int | None = None,
     goal: Any = OMITTED,
@@ -41,12 +45,14 @@ def sample(
     memory: int | str | None = None,
     timeout: float | None = None,
 ) -> list[StateT]:
-    """Draw different positions, uniformly from those at one distance from the goal.
+    """Draw different positions, uniformly from those at some distance from the goal.
+
+    Where a grid game's positions are too many for that, the generator finds some, but not uniformly.
 
     Args:
         puzzle: From `load`, `loads`, `from_function` or a `Builder`.
         start: Draw only from what this position reaches.
-        distance: A number of moves, "max" for the farthest, or "unreachable" for dead ends.
+        distance: A number of moves, the least and the most, "max" for the farthest, or "unreachable".
         count: How many to draw.
         seed: The same seed draws the same positions.
         goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
@@ -73,7 +79,8 @@ def sample(
     variant, run = variant_of(puzzle, metric, moves, avoid, without), Run.within(threads, memory, timeout)
     start, sampler = as_start(puzzle, start), Sampler(distance, count, seed, run)
     with run.budget.in_force(), memory_as_budget():
-        return list(with_checks(draw(sampler, puzzle, start, goal, variant, same_pieces).positions))
+        drawn = draw(sampler, puzzle, start, goal, variant, same_pieces).positions
+        return [position for position, _ in with_checks(drawn)]
 
 
 def draw(
@@ -82,13 +89,30 @@ def draw(
     question = table_question(puzzle, start, goal, variant)
     if isinstance(question, RuleQuestion):
         question = _with_the_mover_anywhere(question)
-    if same_pieces:
-        if not isinstance(question, RuleQuestion):
-            raise InputError("--same-pieces needs a rule puzzle: a function's states have no pieces")
-        if question.spelling.shows_symbols:  # blocks are never lost, and their parts cannot be dealt
-            return sampler.with_the_same_pieces(question)
-    is_from_start = start is not None or (question.has_start and is_level(puzzle, question))
-    return sampler.from_the_start(question) if is_from_start else sampler.from_the_goal(question)
+    if same_pieces and not isinstance(question, RuleQuestion):
+        raise InputError("--same-pieces needs a rule puzzle: a function's states have no pieces")
+    # Blocks are never lost, and their parts cannot be dealt.
+    deals = same_pieces and isinstance(question, RuleQuestion) and question.spelling.shows_symbols
+    is_from_start = not deals and (start is not None or (question.has_start and is_level(puzzle, question)))
+    opened = partial(_opened, puzzle, question, start, goal, variant)
+    try:
+        if not deals and not is_from_start:
+            return sampler.from_the_goal(question)
+        with sampler.sparing(question, opened):
+            if deals and isinstance(question, RuleQuestion):
+                return sampler.with_the_same_pieces(question, opened)
+            return sampler.from_the_start(question)
+    except (OutOfMemoryError, MemoryError) as error:
+        shortage = error.with_traceback(None)  # which held the table
+    if (generated := sampler.generated(question, opened, is_from_start=is_from_start)) is None:
+        raise shortage
+    return generated
+
+
+def _opened(puzzle: Puzzle, question: Question, start: Any, goal: Any, variant: Variant) -> Opened | None:
+    opened = puzzle._open_game(start, goal, variant)
+    has_walls = isinstance(question, RuleQuestion) and any(len(each) == 1 for each in question.rules.domains)
+    return opened if opened and (opened.takes_walls or not has_walls) else None
 
 
 def _with_the_mover_anywhere(question: RuleQuestion) -> RuleQuestion:

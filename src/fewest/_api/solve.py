@@ -15,6 +15,7 @@ from .._model.notation.text import read_text
 from .._model.question import OMITTED, Question
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
+from .._planner.levels import SmallLevels
 from .._planner.planner import Planner
 from .._runtime.budget import OverrunError
 from .._runtime.outputs import PAGE, FileName
@@ -24,6 +25,7 @@ from .answers import Attempt, invalid, unanswered, worded
 from .arguments import Avoid, Moves, ends_of, pose, pose_each, variant_of
 from .levels import Start, as_start, starts_in
 from .results import Result
+from .small_levels import LevelsAsData
 
 if TYPE_CHECKING:
     from .._planner.tables import DistanceTable
@@ -100,8 +102,11 @@ def solve(
     run = Run.within(threads, memory, timeout)
     try:
         with run.budget.in_force():
-            questions = pose_each(puzzle, start, goal, variant, scramble)
-            (result,) = _from_the_best(questions, options, run, opened(table, puzzle))
+            small = SmallLevels(options, run) if table is None and scramble is None else None
+            result = LevelsAsData(puzzle, goal, variant, small).answer(start)
+            if result is None:
+                questions = pose_each(puzzle, start, goal, variant, scramble)
+                (result,) = _from_the_best(questions, options, run, opened(table, puzzle))
     except OverrunError as error:
         return unanswered(str(error))
     if result and html is not None:
@@ -182,11 +187,21 @@ def solve_many(
     results: list[Result] = []
     try:
         with run.budget.in_force(), Planner(options, run) as planner:
-            lines = [_level(each, posed, levels) for each in with_checks(pack)]
-            for number, entry in with_checks(enumerate(entries, 1)):
-                start, _ = ends_of(puzzle, entry, OMITTED)
-                with located(file=f"start {number}"):
-                    lines.append(posed(as_start(puzzle, start)))
+            given = [each.position for each in pack] or [
+                ends_of(puzzle, each, OMITTED)[0] for each in entries
+            ]
+            levels_as_data = LevelsAsData(
+                puzzle, goal, variant, SmallLevels(options, run) if table is None else None
+            )
+            lines: list[Question | Result] = []
+            for index, small in with_checks(enumerate(levels_as_data.answers(given, titles))):
+                if small is not None:
+                    lines.append(small)
+                elif pack:
+                    lines.append(_level(pack[index], posed, levels))
+                else:
+                    with located(file=f"start {index + 1}"):
+                        lines.append(posed(as_start(puzzle, given[index])))
             questions = [line for line in lines if isinstance(line, Question)]
             outcomes = planner.solve_all(questions, opened(table, puzzle))
             for line, title in zip(lines, titles, strict=True):

@@ -6,21 +6,22 @@ import sys
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, pairwise
+from functools import cached_property, partial
+from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._api.answers import Attempt, invalid, unanswered, worded
 from .._api.arguments import pose
 from .._api.levels import Start, is_level_file, starts_in
 from .._api.results import Result
+from .._api.small_levels import SKIPPED, LevelsAsData
 from .._frontends.batch import Case, read_batch
 from .._frontends.puzzle import Puzzle, Variant
-from .._model.board import Board
 from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.notation.drawing import WALL
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
+from .._planner.levels import SmallLevels
 from .._planner.planner import Planner
 from .._runtime import thresholds
 from .._view.progress import ProgressLine
@@ -85,13 +86,29 @@ class BatchCommand:
         with located(file=_name_of(path)):
             starts = starts_in(self.puzzle, shared.read_input(path), path)
         with shared.searching() as progress:
-            lines = [self._level(path, start) for start in starts]
-            runs = self._answers(lines, [start.title for start in starts])
+            runs = self._answers_to_levels(path, starts)
             code = self._print(runs if report is None else _reported(runs, report), progress, SUCCESS)
             if report is not None and not report.examine():
                 progress.erase()
                 complain("the budget ran out before some of the report's figures; it says which")
         return code
+
+    def _answers_to_levels(self, path: str, starts: list[Start]) -> Iterator[Sequence[Answer]]:
+        """Small ones go out at once. A larger one is posed with those after it, to share its tables."""
+        small = self._as_data.answers([start.position for start in starts], [start.title for start in starts])
+        waiting = zip(starts, small, strict=True)
+        for start, answer in waiting:
+            if answer is not None:
+                yield [answer]
+                continue
+            part = [(start, answer), *islice(waiting, self._lines_at_once())]
+            lines = [self._level(path, each) if known is None else known for each, known in part]
+            yield from self._answers(lines, [each.title for each, _ in part])
+
+    @cached_property
+    def _as_data(self) -> LevelsAsData:
+        search = SmallLevels(self.planner.options, self.planner.run) if self.table is None else None
+        return LevelsAsData(self.puzzle, self.goal, self.variant, search)
 
     def _parts(self, path: str) -> Generator[list[Case]]:
         with shared.input_file(path) as file, located(file=_name_of(path)):
@@ -110,6 +127,10 @@ class BatchCommand:
         if self.table is None and not self.puzzle._has_levels:
             with suppress(OutOfBudgetError, MemoryError):  # each line will then report it
                 known = self._answered_as_pairs(cases, self._line(path, cases[0]))
+        if not known and self.puzzle._has_drawings:
+            starts = [SKIPPED if case.refusal or case.goal or case.metric else case.start for case in cases]
+            small = enumerate(self._as_data.answers(starts, [None] * len(starts)))
+            known = {index: answer for index, answer in small if answer is not None}
         return [
             known[index] if index in known else self._line(path, case) for index, case in enumerate(cases)
         ]
@@ -205,7 +226,7 @@ def _reported(runs: Iterator[Sequence[Answer]], report: Report) -> Iterator[Sequ
 def _refuse_rows(cases: list[Case], lines: list[Line]) -> None:
     """The rows of one drawing read as boards of one row each. A row of bare wall is surely no level."""
     top = list(zip(cases[:_TALLEST_DRAWING], lines, strict=False))
-    rows = [case for case, line in top if isinstance(line, RuleQuestion) and _is_one_row(line.spelling.board)]
+    rows = [case for case, line in top if "/" not in case.start and _is_one_row(line)]
     walls = [case for case, _ in top if set(case.start) == {WALL}]
     doubt = "--batch takes a whole board from each line; if these are the rows of a drawing, use --levels"
     if walls and (rows or len(walls) > 1):
@@ -214,8 +235,12 @@ def _refuse_rows(cases: list[Case], lines: list[Line]) -> None:
         raise InputError(f"{doubt}, and if not, put a blank line after each", line=rows[0].line)
 
 
-def _is_one_row(board: Board) -> bool:
-    return board.columns == board.sites
+def _is_one_row(line: Line) -> bool:
+    question = line._question if isinstance(line, Result) else line
+    return (
+        isinstance(question, RuleQuestion)
+        and question.spelling.board.columns == question.spelling.board.sites
+    )
 
 
 def _name_of(path: str) -> str:

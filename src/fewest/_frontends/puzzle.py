@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Generic, NamedTuple
 
 from .._model.errors import InputError, unknown
+from .._model.levels import Opened, OpenLevel
 from .._model.notation.drawing import USUAL_STYLE, WALL, Style
 from .._model.notation.position import as_text
 from .._model.notation.text import read_text
@@ -75,6 +76,14 @@ class Puzzle(ABC, Generic[StateT]):
     def _pose(self, start: Any, goal: Any, variant: Variant) -> Question:
         """The question for this start and goal, where None means the puzzle's own."""
 
+    def _open_level(self, start: Any, goal: Any, variant: Variant) -> OpenLevel | None:
+        """The same as data for a game that other starts share. None if it has no such form."""
+        return None
+
+    def _open_game(self, position: Any, goal: Any, variant: Variant) -> Opened | None:
+        """The rules for every level on this position's board. None if they cannot be stated so."""
+        return None
+
     def _ends(self, start: Any, goal: Any) -> tuple[Any, Any]:
         """A public call's start and goal, as `_pose` takes them."""
         return None if start is OMITTED else start, None if goal is OMITTED else goal
@@ -125,9 +134,9 @@ class Puzzle(ABC, Generic[StateT]):
             else as_text(position)
         )
 
-    def _drawn(self, text: str) -> Any:
+    def _drawn(self, text: str, extra: str = "") -> Any:
         """The position that a drawing stands for."""
-        return self._style.read(text, (*self.symbols, WALL) if self.symbols else None).text
+        return self._style.read(text, (*self.symbols, WALL, *extra) if self.symbols else None).text
 
     def _blank(self) -> Any:
         """What to draw where there is no start or goal."""

@@ -1,6 +1,6 @@
 """What earlier questions learned. It saves work and bears on the choice of method, never on an answer.
 
-for the thread   the analyses of its last few sets of rules, with all that hangs on them; compiled functions
+for the thread   the analyses of its last few sets of rules, with all that hangs on them; what was compiled
 for one call     one set of heuristics with their tables, and one whole space of distances
 """
 
@@ -17,6 +17,7 @@ from .._analysis.analysis import Analysis
 from .._analysis.games import GameAnalysis, as_game
 from .._model.function_question import Functions
 from .._model.game import AnyRules
+from .._model.levels import OpenGame
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._model.rules import Rules
@@ -27,6 +28,7 @@ from .tiering import Tiering
 if TYPE_CHECKING:
     from .._pycompile.compilation import Compilation
     from .._stores.layers.layers import Layers
+    from .._stores.level_arrays import CompiledGame
     from .heuristics import HeuristicPool
 
 
@@ -50,6 +52,8 @@ class _Lasting(threading.local):
     def __init__(self) -> None:
         self.of_rules = lru_cache(maxsize=thresholds.REMEMBERED_RULES)(_first_of_rules)
         self.of_functions: WeakKeyDictionary[Functions, OfFunctions] = WeakKeyDictionary()
+        self.of_games: WeakKeyDictionary[OpenGame, CompiledGame] = WeakKeyDictionary()
+        self.levels = self.explained_levels = 0  # see `levels.py`
         self.has_paid_for_kernels = self.has_paid_for_compiler = False
 
 

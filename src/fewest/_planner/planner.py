@@ -1,6 +1,7 @@
 """The planner of one call: it takes questions, and hands each to the methods that suit it.
 
 one question    in a loop, the kernel for pairs; a proof; then the methods of `rules.py` or `functions.py`
+small levels    inside one kernel, before they are even posed: `levels.py`
 many            first what they can share, in `bulk.py`
 a whole space   `spaces.py`, for `explore`, tables and `distances`
 """

@@ -50,6 +50,7 @@ class Budget:
         """Now and then, `on_poll` is called with a way to read the bytes in use."""
         self._given_memory = None if memory is None else parse_size(memory)
         self._deadline = self._last_deadline = time.monotonic() + _seconds(timeout, "the timeout")
+        self.has_timeout = timeout is not None
         self.is_answering = False  # only then is overdue work held to the time for each question
         self.last_asked, self.last_refused, self._last_used = time.monotonic(), -math.inf, math.inf
         self._seconds_each = _seconds(timeout_each, "--timeout-each")
@@ -92,6 +93,16 @@ class Budget:
             yield
         finally:
             CHECK.reset(entered)
+
+    @contextmanager
+    def sparing(self, size: int) -> Iterator[None]:
+        """For a method that has a stand-in. It gets only so many more bytes, unless memory was given."""
+        whole = self._memory
+        self._memory = self._given_memory or min(whole, self._used() + size)
+        try:
+            yield
+        finally:
+            self._memory = whole
 
     def check_if_overdue(self) -> None:
         """A search stops best at a check of its own, so this acts only after a while without one."""

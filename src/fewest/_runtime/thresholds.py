@@ -113,7 +113,22 @@ WORTH_A_PACKED_WALK = 2_000  # steps down a saved table
 WORTH_PAIR_TABLES = 1_000  # questions with goals of their own
 MOST_LINES = 20_000  # of a batch file, that are solved together
 
+# Small levels.
+WORTH_SMALL_LEVELS = 8  # in a pack, or asked one by one, from which they repay loading the kernels
+WORTH_LEVEL_PAIRS = 2000  # expansions, after which a table for pairs of pieces repays its making
+MOST_LEVEL_STATES = 500_000  # past which a level goes to the general search
+MOST_EXPLAINED_LEVELS, MOST_EXPLAINED_STATES = 12, 1000  # unsolvable ones, for which a proof is looked for
+LEVELS_PER_ROUND, LEVELS_PER_SHARE = 128, 16  # that are read together, and that one thread is handed
+
+# The generator, whose work is counted in moves made.
+MOST_PLACINGS = 20_000  # of the pieces on the same walls and marks, up to which all are valued at once
+MOST_SURVEY_MOVES = 400_000  # past which only one start is solved
+MOVES_PER_TRY = 1000  # what choosing a candidate costs
+CHAINS, MOVES_PER_TURN = 8, 2_000_000  # of annealing, which take turns
+MOST_MOVES_IN_VAIN = 500_000_000  # after which it gives up, if it has no timeout
+
 # Samples.
+SAMPLE_TABLE_BYTES = 400 << 20  # for all that a start reaches, where the generator can stand in
 MOST_REARRANGED = 200_000  # positions with the same pieces, that are listed
 SAMPLE_TRIES = 2_000  # positions that may miss in a row
 SHUFFLES_PER_TRY = 200  # most rearrangements of a game with consequences are not at rest

@@ -48,14 +48,24 @@ class ProgressLine:
     def update(
         self, depth: int, positions: int, bytes_in_use: Callable[[], int], seconds_left: float | None = None
     ) -> None:
+        def line(seconds: float) -> str:
+            rate = abbreviated(round(positions / seconds))
+            left = "" if seconds_left is None else f", about {_duration(seconds_left)} left at this depth"
+            return (
+                f"depth {depth}: {counted(positions, 'position')}, {rate}/s, {_memory(bytes_in_use())}{left}"
+            )
+
+        self.show(line)
+
+    def show(self, text: Callable[[float], str]) -> None:
+        """The text is made from the seconds so far, and only if it is time to write."""
         now = monotonic()
         if now < self._due:
             return
-        self._due = now + (_PLAIN_SECONDS if self._plain else _REDRAW_SECONDS)
-        rate = abbreviated(round(positions / (now - self._started)))
-        line = f"depth {depth}: {counted(positions, 'position')}, {rate}/s, {_memory(bytes_in_use())}"
-        if seconds_left is not None:
-            line += f", about {_duration(seconds_left)} left at this depth"
+        self._due, line = (
+            now + (_PLAIN_SECONDS if self._plain else _REDRAW_SECONDS),
+            text(now - self._started),
+        )
         if not self._plain:
             self._redraw(line)
         elif sys.stderr is not None:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..._model.errors import InputError
+from ..._model.errors import InputError, unknown
 from ..._model.goal import Goal, Pattern
 from ..._model.notation.spelling import Spelling
+from ..._model.question import COUNT_MOVES
+from ..puzzle import Variant
 from .conditions import Condition
 from .moves import Move
 from .placement import Placement
@@ -48,3 +50,33 @@ class Definition(NamedTuple):
     avoid: Stated
     metrics: tuple[str, ...]  # the first is the default
     notes: tuple[str, ...]  # of likely slips
+
+    def avoided(self, variant: Variant) -> list[Stated]:
+        return [self.avoid, *(Stated.read(each, self.spelling) for each in variant.avoided())]
+
+    def priced_moves(self, variant: Variant) -> Iterator[tuple[Move, int]]:
+        """Those that the variant has, if only in some places."""
+        moves = self.moves
+        priced = [metric for move in moves for metric in move.cost.by_metric]
+        metric = variant.chosen_metric(self.metrics, priced)
+        moves = tuple(move for move in moves if move.metrics is None or metric in move.metrics)
+        if variant.moves is not None or variant.without:
+            self._check_choice(variant, moves)
+            moves = tuple(
+                m for m in moves if any(variant.keeps(m.group, n) for n in m.names(self.spelling.board))
+            )
+        return ((move, 1 if variant.metric == COUNT_MOVES else move.cost.under(metric)) for move in moves)
+
+    def _check_choice(self, variant: Variant, moves: Sequence[Move]) -> None:
+        if self.spelling.names_moves_as_played:
+            option = "--without" if variant.moves is None else "--moves"
+            raise InputError(
+                f"{option} does not apply to this puzzle, whose moves are named as they are played"
+            )
+        groups = {move.group for move in moves}
+        names = set[str]().union(*(move.names(self.spelling.board) for move in moves))
+        for wanted in (*(variant.moves or ()), *variant.without):
+            if wanted not in groups and wanted in dict(self.after):
+                raise InputError(f"{wanted} is a consequence, not a move, so it cannot be chosen or left out")
+            if wanted not in groups and names.isdisjoint([wanted, wanted.removesuffix("1")]):
+                raise unknown("move", wanted, sorted(groups) + sorted(names))

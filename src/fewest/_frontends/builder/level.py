@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..._model.board import ThinWalls
 from ..._model.checkpoints import with_checks
-from ..._model.errors import InputError, located, unknown
+from ..._model.errors import InputError, located
 from ..._model.game import Action, AnyRules, Consequence, Game
 from ..._model.goal import Goal, Pattern, exactly
 from ..._model.guards import Guard, State
 from ..._model.notation.ground import BARE
 from ..._model.notation.move_names import placed_name
 from ..._model.pictured import GoalDescription
-from ..._model.question import COUNT_MOVES
 from ..._model.rules import Rule, Rules
 from ..._model.stencil import Surface
 from ..puzzle import Variant
@@ -85,7 +84,7 @@ class Level:
 
     def _rules(self, variant: Variant) -> AnyRules:
         """A `Game` only where plain `Rules`, of which far more can be derived, cannot state them."""
-        priced = list(self._priced_moves(variant))
+        priced = list(self._definition.priced_moves(variant))
         actions = [
             action for move, cost in with_checks(priced) for action in self._actions(move, cost, variant)
         ]
@@ -108,20 +107,8 @@ class Level:
 
     def _avoided(self, variant: Variant) -> tuple[Pattern, ...]:
         with located(part="avoid"):
-            given = [Stated.read(each, self._definition.spelling) for each in variant.avoided()]
-            goals = map(self.goal, [self._definition.avoid, *given])
+            goals = map(self.goal, self._definition.avoided(variant))
             return tuple(pattern for goal in goals for pattern in goal.as_patterns)
-
-    def _priced_moves(self, variant: Variant) -> Iterator[tuple[Move, int]]:
-        """Those that the variant has, if only in some places."""
-        moves = self._definition.moves
-        priced = [metric for move in moves for metric in move.cost.by_metric]
-        metric = variant.chosen_metric(self._definition.metrics, priced)
-        moves = tuple(move for move in moves if move.metrics is None or metric in move.metrics)
-        if variant.moves is not None or variant.without:
-            self._check_choice(variant, moves)
-            moves = tuple(m for m in moves if any(variant.keeps(m.group, n) for n in m.names(self._board)))
-        return ((move, 1 if variant.metric == COUNT_MOVES else move.cost.under(metric)) for move in moves)
 
     def _actions(self, move: Move, cost: int, variant: Variant) -> Iterator[Action]:
         when = move.when.pattern(self._board, self._surface, self._alphabet) if move.when else None
@@ -135,18 +122,4 @@ class Level:
         """The names by which its moves can be left out."""
         if self.spelling.names_moves_as_played:
             return []
-        return list(dict.fromkeys(move.group for move, _ in self._priced_moves(variant)))
-
-    def _check_choice(self, variant: Variant, moves: Sequence[Move]) -> None:
-        if self.spelling.names_moves_as_played:
-            option = "--without" if variant.moves is None else "--moves"
-            raise InputError(
-                f"{option} does not apply to this puzzle, whose moves are named as they are played"
-            )
-        groups = {move.group for move in moves}
-        names = set[str]().union(*(move.names(self._board) for move in moves))
-        for wanted in (*(variant.moves or ()), *variant.without):
-            if wanted not in groups and wanted in dict(self._definition.after):
-                raise InputError(f"{wanted} is a consequence, not a move, so it cannot be chosen or left out")
-            if wanted not in groups and names.isdisjoint([wanted, wanted.removesuffix("1")]):
-                raise unknown("move", wanted, sorted(groups) + sorted(names))
+        return list(dict.fromkeys(move.group for move, _ in self._definition.priced_moves(variant)))

@@ -49,23 +49,29 @@ class Rewriting(NamedTuple):
 
     def actions(self, name: str, cost: int, board: Board, surface: Surface) -> Iterator[Action]:
         placement = self.placement
-        labels = self.labels(board)
-        for direction in placement.directions:
-            like = Rule((), (), (), cost, self._stem(name, direction), self._naming(()), must_change=True)
+        for direction, like, place in self.placings(name, cost, board):
             if self.is_everywhere:
                 rules = placement.written_out(board, surface, (direction,))
                 yield Action(like, everywhere=Consequence(name, tuple(rules)))
-            elif placement.has_rays:
+            elif place is None:
                 yield from (Action(like, ray=ray) for ray in placement.rays(board, direction))
             else:
-                for place in with_checks(placement.places(board, direction)):
-                    if labels:
-                        named = like._replace(
-                            name=like.name + labels[place], naming=like.naming if self.letters else None
-                        )
-                    else:
-                        named = like._replace(naming=self._naming(place))
-                    yield from map(Action, placement.rules_at(place, surface, named))
+                yield from map(Action, placement.rules_at(place, surface, like))
+
+    def placings(self, name: str, cost: int, board: Board) -> Iterator[tuple[Direction, Rule, Place | None]]:
+        """In move order, each with an empty rule that names and prices it. Rays have no one place."""
+        placement, labels = self.placement, self.labels(board)
+        for direction in placement.directions:
+            like = Rule((), (), (), cost, self._stem(name, direction), self._naming(()), must_change=True)
+            if self.is_everywhere or placement.has_rays:
+                yield direction, like, None
+                continue
+            for place in with_checks(placement.places(board, direction)):
+                if labels:
+                    naming = like.naming if self.letters else None
+                    yield direction, like._replace(name=like.name + labels[place], naming=naming), place
+                else:
+                    yield direction, like._replace(naming=self._naming(place)), place
 
     def names(self, name: str, board: Board) -> set[str]:
         """Those that do not depend on the position."""

@@ -90,15 +90,28 @@ class Placement(NamedTuple):
         return [Ray(self.stencil, origin) for origin in origins(board, direction, *self.stencil.overhang)]
 
     def rules_at(self, place: Place, surface: Surface, like: Rule) -> Iterator[Rule]:
-        return self.stencil.stretched(len(place) - self.stencil.shortest).rules_at(place, surface, like)
+        return self.stencil_for(place).rules_at(place, surface, like)
+
+    def stencil_for(self, place: Place) -> Stencil:
+        """With its run, if any, as long as the place needs."""
+        return self.stencil.stretched(len(place) - self.stencil.shortest)
 
     def written_out(self, board: Board, surface: Surface, directions: tuple[Direction, ...]) -> list[Rule]:
         """Its ground rules in move order, each length of a run apart."""
+        places = with_checks(self.every_place(board, surface, directions))
+        return [rule for place in places for rule in self.rules_at(place, surface, UNNAMED)]
+
+    def every_place(
+        self, board: Board, surface: Surface | None, directions: tuple[Direction, ...]
+    ) -> list[Place]:
+        """With no surface, a run may cover any site."""
         if not self.has_rays:
             places = [place for direction in directions for place in self.places(board, direction)]
         else:
             rays = [ray for direction in directions for ray in self.rays(board, direction)]
-            lengths = [ray.possible_repeats(surface) for ray in rays]
+            lengths = [
+                ray.possible_repeats(surface) if surface else ray.repeats(lambda _: True) for ray in rays
+            ]
             within_limit(sum(map(len, lengths)), MAX_RULES, "places and lengths for one run")
             within_limit(sum(map(sum, lengths)), MAX_RULE_PARTS, "sites tested by all lengths of one run")
             places = [
@@ -106,11 +119,7 @@ class Placement(NamedTuple):
                 for ray, possible in zip(rays, lengths, strict=True)
                 for repeats in possible
             ]
-        return [
-            rule
-            for place in with_checks(dict.fromkeys(places))
-            for rule in self.rules_at(place, surface, UNNAMED)
-        ]
+        return list(dict.fromkeys(places))
 
 
 def _listed(stencil: Stencil, board: Board, at: object) -> tuple[Place, ...]:

@@ -4,24 +4,31 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from ..._model.errors import InputError, quoted
 from ..._model.limits import MAX_RULES, within_limit
 from ..._model.notation.drawing import WALL
+from ..._model.notation.legend import Legend
 from ..._model.notation.notation import Notation
 from ..._model.notation.position import ANY
 from ..builder.builder import Builder
+from ..builder.rule_puzzle import PuzzleFamily
 from ..puzzle import Puzzle
+from .blocks import BlockGame, BlockLevel, Slide
 from .lettered import EMPTY, Cell, Lettered, check_same_size, read_lettered
 
 Shape = tuple[Cell, ...]  # offsets from the block's first cell
 _STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 _SQUARE = ((0, 0), (0, 1), (1, 0), (1, 1))
+_USUAL_SHAPES = {_SQUARE, ((0, 0),), ((0, 0), (0, 1)), ((0, 0), (1, 0))}  # so that most boards share one game
+_MOST_OPEN_SITES, _MOST_OPEN_BLANKS = 64, 6  # past these, the routes take longer to list than a level's own
 
 
 def klotski() -> Puzzle:
-    return Builder.family("Klotski", _level, metrics=("piece", "slide", "step"))
+    return PuzzleFamily("Klotski", _level, ("piece", "slide", "step"), None, _level_of=_open_level)
 
 
 def _read(text: str) -> Lettered:
@@ -63,6 +70,37 @@ def _level(text: str, metric: str | None) -> Puzzle:
                     put={board.number(cell) + 1: symbol for cell, symbol in after.items()},
                 )
     return builder.build(goal=notation.usual_goal(), notation=notation)
+
+
+def _open_level(text: str, metric: str | None) -> BlockLevel | None:
+    board = _read(text)
+    shapes = {letter: _shape(letter, cells) for letter, cells in board.blocks().items()}
+    blanks, has_usual_goal = board.cells.count(EMPTY), _SQUARE in shapes.values() and not board.columns % 2
+    is_small = len(board.cells) <= _MOST_OPEN_SITES and 0 < blanks <= _MOST_OPEN_BLANKS
+    if not has_usual_goal or not is_small or ANY in board.cells:
+        return None
+    kinds = sorted(_USUAL_SHAPES.union(shapes.values()))
+    blocks = _open_game(board.rows, board.columns, tuple(kinds), blanks, metric)
+    by_letter = {letter: kinds.index(shape) for letter, shape in shapes.items()}
+    return BlockLevel(blocks, board, by_letter, Legend(floor=EMPTY), by_letter=False)
+
+
+@lru_cache(maxsize=16)
+def _open_game(
+    rows: int, columns: int, shapes: tuple[Shape, ...], blanks: int, metric: str | None
+) -> BlockGame:
+    def numbers(cells: Iterable[Cell]) -> list[int]:
+        return [row * columns + column for row, column in cells]
+
+    floor = set(product(range(rows), range(columns)))
+    slides = [
+        Slide(kind, f":{route}", numbers(cells), numbers(_moved(cells, offset)), numbers(sorted(swept)))
+        for first, (kind, shape) in product(sorted(floor), enumerate(shapes))
+        if floor.issuperset(cells := _moved(shape, first))
+        for route, offset, swept in _journeys(cells, floor, blanks, metric)
+    ]
+    (home,) = numbers([(rows - 2, columns // 2 - 1)])
+    return BlockGame(rows * columns, len(shapes), slides, (shapes.index(_SQUARE), home))
 
 
 class _Journey(NamedTuple):

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
-from functools import partial
-from itertools import pairwise, permutations
+from functools import lru_cache, partial
+from itertools import pairwise, permutations, product
 from math import isqrt
 from typing import NamedTuple
 
 from ..._model.errors import InputError, quoted, unknown
 from ..._model.notation.drawing import WALL
+from ..._model.notation.legend import Appearance, Legend
 from ..._model.notation.notation import Notation
 from ..._model.notation.position import ANY
 from ..builder.builder import Builder
+from ..builder.rule_puzzle import PuzzleFamily
 from ..puzzle import Puzzle
+from .blocks import BlockGame, BlockLevel, Slide
 from .lettered import EMPTY, Cell, Lettered, check_same_size, read_lettered
 
 _USUAL_RED = "A"
+_USUAL_SHAPES = set(product([False, True], [2, 3]))  # so that most boards share one game
+_MOST_OPEN_SITES = 100
 _LISTED = re.compile(r"\s*[0-9]+ (\S{36}) [0-9]+\s*")  # Fogleman's database: moves, board, positions
 
 
@@ -32,7 +37,9 @@ class _Car(NamedTuple):
 
 
 def rush_hour(red: str | None = None) -> Puzzle:
-    return Builder.family("Rush Hour", partial(_level, red), metrics=("slide", "step"))
+    return PuzzleFamily(
+        "Rush Hour", partial(_level, red), ("slide", "step"), None, _level_of=partial(_open_level, red)
+    )
 
 
 def _read(text: str, spellings: dict[str, str]) -> Lettered:
@@ -82,7 +89,8 @@ def _other_red(board: Lettered, red: str) -> str | None:
     return next(iter(usual + middle[::-1] + elsewhere), None)
 
 
-def _level(chosen: str | None, text: str, metric: str | None) -> Puzzle:
+def _traffic(chosen: str | None, text: str) -> tuple[Lettered, list[_Car], _Car, dict[str, str]]:
+    """The board, its cars, the red one, and how it spells the floor and walls."""
     letter, typed = chosen or _USUAL_RED, _read(text, {})
     _read(text, {"o": EMPTY}).check_has_room()
     other = _other_red(typed, letter)
@@ -99,6 +107,49 @@ def _level(chosen: str | None, text: str, metric: str | None) -> Puzzle:
             else "; name another with rush-hour:red="
         )
         raise InputError(f"the board needs the red car, {letter}, lying along a row{hint}")
+    return board, cars, red, spellings
+
+
+def _open_level(chosen: str | None, text: str, metric: str | None) -> BlockLevel | None:
+    board, cars, red, spellings = _traffic(chosen, text)
+    if ANY in board.cells or len(board.cells) > _MOST_OPEN_SITES:
+        return None
+    shapes = {car.letter: (car.horizontal, board.cells.count(car.letter)) for car in cars}
+    kinds = (
+        shapes[red.letter],
+        *sorted(_USUAL_SHAPES.union(shapes.values())),
+    )  # the red car is a kind of its own
+    blocks = _open_game(board.rows, board.columns, kinds, min(red.stops[max(red.stops, key=int)]), metric)
+    by_letter = {
+        letter: 0 if letter == red.letter else kinds.index(shape, 1) for letter, shape in shapes.items()
+    }
+    looks = {typed: Appearance(role) for typed, role in _roles(spellings).items()}
+    return BlockLevel(blocks, board, by_letter, Legend(appearances=looks), by_letter=True)
+
+
+@lru_cache(maxsize=16)
+def _open_game(
+    rows: int, columns: int, kinds: tuple[tuple[bool, int], ...], home: int, metric: str | None
+) -> BlockGame:
+    across = [range(row * columns, (row + 1) * columns) for row in range(rows)]
+    down = [range(column, rows * columns, columns) for column in range(columns)]
+    slides = [
+        Slide(kind, f"{there - here:+}", lane[here : here + length], lane[there : there + length], swept)
+        for kind, (is_horizontal, length) in enumerate(kinds)
+        for lane in (across if is_horizontal else down)
+        for here, there in permutations(range(len(lane) - length + 1), 2)
+        if (metric == "slide" or abs(there - here) == 1)
+        and (swept := lane[there:here][::-1] if there < here else lane[here + length : there + length])
+    ]
+    return BlockGame(rows * columns, len(kinds), slides, (0, home))
+
+
+def _roles(spellings: dict[str, str]) -> dict[str, str]:
+    return {typed: "floor" if cell == EMPTY else "wall" for typed, cell in spellings.items()}
+
+
+def _level(chosen: str | None, text: str, metric: str | None) -> Puzzle:
+    board, cars, red, spellings = _traffic(chosen, text)
     builder = Builder("Rush Hour", symbols=range(max(board.rows, board.columns)), sites=len(cars))
     walls = {index for index, cell in enumerate(board.cells) if cell == WALL}
     for site, car in enumerate(cars, 1):
@@ -118,7 +169,7 @@ def _level(chosen: str | None, text: str, metric: str | None) -> Puzzle:
     exit_cells = red.stops[max(red.stops, key=int)]
     goal = [red.letter if index in exit_cells else ANY for index in range(len(board.cells))]
     rows = ["".join(goal[first : first + board.columns]) for first in range(0, len(goal), board.columns)]
-    return builder.build(goal="/".join(rows), notation=_Traffic(board, cars, letter, spellings))
+    return builder.build(goal="/".join(rows), notation=_Traffic(board, cars, red.letter, spellings))
 
 
 def _car(board: Lettered, letter: str, cells: list[Cell]) -> _Car:
@@ -139,7 +190,7 @@ class _Traffic(Notation):
     def __init__(self, board: Lettered, cars: list[_Car], red: str, spellings: dict[str, str]) -> None:
         self.columns = board.columns
         self._board, self._cars, self._red, self._spellings = board, cars, red, spellings
-        self._roles = {typed: "floor" if cell == EMPTY else "wall" for typed, cell in spellings.items()}
+        self._roles = _roles(spellings)
 
     def read(self, text: str) -> list[list[str]]:
         board = _read(text, self._spellings)

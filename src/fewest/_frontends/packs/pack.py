@@ -22,6 +22,7 @@ class PackLevel(NamedTuple):
     line: int
     title: str
     drawing: str | InputError  # or what keeps it from being one
+    is_one_line: bool = False  # it is no drawing, but a position with `/` between its rows
 
 
 def read_pack(text: str, name: str, symbols: Collection[str], has_thin_walls: bool) -> list[PackLevel]:
@@ -31,6 +32,9 @@ def read_pack(text: str, name: str, symbols: Collection[str], has_thin_walls: bo
     found = list(_in_xml(text) if _XML.match(text) else _in_text(text, reader))
     usual_game, levels = _GAME_BY_SUFFIX.get(PurePath(name).suffix.lower(), ""), []
     for number, (line, rows, notes) in enumerate(found, 1):
+        if len(rows) == 1 and reader.is_a_position(rows[0]):
+            levels.append(PackLevel(line, notes.title or str(number), rows[0].strip(), is_one_line=True))
+            continue
         drawing: str | InputError
         try:
             drawing = reader.drawing(rows)

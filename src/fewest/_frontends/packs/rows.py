@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from ..._model.errors import InputError
 from ..._model.limits import MAX_SITES
@@ -34,12 +34,25 @@ class RowReader:
 
     def boards(self, lines: list[str]) -> Iterator[range]:
         """The indexes of each one's lines."""
-        first = 0
-        for are_rows, run in groupby(self._classified(lines)):
+        first, are_whole = 0, list(map(self.is_a_position, lines))
+        others = ["" if is_whole else line for line, is_whole in zip(lines, are_whole, strict=True)]
+        for (are_positions, are_rows), run in groupby(zip(are_whole, self._classified(others), strict=True)):
             block = range(first, first := first + len(list(run)))
-            if are_rows:
+            if are_positions:
+                yield from (range(index, index + 1) for index in block)
+            elif are_rows:
                 parts = self._parts(block, lines)
                 yield from (part for part in parts if self._is_a_board(lines[part.start : part.stop]))
+
+    def is_a_position(self, line: str) -> bool:
+        """A whole level on one line, as fewest prints it."""
+        if "/" not in line or (self._has_thin_walls and not line.lstrip().startswith("+-+")):
+            return False
+        rows = [row.split() for row in line.rstrip("/ ").split("/")]
+        words = set(chain(*rows)) - {WALL}
+        is_known = self._symbols >= words if self._symbols else all(len(word) == 1 for word in words)
+        is_grid = len(set(map(len, rows))) == 1 and len(rows[0]) > 0
+        return self._has_thin_walls or (is_grid and is_known and " /" in line)
 
     def drawing(self, rows: list[str]) -> str:
         if self._has_run_lengths and any(map(self._is_encoded, rows)):

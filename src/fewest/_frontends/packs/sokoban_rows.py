@@ -55,7 +55,7 @@ class SokobanRowReader(RowReader):
 
     def _is_a_board(self, rows: list[str]) -> bool:
         """Lines such as `* * *` and `...` are ornaments."""
-        return super()._is_a_board(rows) and not set("#@$").isdisjoint("".join(rows))
+        return super()._is_a_board(rows) and not set("#@$?").isdisjoint("".join(rows))
 
     def _looks_like_a_row(self, line: str) -> bool:
         is_walled = _WALLED.fullmatch(line) and not line.isalpha()
@@ -80,8 +80,13 @@ def _cut_between(upper: int, lower: int, lines: list[str]) -> int | None:
 
 
 def _without_ruled_ends(block: range, lines: list[str]) -> range:
+    """In a room with no border, whose rows all have one length, such a line is a row of floor."""
     rows = [index for index in block if not RULED_LINE.fullmatch(lines[index])]
-    return range(rows[0], rows[-1] + 1) if rows else range(0)
+    if not rows:
+        return range(0)
+    is_even = len({len(lines[index].rstrip()) for index in block}) == 1
+    above, below = (is_even and set(lines[index].strip()) != {WALL} for index in (rows[0], rows[-1]))
+    return range(block.start if above else rows[0], block.stop if below else rows[-1] + 1)
 
 
 def _has_a_pusher_below_the_room(rows: list[str]) -> bool:

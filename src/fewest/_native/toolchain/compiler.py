@@ -30,7 +30,11 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "
 
 @cache
 def _inlined(function: Any) -> Any:
-    return numba.njit(**_OPTIONS)(function)
+    """Numba would compile it again for each constant argument. LLVM puts those in anyway."""
+    dispatcher: Any = numba.njit(**_OPTIONS)(function)
+    template = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, kws: template(tuple(map(types.unliteral, args)), kws)
+    return dispatcher
 
 
 def _put_in_the_real_things() -> None:

@@ -1,0 +1,116 @@
+"""Generating levels: several chains of annealing take turns, and what they find is gathered after each round.
+
+A turn is so much counted work, and there are as many chains on any machine. So a seed gives the same levels.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from random import Random
+
+from .._model.design import Brief, Design, Template
+from .._model.errors import OutOfBudgetError, why_stopped
+from .._runtime import thresholds
+from .._runtime.run import Run
+from .._search.annealing import Chain
+from .._search.grading import Grader
+from .._search.variations import Variations
+from .levels import compiled, new_search
+
+
+class Generator:
+    def __init__(
+        self,
+        template: Template,
+        variations: Variations,
+        brief: Brief,
+        seed: int | None,
+        run: Run,
+        identity: Callable[[bytes], Hashable | None],
+    ) -> None:
+        """Levels with the same identity count as one, and those with None are left out."""
+        self._template, self._variations, self._brief, self._run = template, variations, brief, run
+        self._identity, self._kept = identity, dict[Hashable, Design]()
+        self._games = [
+            compiled(game) for game in (template.game, *(need.game_without for need in brief.needs))
+        ]
+        self._own = threading.local()  # each thread's grader
+        seeds, chains = Random(seed), thresholds.CHAINS if brief.distance else run.threads.count
+        self._chains = [Chain(variations, brief, seeds.getrandbits(64), run.budget) for _ in range(chains)]
+        self.why_stopped: str | None = None
+
+    @property
+    def designs(self) -> list[Design]:
+        """In the order that they were found in, or longest first."""
+        return list(self._kept.values())
+
+    @property
+    def tries(self) -> int:
+        return sum(chain.tries for chain in self._chains)
+
+    @property
+    def longest(self) -> int:
+        return max(chain.longest for chain in self._chains)
+
+    def rounds(self) -> Iterator[None]:
+        """Until there are enough, or the budget ends. With no timeout, it gives up when long in vain."""
+        last_gain = 0
+        while not self._brief.distance or len(self._kept) < self._brief.how_many:
+            try:
+                self._play_round()
+            except (OutOfBudgetError, MemoryError) as error:
+                self.why_stopped = why_stopped(error)
+            if self._gather():
+                last_gain = self._work
+            if self._work - last_gain > thresholds.MOST_MOVES_IN_VAIN and not self._run.budget.has_timeout:
+                self.why_stopped = (
+                    self.why_stopped or "many tries found no more; a timeout sets how long to try"
+                )
+            if self.why_stopped:
+                return
+            yield
+
+    @property
+    def _work(self) -> int:
+        return sum(chain.work for chain in self._chains)
+
+    def _play_round(self) -> None:
+        if self._work > 2 * thresholds.MOVES_PER_TRY * self.tries:
+            self._run.threads.share(self._take_turn, self._chains)
+            return
+        for chain in self._chains:  # tries so small are mostly Python, for which threads would only contend
+            self._take_turn(chain)
+
+    def _take_turn(self, chain: Chain) -> None:
+        if not hasattr(self._own, "grader"):
+            searches = [new_search(game, self._run, len(self._games)) for game in self._games]
+            places_pieces = self._variations.places_pieces
+            self._own.grader = Grader(self._template, self._brief, searches, places_pieces=places_pieces)
+        is_full = len(self._kept) == self._brief.how_many
+        bar = next(reversed(self._kept.values())).cost if is_full else 0
+        # The first turns are short, for an easy request.
+        chain.advance(self._own.grader, min(chain.work // 4 + 1, thresholds.MOVES_PER_TURN), bar)
+
+    def _gather(self) -> bool:
+        """False if nothing was gained."""
+        has_gained = False
+        for chain in self._chains:
+            for design in chain.found:
+                if (identity := self._identity(design.symbols)) is not None and identity not in self._kept:
+                    self._kept[identity], has_gained = design, True
+            chain.found.clear()
+        if has_gained and (not self._brief.distance or len(self._kept) > self._brief.how_many):
+            in_order = sorted(
+                self._kept.items(), key=lambda each: 0 if self._brief.distance else -each[1].cost
+            )
+            self._kept = dict(in_order[: self._brief.how_many])
+        return has_gained
+
+
+def whichever_way_up(symbols: bytes, columns: int) -> Hashable:
+    """The same for a level's turns and mirror images."""
+    rows = [symbols[first : first + columns] for first in range(0, len(symbols), columns)]
+    turned = [symbols[column::columns] for column in range(columns)]
+    ways = (lines[::step] for lines in (rows, turned) for step in (1, -1))
+    return min(tuple(line[::step] for line in lines) for lines in ways for step in (1, -1))

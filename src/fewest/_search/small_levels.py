@@ -1,0 +1,109 @@
+"""Small levels of one open game, each solved or surveyed inside a kernel. An object serves one thread."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .._model.design import Span
+from .._model.levels import Played
+from .._native import level_graph as graph
+from .._native import level_solve as kernels
+from .._native import level_survey
+from .._native.arrays import Array
+from .._native.jit import fixed
+from .._runtime import thresholds
+from .._runtime.budget import Budget
+from .._stores.level_arrays import CompiledGame, new_pairs, new_placings, new_workspace
+
+_MOVES_PER_STATE = 8  # that a level is allowed
+_STEPS_PER_CALL = 4 * kernels.LONGEST
+
+
+class LevelAnswer(NamedTuple):
+    status: int  # as in `_native/level_solve.py`
+    cost: int
+    ways: int | None  # None if there are too many to count here
+    expanded: int
+    moves_made: int
+    start_bound: int
+    played: Played | None
+
+
+class Surveyed(NamedTuple):
+    status: int
+    cost: int
+    suits: bool  # it is unique and needs the rules, as far as those were wanted
+    has_every_placing: bool
+    moves_made: int
+
+
+class LevelSearch:
+    def __init__(self, game: CompiledGame, most_states: int, budget: Budget) -> None:
+        self._game, self._budget, self._most_states = game, budget, most_states
+        space = new_workspace(game, most_states)
+        self._space, self._pairs = fixed(space), fixed(new_pairs(game, space, most_states))
+        self._placings, self._made = fixed(new_placings(game)), space.board.now["made"].data
+
+    def solve(
+        self, symbols: Sequence[bytes], ranks: Sequence[bytes], limit: float, *, takes_any: bool
+    ) -> list[LevelAnswer]:
+        """`ranks` is empty where pieces have none."""
+        game, answers = self._game, list[LevelAnswer]()
+        asked = kernels.Asked(
+            game.heaviest(limit),
+            takes_any,
+            thresholds.WORTH_LEVEL_PAIRS,
+            _MOVES_PER_STATE * self._most_states,
+        )
+        levels = kernels.Levels(
+            symbols=_as_rows(symbols, game.sites),
+            ranks=_as_rows(
+                [each + b"\0" for each in ranks] or [bytes(game.sites + 1)] * len(symbols), game.sites + 1
+            ),
+            answers=np.zeros(len(symbols), kernels.ANSWER),
+            steps=np.empty(_STEPS_PER_CALL, kernels.STEP),
+            positions=np.empty((_STEPS_PER_CALL, game.sites), np.uint8),
+        )
+        while len(answers) < len(symbols):
+            self._budget.check_between_questions()
+            stop = kernels.solve_levels(
+                game.fixed_rules, asked, len(answers), levels, self._space, self._pairs
+            )
+            answers += [self._answer(levels, *each) for each in levels.answers[len(answers) : stop].tolist()]
+        return answers
+
+    def survey(
+        self, symbols: bytearray, wanted: level_survey.Wanted, distance: Span | None, salt: int
+    ) -> Surveyed:
+        """The symbols become those of the start that is nearest to the distance, or else the farthest."""
+        game, (least, most) = self._game, distance or (math.inf, math.inf)
+        aim = level_survey.Aim(game.heaviest(least - 1) + 1, game.heaviest(most), salt)
+        status, total, suits, has_every_placing = level_survey.survey(
+            game.fixed_rules, wanted, aim, np.frombuffer(symbols, np.uint8), self._space, self._placings
+        )
+        return Surveyed(status, total // game.unit, bool(suits), bool(has_every_placing), self._made[0])
+
+    def _answer(
+        self,
+        levels: kernels.Levels,
+        status: int,
+        total: int,
+        ways: int,
+        length: int,
+        first: int,
+        *counts: int,
+    ) -> LevelAnswer:
+        (expanded, made, at_start), unit, played = counts, self._game.unit, None
+        if status == kernels.SOLVED:
+            positions = levels.positions[first : first + length + 1].tobytes()
+            played = Played(levels.steps[first : first + length].tolist(), positions)
+        counted = ways if ways < graph.MOST_WAYS else None
+        return LevelAnswer(status, total // unit, counted, expanded, made, at_start // unit, played)
+
+
+def _as_rows(rows: Sequence[bytes], width: int) -> Array:
+    return np.frombuffer(bytearray().join(rows), np.uint8).reshape(-1, width)
