@@ -10,7 +10,7 @@ from .._analysis.rearrangements import mover_in
 from .._frontends.puzzle import Puzzle, Variant
 from .._model.checkpoints import with_checks
 from .._model.design import Amount
-from .._model.errors import InputError, memory_as_budget
+from .._model.errors import InputError, OutOfBudgetError, memory_as_budget
 from .._model.goal import Goal, Pattern
 from .._model.levels import Opened
 from .._model.question import OMITTED, Question
@@ -20,7 +20,6 @@ from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
 from .._planner.context import relaxation_of
 from .._planner.sampling import Sample, Sampler
-from .._runtime.budget import OutOfMemoryError
 from .._runtime.run import Run
 from .arguments import Avoid, Moves, ends_of, variant_of
 from .levels import as_start
@@ -102,7 +101,7 @@ def draw(
             if deals and isinstance(question, RuleQuestion):
                 return sampler.with_the_same_pieces(question, opened)
             return sampler.from_the_start(question)
-    except (OutOfMemoryError, MemoryError) as error:
+    except (OutOfBudgetError, MemoryError) as error:
         shortage = error.with_traceback(None)  # which held the table
     if (generated := sampler.generated(question, opened, is_from_start=is_from_start)) is None:
         raise shortage

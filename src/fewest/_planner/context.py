@@ -27,6 +27,7 @@ from .tiering import Tiering
 
 if TYPE_CHECKING:
     from .._pycompile.compilation import Compilation
+    from .._search.small_levels import LevelSearch
     from .._stores.layers.layers import Layers
     from .._stores.level_arrays import CompiledGame
     from .heuristics import HeuristicPool
@@ -53,6 +54,7 @@ class _Lasting(threading.local):
         self.of_rules = lru_cache(maxsize=thresholds.REMEMBERED_RULES)(_first_of_rules)
         self.of_functions: WeakKeyDictionary[Functions, OfFunctions] = WeakKeyDictionary()
         self.of_games: WeakKeyDictionary[OpenGame, CompiledGame] = WeakKeyDictionary()
+        self.level_search: LevelSearch | None = None
         self.levels = self.explained_levels = 0  # see `levels.py`
         self.has_paid_for_kernels = self.has_paid_for_compiler = False
 

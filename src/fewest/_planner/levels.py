@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -52,15 +51,12 @@ def new_search(game: CompiledGame, run: Run, per_thread: int = 1) -> LevelSearch
     from .._search.small_levels import LevelSearch
 
     most, size = thresholds.MOST_LEVEL_STATES, 2 * per_thread * run.threads.count * game.bytes_per_state()
-    return LevelSearch(
-        game, most if run.budget.has_room(most * size) else max(0, run.budget.room()) // size, run.budget
-    )
+    return LevelSearch(game, most if run.budget.has_room(most * size) else max(0, run.budget.room()) // size)
 
 
 class SmallLevels:
     def __init__(self, options: Options, run: Run) -> None:
         self._options, self._run = options, run
-        self._own = threading.local()  # each thread's last search, after its game
 
     def are_worth_trying(self, count: int) -> bool:
         """For so many more. A few would not repay loading the kernels, but those of earlier calls add up."""
@@ -126,17 +122,29 @@ class SmallLevels:
 
     def _solved(self, game: CompiledGame, levels: list[OpenLevel]) -> list[LevelOutcome | None]:
         """If the budget runs out, each level's own search will report it."""
+        from .._native.level_solve import OUTGROWN
+
         began, options = time.perf_counter(), self._options
-        if getattr(self._own, "game", None) is not game:
-            self._own.search = None
-            self._own.game, self._own.search = game, new_search(game, self._run)
+        search = self._search_for(game)
         symbols, ranks = [level.symbols for level in levels], [level.ranks for level in levels if level.ranks]
         try:
-            answers = self._own.search.solve(symbols, ranks, options.limit, takes_any=options.takes_any)
+            answers = search.solve(
+                symbols, ranks, options.limit, self._run.budget, takes_any=options.takes_any
+            )
         except OutOfBudgetError:
             return [None] * len(levels)
+        if any(answer.status == OUTGROWN for answer in answers):
+            Context.lasting.level_search = None  # the general search may need its memory
         seconds = round((time.perf_counter() - began) / len(levels), 6)
         return [self._outcome(answer, seconds) for answer in answers]
+
+    def _search_for(self, game: CompiledGame) -> LevelSearch:
+        """Each thread keeps its last, since making one takes longer than solving a small level."""
+        lasting, size = Context.lasting, thresholds.MOST_LEVEL_STATES * game.bytes_per_state()
+        if (last := lasting.level_search) and last.game is game and self._run.budget.has_room(size // 2):
+            return last
+        lasting.level_search = search = new_search(game, self._run)
+        return search
 
     def _outcome(self, answer: LevelAnswer, seconds: float) -> LevelOutcome | None:
         """None for a level that is too large."""

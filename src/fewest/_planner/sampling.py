@@ -58,6 +58,7 @@ class Sampler:
         """For when no table can be had. It is not uniform. None if the generator cannot do it."""
         if self._span is None or not isinstance(question, RuleQuestion) or (game := opened()) is None:
             return None
+        self._run.budget.check_between_questions()
         from .generated_samples import generator_for
 
         self._strategy = Planner(self._strategy.options, self._run)  # without the memory that it kept
@@ -66,6 +67,8 @@ class Sampler:
             return None
         for _ in generator.rounds():
             pass
+        if not generator.designs:
+            self._run.budget.check()
         found = [(game.position(symbols), cost) for symbols, cost in generator.designs]
         return Sample(found, is_exhaustive=False, is_from_start=is_from_start)
 

@@ -96,13 +96,14 @@ class Budget:
 
     @contextmanager
     def sparing(self, size: int) -> Iterator[None]:
-        """For a method that has a stand-in. It gets only so many more bytes, unless memory was given."""
-        whole = self._memory
-        self._memory = self._given_memory or min(whole, self._used() + size)
+        """For a method that has a stand-in: half the time left, and so many bytes unless memory was given."""
+        whole = self._memory, self._deadline, self._last_deadline
+        self._memory = self._given_memory or min(self._memory, self._used() + size)
+        self._deadline = self._last_deadline = (time.monotonic() + self._deadline) / 2
         try:
             yield
         finally:
-            self._memory = whole
+            self._memory, self._deadline, self._last_deadline = whole
 
     def check_if_overdue(self) -> None:
         """A search stops best at a check of its own, so this acts only after a while without one."""

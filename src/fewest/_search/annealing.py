@@ -13,6 +13,7 @@ from .variations import Variations
 _HOTTEST, _COLDEST = 0.025, 0.01  # a loss of about this share of the merit is put up with
 _FIRST_COOLING, _LONGEST_COOLING = 200, 20_000  # tries
 _UNSUITED = 0.5  # the share of its merit that a level keeps if it is not unique, or does not need the rules
+_IN_VAIN, _RESURVEY = 3, 16  # after so many surveys in vain, only one level in so many gets one
 _FAR = 1 << 60
 
 
@@ -23,6 +24,7 @@ class Chain:
         self._variations, self._brief, self._random, self._budget = variations, brief, Random(seed), budget
         self.found: list[Design] = []  # for the caller to take
         self.tries = self.work = self.longest = 0
+        self._unsurveyed = 0  # levels in a row that were too large for a survey
         self._cooling = _FIRST_COOLING
         self._begin_afresh()
 
@@ -54,7 +56,9 @@ class Chain:
         return level
 
     def _graded(self, grader: Grader, level: bytearray, distance: Span | None) -> Grade:
-        grade = grader.grade(level, distance, self._random.getrandbits(30))
+        surveys = self._unsurveyed < _IN_VAIN or self.tries % _RESURVEY == 0
+        grade = grader.grade(level, distance, self._random.getrandbits(30), surveys=surveys)
+        self._unsurveyed = 0 if grade.was_surveyed else self._unsurveyed + (grade.cost is not None)
         self.tries += 1
         self.work += grade.moves_made + thresholds.MOVES_PER_TRY
         if grade.suits and grade.cost is not None:

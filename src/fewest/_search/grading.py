@@ -10,26 +10,34 @@ import numpy as np
 
 from .._model.design import Brief, Span, Template
 from .._native.jit import fixed
-from .._native.level_solve import OUTGROWN, SOLVED, UNREACHABLE
+from .._native.level_solve import BEYOND_LIMIT, OUTGROWN, SOLVED, UNREACHABLE
 from .._native.level_survey import Wanted
 from .._runtime import thresholds
+from .._runtime.budget import Budget
 from .small_levels import LevelSearch
 
 
 class Grade(NamedTuple):
     cost: int | None  # None if it has no solution, or is too large to prove
-    suits: bool  # it is unique and needs the rules, as far as those were asked for
-    has_every_placing: bool  # no other start on these walls and marks is better
+    suits: bool  # the cost is proved, and it is unique and needs the rules as far as those were asked for
     moves_made: int
+    was_surveyed: bool = False
+    has_every_placing: bool = False  # no other start on these walls and marks is better
 
 
 class Grader:
     def __init__(
-        self, template: Template, brief: Brief, searches: Sequence[LevelSearch], *, places_pieces: bool
+        self,
+        template: Template,
+        brief: Brief,
+        searches: Sequence[LevelSearch],
+        budget: Budget,
+        *,
+        places_pieces: bool,
     ) -> None:
         """The searches are those of the game, and then of the game without each needed rule."""
         self._search, *self._searches_without = searches
-        self._is_unique = brief.is_unique
+        self._is_unique, self._budget = brief.is_unique, budget
         is_open = np.isin(np.arange(template.game.sites), template.open_sites).view(np.uint8)
         needs = np.array([need.is_left_out for need in brief.needs], np.uint8)
         wanted = Wanted(
@@ -39,25 +47,30 @@ class Grader:
             most_placings=thresholds.MOST_PLACINGS if places_pieces else 0,
             most_moves=thresholds.MOST_SURVEY_MOVES,
         )
-        self._wanted = fixed(wanted)
-
-    def grade(self, level: bytearray, distance: Span | None, salt: int) -> Grade:
-        """The level's pieces are first put in the best places that were seen. The salt breaks ties."""
-        status, cost, suits, has_every_placing, made = self._search.survey(
-            level, self._wanted, distance, salt
+        self._surveying, self._only_settling = (
+            fixed(wanted),
+            fixed(wanted._replace(most_placings=0, most_moves=0)),
         )
-        if status == OUTGROWN:
-            return self._grade_as_it_stands(bytes(level), made)
-        return Grade(cost if status == SOLVED else None, suits, has_every_placing, made)
 
-    def _grade_as_it_stands(self, level: bytes, made: int) -> Grade:
-        (answer,) = self._search.solve([level], [], math.inf, takes_any=not self._is_unique)
-        made += answer.moves_made
+    def grade(self, level: bytearray, distance: Span | None, salt: int, *, surveys: bool) -> Grade:
+        """A survey first puts the level's pieces in the best places that it sees. The salt breaks ties."""
+        wanted = self._surveying if surveys else self._only_settling
+        status, cost, suits, has_every_placing, made = self._search.survey(level, wanted, distance, salt)
+        if status == OUTGROWN:
+            grade = self._as_it_stands(bytes(level), math.inf if distance is None else distance.most)
+            return grade._replace(moves_made=grade.moves_made + made)
+        return Grade(cost if status == SOLVED else None, suits, made, status == SOLVED, has_every_placing)
+
+    def _as_it_stands(self, level: bytes, limit: float) -> Grade:
+        (answer,) = self._search.solve([level], [], limit, self._budget, takes_any=not self._is_unique)
+        made = answer.moves_made
+        if answer.status == BEYOND_LIMIT:
+            return Grade(int(limit) + 1, False, made)
         if answer.status != SOLVED:
-            return Grade(None, False, False, made)
+            return Grade(None, False, made)
         suits = not self._is_unique or answer.ways == 1
         for search in self._searches_without if suits else ():
-            (without,) = search.solve([level], [], math.inf, takes_any=True)
+            (without,) = search.solve([level], [], math.inf, self._budget, takes_any=True)
             made += without.moves_made
             suits &= without.status == UNREACHABLE
-        return Grade(answer.cost, suits, False, made)
+        return Grade(answer.cost, suits, made)

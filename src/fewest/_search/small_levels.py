@@ -42,17 +42,23 @@ class Surveyed(NamedTuple):
 
 
 class LevelSearch:
-    def __init__(self, game: CompiledGame, most_states: int, budget: Budget) -> None:
-        self._game, self._budget, self._most_states = game, budget, most_states
+    def __init__(self, game: CompiledGame, most_states: int) -> None:
+        self.game, self._most_states = game, most_states
         space = new_workspace(game, most_states)
         self._space, self._pairs = fixed(space), fixed(new_pairs(game, space, most_states))
         self._placings, self._made = fixed(new_placings(game)), space.board.now["made"].data
 
     def solve(
-        self, symbols: Sequence[bytes], ranks: Sequence[bytes], limit: float, *, takes_any: bool
+        self,
+        symbols: Sequence[bytes],
+        ranks: Sequence[bytes],
+        limit: float,
+        budget: Budget,
+        *,
+        takes_any: bool,
     ) -> list[LevelAnswer]:
         """`ranks` is empty where pieces have none."""
-        game, answers = self._game, list[LevelAnswer]()
+        game, answers = self.game, list[LevelAnswer]()
         asked = kernels.Asked(
             game.heaviest(limit),
             takes_any,
@@ -69,7 +75,7 @@ class LevelSearch:
             positions=np.empty((_STEPS_PER_CALL, game.sites), np.uint8),
         )
         while len(answers) < len(symbols):
-            self._budget.check_between_questions()
+            budget.check_between_questions()
             stop = kernels.solve_levels(
                 game.fixed_rules, asked, len(answers), levels, self._space, self._pairs
             )
@@ -80,7 +86,7 @@ class LevelSearch:
         self, symbols: bytearray, wanted: level_survey.Wanted, distance: Span | None, salt: int
     ) -> Surveyed:
         """The symbols become those of the start that is nearest to the distance, or else the farthest."""
-        game, (least, most) = self._game, distance or (math.inf, math.inf)
+        game, (least, most) = self.game, distance or (math.inf, math.inf)
         aim = level_survey.Aim(game.heaviest(least - 1) + 1, game.heaviest(most), salt)
         status, total, suits, has_every_placing = level_survey.survey(
             game.fixed_rules, wanted, aim, np.frombuffer(symbols, np.uint8), self._space, self._placings
@@ -97,7 +103,7 @@ class LevelSearch:
         first: int,
         *counts: int,
     ) -> LevelAnswer:
-        (expanded, made, at_start), unit, played = counts, self._game.unit, None
+        (expanded, made, at_start), unit, played = counts, self.game.unit, None
         if status == kernels.SOLVED:
             positions = levels.positions[first : first + length + 1].tobytes()
             played = Played(levels.steps[first : first + length].tolist(), positions)

@@ -33,12 +33,8 @@ class CompiledGame:
         self.words = 1 + game.sites // (64 // self.rules.stencils.bits)
 
     def bytes_per_state(self) -> int:
-        return (
-            8 * self.words
-            + graph.NODE.itemsize
-            + _ARRIVALS_PER_STATE * graph.ARRIVAL.itemsize
-            + 8 * _SLOTS_PER_STATE
-        )
+        node_and_arrivals = graph.NODE.itemsize + _ARRIVALS_PER_STATE * graph.ARRIVAL.itemsize
+        return node_and_arrivals + 8 * (self.words + _SLOTS_PER_STATE // 2)
 
     def heaviest(self, cost: float) -> int:
         """The greatest weight of a path within that cost, however many of its moves are free."""
@@ -68,7 +64,7 @@ def new_placings(game: CompiledGame) -> Placings:
 
 def _states(game: CompiledGame, count: int) -> Array:
     """With a spare word, since a mask always reads two."""
-    return np.zeros(count * game.words + 1, np.uint64)
+    return np.empty(count * game.words + 1, np.uint64)
 
 
 def _board(game: CompiledGame) -> Board:
