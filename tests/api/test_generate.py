@@ -122,7 +122,7 @@ def test_the_longest_come_first(cli, tmp_path):
 
 @pytest.mark.parametrize("rows", [ROOM.split("/"), ["????"] * 3])
 def test_a_template_may_be_a_level_file(rows, cli, tmp_path):
-    (file := tmp_path / "room.xsb").write_text("; a room\n\n" + "\n".join(rows) + "\n")
+    (file := tmp_path / "room.xsb").write_text("; a room\n\n" + " \n".join(rows) + "\n")
     options = [*PIECES, "--distance", "3..8", "--seed", 1, "--count", 30]
     run = cli("generate", "sokoban", file, *options)
     assert run.code == 0 and run == cli("generate", "sokoban", "/".join(rows), *options, "--threads", 1)

@@ -161,3 +161,19 @@ def test_a_pack_keeps_its_order_its_messages_and_its_proofs(cli, tmp_path, thres
     thresholds()
     assert small == cli("solve", "sokoban", "--levels", pack, "--json", "--count")
     assert [each["status"] for each in small.objects[:4]] == ["solved", "unreachable", "invalid", "solved"]
+
+
+def test_a_loop_with_a_new_goal_each_time_compiles_no_game():
+    sokoban, cells = fewest.load("sokoban"), range(1, 14)
+    goals = ["#" + "-" * gap + "@" + "-" * (13 - gap) + "#" for gap in cells]
+    results = [fewest.solve(sokoban, "#@" + "-" * 13 + "#", goal) for goal in goals]
+    assert [each.length for each in results] == list(cells)
+    assert all(each.stats.using != LEVEL for each in results)
+
+
+def test_a_start_may_be_an_iterator_or_a_list_that_changes(as_data):
+    eight = fewest.load(EXAMPLES / "eight.toml")
+    assert fewest.solve(eight, iter("1234567.8")).length == 1
+    result = fewest.solve(fewest.load("sokoban"), rows := [list("#@$.#"), list("#####")])
+    rows.clear()
+    assert result.stats.using == LEVEL and "<svg" in result._repr_svg_()

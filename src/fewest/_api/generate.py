@@ -14,7 +14,7 @@ from .._model.design import Amount, Brief, Need, Span
 from .._model.errors import InputError, located, memory_as_budget
 from .._model.levels import Opened
 from .._model.limits import whole_number
-from .._model.notation.position import ANY, Position, as_text
+from .._model.notation.position import Position, as_text
 from .._model.question import OMITTED
 from .._planner.planner import Planner
 from .._runtime.outputs import PAGE, FileName
@@ -127,9 +127,8 @@ class Request:
         if not puzzle._has_drawings:
             raise InputError("levels need a rule puzzle: a function's states have no drawing")
         with located(part="template"):
-            self._text = (
-                drawn_in(puzzle, template, ANY) if names_a_level_file(template) else as_text(template)
-            )
+            is_file = names_a_level_file(template)
+            self._text = drawn_in(puzzle, template, is_template=True) if is_file else as_text(template)
         self._opened = self._open(variant)
 
     def generator(

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .._frontends.puzzle import Puzzle
 from .._model.errors import InputError, located
+from .._model.notation.position import ANY
 from .._model.notation.text import read_text
 from .._model.question import AnyOf, Question
 
@@ -58,9 +60,13 @@ def names_a_level_file(given: object) -> bool:
     return is_level_file(given) and (not isinstance(given, str) or os.path.exists(given))
 
 
-def drawn_in(puzzle: Puzzle, path: str | os.PathLike[str], extra: str = "") -> Any:
+def drawn_in(puzzle: Puzzle, path: str | os.PathLike[str], *, is_template: bool = False) -> Any:
+    """A template may have `?`. Spaces after its rows are dropped, or every level would get them as floor."""
     with located(file=os.fspath(path)):
-        first, *others = starts_in(puzzle, read_text(path), path, extra)
+        text = read_text(path)
+        if is_template:
+            text = re.sub(r"(?m)(?<=[#?]) +$", "", text)
+        first, *others = starts_in(puzzle, text, path, ANY * is_template)
         if others:
             raise InputError(f"it holds {len(others) + 1} levels, not one; a pack is solved with --levels")
         if isinstance(first.position, InputError):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 from .._frontends.puzzle import Puzzle, Variant
 from .._model.errors import InputError, OutOfBudgetError
 from .._model.levels import OpenLevel
-from .._model.question import AnyOf
+from .._model.notation.position import as_text
 from .._planner.levels import LevelOutcome, SmallLevels, SolvedLevel
 from .arguments import pose
 from .levels import is_level_file
@@ -34,19 +35,26 @@ class LevelsAsData(NamedTuple):
 
     def answers(self, starts: Sequence[Any], titles: Sequence[str | None]) -> Iterator[Result | None]:
         puzzle, goal, variant, search = self
-        if search is None or not puzzle._has_drawings or not search.are_worth_trying(len(starts)):
+        may_try = puzzle._has_drawings and not isinstance(goal, Iterator)
+        if not (search and may_try and search.are_worth_trying(len(starts), puzzle, (repr(goal), variant))):
             yield from repeat(None, len(starts))
             return
-        for start, title, found in zip(starts, titles, search.solve(map(self._level, starts)), strict=True):
-            yield found and _worded(*found, title)._to_be_posed(partial(pose, puzzle, start, goal, variant))
+        texts = list(map(_as_text, starts))
+        for text, title, found in zip(texts, titles, search.solve(map(self._level, texts)), strict=True):
+            yield found and _worded(*found, title)._to_be_posed(partial(pose, puzzle, text, goal, variant))
 
     def _level(self, start: Any) -> OpenLevel | None:
-        if start is SKIPPED or isinstance(start, AnyOf | InputError) or is_level_file(start):
-            return None
-        try:
-            return self.puzzle._open_level(start, self.goal, self.variant)
-        except (InputError, OutOfBudgetError):
-            return None
+        with suppress(InputError, OutOfBudgetError):
+            return None if start is SKIPPED else self.puzzle._open_level(start, self.goal, self.variant)
+        return None
+
+
+def _as_text(start: Any) -> Any:
+    """A list may change before the level is posed, and an iterator can be read only once."""
+    if isinstance(start, list | tuple):
+        with suppress(InputError):
+            return as_text(start)
+    return start if start is None or (isinstance(start, str) and not is_level_file(start)) else SKIPPED
 
 
 def _worded(level: OpenLevel, ended: LevelOutcome, title: str | None) -> Result:

@@ -187,14 +187,11 @@ def solve_many(
     results: list[Result] = []
     try:
         with run.budget.in_force(), Planner(options, run) as planner:
-            given = [each.position for each in pack] or [
-                ends_of(puzzle, each, OMITTED)[0] for each in entries
-            ]
-            levels_as_data = LevelsAsData(
-                puzzle, goal, variant, SmallLevels(options, run) if table is None else None
-            )
+            given = [ends_of(puzzle, each, OMITTED)[0] for each in entries] + [each.position for each in pack]
+            search = SmallLevels(options, run) if table is None else None
+            as_data = LevelsAsData(puzzle, goal, variant, search)
             lines: list[Question | Result] = []
-            for index, small in with_checks(enumerate(levels_as_data.answers(given, titles))):
+            for index, small in with_checks(enumerate(as_data.answers(given, titles))):
                 if small is not None:
                     lines.append(small)
                 elif pack:

@@ -237,10 +237,8 @@ def _refuse_rows(cases: list[Case], lines: list[Line]) -> None:
 
 def _is_one_row(line: Line) -> bool:
     question = line._question if isinstance(line, Result) else line
-    return (
-        isinstance(question, RuleQuestion)
-        and question.spelling.board.columns == question.spelling.board.sites
-    )
+    board = question.spelling.board if isinstance(question, RuleQuestion) else None
+    return board is not None and board.columns == board.sites
 
 
 def _name_of(path: str) -> str:

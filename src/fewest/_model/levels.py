@@ -62,6 +62,12 @@ class OpenGame:
         return self.has_free_moves or any(action.cost != 1 for action in self.actions)
 
     @cached_property
+    def terrain_of(self) -> bytes:
+        """For `bytes.translate`: each symbol's mark, or 255 for the wall."""
+        marks = enumerate(self.ground.mark_of)
+        return bytes(255 if symbol == self.wall else mark for symbol, mark in marks).ljust(256)
+
+    @cached_property
     def is_plain(self) -> bool:
         """Whether each of its levels has plain rules."""
         are_plain = (each.placed and not each.placed.stencil.runs and not each.when for each in self.actions)
@@ -73,7 +79,6 @@ class Opened(NamedTuple):
 
     game: OpenGame
     spelling: Spelling
-    terrain_of: bytes  # for `bytes.translate`: each symbol without its piece
     takes_walls: bool  # it has no cycle, which might go through one
 
     def position(self, symbols: bytes) -> Position:

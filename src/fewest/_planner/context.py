@@ -7,6 +7,7 @@ for one call     one set of heuristics with their tables, and one whole space of
 from __future__ import annotations
 
 import threading
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -55,7 +56,8 @@ class _Lasting(threading.local):
         self.of_functions: WeakKeyDictionary[Functions, OfFunctions] = WeakKeyDictionary()
         self.of_games: WeakKeyDictionary[OpenGame, CompiledGame] = WeakKeyDictionary()
         self.level_search: LevelSearch | None = None
-        self.levels = self.explained_levels = 0  # see `levels.py`
+        self.levels: WeakKeyDictionary[Any, Counter[Hashable]] = WeakKeyDictionary()  # counts, by puzzle
+        self.explained_levels = 0
         self.has_paid_for_kernels = self.has_paid_for_compiler = False
 
 

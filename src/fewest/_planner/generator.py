@@ -63,10 +63,9 @@ class Generator:
                 self.why_stopped = why_stopped(error)
             if self._gather():
                 last_gain = self._work
-            if self._work - last_gain > thresholds.MOST_MOVES_IN_VAIN and not self._run.budget.has_timeout:
-                self.why_stopped = (
-                    self.why_stopped or "many tries found no more; a timeout sets how long to try"
-                )
+            is_in_vain = self._work - last_gain > thresholds.MOST_MOVES_IN_VAIN
+            if is_in_vain and not self._run.budget.has_timeout and not self.why_stopped:
+                self.why_stopped = "many tries found no more; a timeout sets how long to try"
             if self.why_stopped:
                 return
             yield
@@ -103,10 +102,10 @@ class Generator:
                     self._kept[identity], has_gained = design, True
             chain.found.clear()
         if has_gained and (not self._brief.distance or len(self._kept) > self._brief.how_many):
-            in_order = sorted(
-                self._kept.items(), key=lambda each: 0 if self._brief.distance else -each[1].cost
-            )
-            self._kept = dict(in_order[: self._brief.how_many])
+            kept = list(self._kept.items())
+            if not self._brief.distance:
+                kept.sort(key=lambda each: -each[1].cost)
+            self._kept = dict(kept[: self._brief.how_many])
         return has_gained
 
 

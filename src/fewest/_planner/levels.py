@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from .._search.small_levels import LevelAnswer, LevelSearch
     from .._stores.level_arrays import CompiledGame
 
+    _Share = Future[list["LevelOutcome | None"]]
 
+_MOST_TERMS = 64  # that are remembered for one puzzle
 _STUCK = "a piece can never get to where the goal has it"
 
 
@@ -58,15 +60,18 @@ class SmallLevels:
     def __init__(self, options: Options, run: Run) -> None:
         self._options, self._run = options, run
 
-    def are_worth_trying(self, count: int) -> bool:
-        """For so many more. A few would not repay loading the kernels, but those of earlier calls add up."""
+    def are_worth_trying(self, count: int, puzzle: object, terms: Hashable) -> bool:
+        """For so many more, on the same terms. A few would not repay compiling the game, but calls add up."""
         options, lasting = self._options, Context.lasting
-        lasting.levels += count
-        asks_little = options.method == "auto" and not options.every and options.work_dir is None
-        is_due = asks_little and lasting.levels >= thresholds.WORTH_SMALL_LEVELS
-        return is_due and (
-            lasting.has_paid_for_kernels or self._run.budget.has_room(thresholds.KERNELS_BYTES)
-        )
+        if options.method != "auto" or options.every or options.work_dir is not None:
+            return False
+        asked = lasting.levels.setdefault(puzzle, Counter())
+        if terms not in asked and len(asked) == _MOST_TERMS:
+            asked.clear()
+        asked[terms] += count
+        if asked[terms] < thresholds.WORTH_SMALL_LEVELS:
+            return False
+        return lasting.has_paid_for_kernels or self._run.budget.has_room(thresholds.KERNELS_BYTES)
 
     def solve(self, levels: Iterable[OpenLevel | None]) -> Iterator[tuple[OpenLevel, LevelOutcome] | None]:
         """In order, a round at a time. The threads solve the next round while this one is being worded."""
@@ -96,20 +101,17 @@ class SmallLevels:
         for game, own in by_game.items():
             length = min(thresholds.LEVELS_PER_SHARE, -(-len(own) // self._run.threads.count))
             for share in (own[first : first + length] for first in range(0, len(own), length)):
-                future = self._started(
-                    compiled(game), [level for _, level in share], is_alone=len(levels) == 1
-                )
+                future = self._started(game, [level for _, level in share], is_alone=len(levels) == 1)
                 begun.shares.update((index, (future, place)) for place, (index, _) in enumerate(share))
         return begun
 
-    def _started(
-        self, game: CompiledGame, levels: list[OpenLevel], *, is_alone: bool
-    ) -> Future[list[LevelOutcome | None]]:
+    def _started(self, game: OpenGame, levels: list[OpenLevel], *, is_alone: bool) -> _Share:
         if not is_alone:
-            return self._run.threads.start_long(self._solved, game, levels)
+            return self._run.threads.start_long(self._solved, compiled(game), levels)
         from concurrent.futures import Future
 
-        (done := Future[list[LevelOutcome | None]]()).set_result(self._solved(game, levels))
+        done: _Share = Future()
+        done.set_result(self._solved(compiled(game), levels))
         return done
 
     def _ended(self, begun: _Round) -> Iterator[tuple[OpenLevel, LevelOutcome] | None]:
@@ -152,9 +154,8 @@ class SmallLevels:
 
         stats = Stats("astar", answer.expanded, answer.start_bound, seconds, ("level",))
         if answer.played is not None and (answer.ways is not None or not self._options.count):
-            return SolvedLevel(
-                answer.cost, answer.ways if self._options.count else None, answer.played
-            ), stats
+            solutions = answer.ways if self._options.count else None
+            return SolvedLevel(answer.cost, solutions, answer.played), stats
         if answer.status == UNREACHABLE:
             return (unreachable() if answer.expanded else unreachable(_STUCK)), stats
         return (beyond(self._options), stats) if answer.status == BEYOND_LIMIT else None
@@ -172,6 +173,4 @@ def _is_to_be_explained(level: OpenLevel, outcome: LevelOutcome) -> bool:
 
 class _Round(NamedTuple):
     levels: Sequence[OpenLevel | None]
-    shares: dict[
-        int, tuple[Future[list[LevelOutcome | None]], int]
-    ]  # by level: its share, and its place there
+    shares: dict[int, tuple[_Share, int]]  # by level: its share, and its place there

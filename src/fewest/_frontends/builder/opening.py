@@ -57,9 +57,8 @@ def opened(
         avoid=tuple(each for stated in definition.avoided(variant) for each in opener.any_of(stated)),
         has_free_moves=has_free_moves,
     )
-    terrain_of = [255 if symbol == game.wall else mark for symbol, mark in enumerate(ground.mark_of)]
     has_cycles = any(isinstance(move.body, Rule) and not move.body.guard for move in definition.moves)
-    return Opened(game, spelling, bytes(terrain_of).ljust(256), not has_cycles)
+    return Opened(game, spelling, not has_cycles)
 
 
 class _Opener:
@@ -136,7 +135,7 @@ class RuleLevel(OpenLevel):
 
     @property
     def terrain(self) -> Hashable | None:
-        return (self.game, self.symbols.translate(self._opened.terrain_of)) if self.game.is_plain else None
+        return (self.game, self.symbols.translate(self.game.terrain_of)) if self.game.is_plain else None
 
     def names(self, played: Played) -> list[str]:
         names: list[str] = []

@@ -71,9 +71,9 @@ class RulePuzzle(Puzzle):
         )
 
     def _open_level(self, start: Any, goal: Any, variant: Variant) -> OpenLevel | None:
-        written = self._start if start is None else self._spelling.written(start)
-        of_board = self._open_game(start, goal, variant)
-        if of_board is None or written is None:
+        if (of_board := self._open_game(start, goal, variant)) is None:
+            return None
+        if (written := self._start if start is None else self._spelling.written(start)) is None:
             return None
         level, has_walls = RuleLevel(of_board, bytes(written)), of_board.game.wall in written
         if has_walls and not of_board.takes_walls:
@@ -113,9 +113,8 @@ class RulePuzzle(Puzzle):
         return self._goal and level.goal(self._goal)
 
     def _drawn(self, text: str, extra: str = "") -> str:
-        return self._style.read(
-            text, (*self._spelling.alphabet.names, *extra), self._spelling.board.columns
-        ).text
+        symbols = (*self._spelling.alphabet.names, *extra)
+        return self._style.read(text, symbols, self._spelling.board.columns).text
 
     def _blank(self) -> Position:
         return self._spelling.position([self._style.floor] * self._spelling.board.sites)

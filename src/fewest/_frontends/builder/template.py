@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from ..._model.design import Span, Template
 from ..._model.errors import InputError, located, quoted
-from ..._model.levels import Opened
+from ..._model.levels import Opened, OpenGame
 from ..._model.notation.ground import BARE
 from ..._model.notation.position import ANY
 from ..._model.rules import only
@@ -24,22 +24,23 @@ def read_template(of_board: Opened, text: str, place: Mapping[str, object]) -> T
             _placeable(of_board, str(name)): Span.read(each, f"the number of {name}")
             for name, each in place.items()
         }
-        pieces = sum(least for symbol, (least, _) in amounts.items() if game.ground.mark_of[symbol] == BARE)
-        terrain = sum(
-            least
-            for symbol, (least, _) in amounts.items()
-            if game.ground.mark_of[symbol] != BARE or symbol == game.wall
-        )
-        if max(pieces, terrain) > len(open_sites):
-            raise InputError(
-                f"that needs {max(pieces, terrain)} cells, and the template has {len(open_sites)} open"
-            )
-        if floor is None and pieces < len(open_sites):
-            raise InputError(f"this puzzle has no floor, so all {len(open_sites)} open cells need a piece")
+        _check_room(amounts, len(open_sites), game)
     if not of_board.takes_walls and game.wall in {*fixed.values(), *amounts}:
         raise InputError("a wall could stand in a cycle's way, so this puzzle's templates take none")
     symbols = bytes(fixed.get(site, game.wall if floor is None else floor) for site in range(game.sites))
     return Template(game, spelling.board.columns, symbols, open_sites, amounts)
+
+
+def _check_room(amounts: Mapping[int, Span], cells: int, game: OpenGame) -> None:
+    """A piece may share its cell with a mark, and a wall with neither."""
+    least = {symbol: amount.least for symbol, amount in amounts.items()}
+    walls = least.pop(game.wall, 0)
+    marks = sum(count for symbol, count in least.items() if game.ground.mark_of[symbol] != BARE)
+    needed = walls + max(marks, sum(least.values()) - marks)
+    if needed > cells:
+        raise InputError(f"that needs {needed} cells, and the template has {cells} open")
+    if game.ground.floor is None and needed < cells:
+        raise InputError(f"this puzzle has no floor, so all {cells} open cells need a piece")
 
 
 def _placeable(of_board: Opened, name: str) -> int:

@@ -115,10 +115,8 @@ def _open_level(chosen: str | None, text: str, metric: str | None) -> BlockLevel
     if ANY in board.cells or len(board.cells) > _MOST_OPEN_SITES:
         return None
     shapes = {car.letter: (car.horizontal, board.cells.count(car.letter)) for car in cars}
-    kinds = (
-        shapes[red.letter],
-        *sorted(_USUAL_SHAPES.union(shapes.values())),
-    )  # the red car is a kind of its own
+    # The red car is a kind of its own.
+    kinds = (shapes[red.letter], *sorted(_USUAL_SHAPES.union(shapes.values())))
     blocks = _open_game(board.rows, board.columns, kinds, min(red.stops[max(red.stops, key=int)]), metric)
     by_letter = {
         letter: 0 if letter == red.letter else kinds.index(shape, 1) for letter, shape in shapes.items()
