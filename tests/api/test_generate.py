@@ -28,7 +28,8 @@ def played_from(game, start, moves=None):
 
 def request_for(game, rng):
     """Its own start, with most cells open, and about as much on them."""
-    is_open = [rng.random() < 0.8 or not site for site in range(len(game.start))]
+    share = rng.choice([0.8, 1])
+    is_open = [rng.random() < share or not site for site in range(len(game.start))]
     cells = [cell for cell, opens in zip(game.start, is_open, strict=True) if opens]
     held = Counter(part for cell in cells for part in {game.piece(cell), game.mark(cell)})
     place = {part: (max(0, count - rng.randrange(2)), count) for part, count in held.items()}
@@ -90,6 +91,17 @@ def test_levels_of_random_games(way, thresholds, tmp_path, cli):
             assert [fewest.Level(position=each.path[0], distance=each.cost) for each in solved] == levels
             assert re.findall("Par: (.*)", pack.out) == [str(level.distance) for level in levels]
     assert made["level"] > COUNT / 2 and made["unique"] and made["needy"]
+
+
+@pytest.mark.parametrize("metric", ["moves", "pushes"])
+def test_a_search_back_from_the_goals_finds_what_one_forward_does(metric):
+    """With a cell that is not open, the goals are not listed, and the survey runs forward."""
+    sokoban, asked = fewest.load("sokoban"), {"place": {"@": 1, "$": 2, ".": 2}, "metric": metric, "count": 6}
+    for template in ("????/????/??#?/????", "????#-/????##/??#?##/????##"):
+        for level in (levels := fewest.generate(sokoban, template, distance=(4, 6), unique=True, **asked)):
+            solved = fewest.solve(sokoban, level.position, metric=metric, count=True, method="bidirectional")
+            assert (solved.cost, solved.solutions) == (level.distance, 1)
+        assert len(levels) == 6
 
 
 def test_no_level_is_a_turn_or_a_mirror_image_of_another(cli, thresholds):

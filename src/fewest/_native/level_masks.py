@@ -56,6 +56,14 @@ class Masks(NamedTuple):
 
 
 @inline
+def copy_mask(mask: Any, copy: Any) -> None:
+    copy.tested, copy.value, copy.flips = mask.tested, mask.value, mask.flips
+    copy.next_tested, copy.next_value, copy.next_flips = mask.next_tested, mask.next_value, mask.next_flips
+    copy.distances, copy.action = mask.distances, mask.action
+    copy.word, copy.is_exact = mask.word, mask.is_exact
+
+
+@inline
 def _only_passing(rules: LevelRules, table: int, held: int) -> int:
     """The one symbol that passes a test, of all that could take the place of this one."""
     stencils = rules.stencils

@@ -13,6 +13,7 @@ from .arrays import U64
 from .jit import i64, inline, short_loop, u64
 from .level_board import Board, field_in, first_field
 from .level_graph import clear, node_of
+from .level_masks import copy_mask
 from .level_moves import DEAD, LevelRules
 from .level_space import Workspace, explore, search_back
 
@@ -68,22 +69,10 @@ def _make_ghost(rules: LevelRules, mask: Any, ghost: Any, board: Board, pairs: P
     next_before, found = _split_word(rules, word + 1, mask.next_value, found, board, pairs)
     after, left = _split_word(rules, word, mask.value ^ mask.flips, i64(0), board, pairs)
     next_after, left = _split_word(rules, word + 1, mask.next_value ^ mask.next_flips, left, board, pairs)
-    _copy(mask, ghost)
+    copy_mask(mask, ghost)
     ghost.value, ghost.flips = before, before ^ after
     ghost.next_value, ghost.next_flips, ghost.distances = next_before, next_before ^ next_after, 0
     return found if found == left else 2
-
-
-@inline
-def _copy(mask: Any, copy: Any) -> None:
-    copy.tested, copy.value, copy.flips = mask.tested, mask.value, mask.flips
-    copy.next_tested, copy.next_value, copy.next_flips = mask.next_tested, mask.next_value, mask.next_flips
-    copy.distances, copy.action, copy.word, copy.is_exact = (
-        mask.distances,
-        mask.action,
-        mask.word,
-        mask.is_exact,
-    )
 
 
 @inline
@@ -107,7 +96,7 @@ def _relax_masks(rules: LevelRules, space: Workspace, pairs: Pairs) -> bool:
     for key in range(outside + 1):
         relaxed.first[key] = count
         for index in range(masks.first[key], masks.first[key + 1]):
-            _copy(masks.each[index], relaxed.each[count])
+            copy_mask(masks.each[index], relaxed.each[count])
             count += 1
         if key == outside or not is_counted[key % codes]:
             count = _add_ghosts(rules, key, count, space, pairs)

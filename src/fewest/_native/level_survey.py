@@ -1,7 +1,8 @@
 """The best start on one level's walls and marks: one search back from the goals values all of them at once.
 
-The states are those that some starts reach: every placing of the pieces if those are few, or else the one
-that is given. No move leads out of them but to a dead end, so their distances are exact.
+Where moves can be undone, the states are those that reach a goal. Else they are those that some starts reach:
+every placing of the pieces if those are few, or else the one that is given. Either way no move leads out of
+them but to a dead end, so their distances are exact.
 """
 
 from __future__ import annotations
@@ -10,9 +11,11 @@ from typing import NamedTuple
 
 from .arrays import I64, U8, U16, U64, U8x2
 from .jit import i64, inline, kernel, u64
-from .level_board import AVOIDED, flip, list_pieces, show
+from .level_backward import explore_back, reverse_masks
+from .level_board import AVOIDED, GOALS, NO_SYMBOL, flip, lay_out, list_pieces, show
 from .level_distances import summed_shares
-from .level_graph import CLOSED, GOAL, MARKED, MOST_WAYS, NONE, node_of
+from .level_graph import CLOSED, GOAL, MARKED, MOST_WAYS, NONE, clear, node_of
+from .level_masks import Masks
 from .level_moves import (
     DEAD,
     GAVE_UP,
@@ -52,6 +55,7 @@ class Placings(NamedTuple):
     census: I64  # [code] -> how many of them have it
     tally: I64  # the same, for another state
     fixed: U64  # the state without them
+    undoings: Masks
 
 
 @inline
@@ -78,17 +82,20 @@ def _is_free(rules: LevelRules, site: int, wanted: Wanted, space: Workspace) -> 
 
 
 @inline
-def _may_stand(rules: LevelRules, site: int, code: int, wanted: Wanted, space: Workspace) -> bool:
-    return wanted.is_open[site] and space.board.shares[site * rules.stencils.spelled.shape[1] + code] != DEAD
+def _may_stand(
+    rules: LevelRules, site: int, code: int, in_goal: bool, wanted: Wanted, space: Workspace
+) -> bool:
+    share = space.board.shares[site * rules.stencils.spelled.shape[1] + code]
+    return wanted.is_open[site] and (share == 0 if in_goal else share != DEAD)
 
 
 @inline
-def _are_few(rules: LevelRules, wanted: Wanted, space: Workspace, placings: Placings) -> bool:
+def _are_few(rules: LevelRules, in_goal: bool, wanted: Wanted, space: Workspace, placings: Placings) -> bool:
     ways = 1.0
     for code in range(1, len(placings.census)):
         sites = 0
         for site in range(len(wanted.is_open) if placings.census[code] else 0):
-            sites += _may_stand(rules, site, code, wanted, space)
+            sites += _may_stand(rules, site, code, in_goal, wanted, space)
         for taken in range(placings.census[code]):
             ways = ways * (sites - taken) / (taken + 1)
     return ways <= min(wanted.most_placings, len(space.graph.nodes) - 1)
@@ -114,6 +121,23 @@ def _add_start(rules: LevelRules, state: U64, may_settle: bool, space: Workspace
 
 
 @inline
+def _add_if_goal(rules: LevelRules, state: U64, space: Workspace) -> None:
+    show(rules.stencils, state, 0, space.board)
+    if is_among(rules, GOALS, space.board.state, 0, space.board, space.moves):
+        node_of(space.graph, state, 0, space.board, True)
+
+
+@inline
+def _can_begin_at_goals(rules: LevelRules, wanted: Wanted, space: Workspace, placings: Placings) -> bool:
+    """Whether every goal that a start can reach is itself a placing of the same pieces."""
+    for site in range(len(wanted.is_open)):
+        if not wanted.is_open[site] and rules.stencils.spelled[space.board.cells[site], 0] != NO_SYMBOL:
+            return False
+    are_few = _are_few(rules, True, wanted, space, placings)
+    return are_few and reverse_masks(rules, space, placings.undoings, placings.tally)
+
+
+@inline
 def _toggle(rules: LevelRules, piece: int, space: Workspace, placings: Placings) -> None:
     bit = u64(space.board.bit_of[placings.sites[piece]])
     placings.fixed[bit >> u64(6)] ^= u64(placings.codes[piece]) << (bit & u64(63))
@@ -129,15 +153,17 @@ def _is_taken(site: int, piece: int, placings: Placings) -> bool:
 
 @inline
 def _add_every_placing(
-    rules: LevelRules, count: int, wanted: Wanted, space: Workspace, placings: Placings
+    rules: LevelRules, count: int, in_goal: bool, wanted: Wanted, space: Workspace, placings: Placings
 ) -> None:
     """Like an odometer. Pieces that look alike stand in order."""
     piece, site = i64(0), i64(0)
     while piece >= 0:
-        if piece == count:
+        if piece == count and in_goal:
+            _add_if_goal(rules, placings.fixed, space)
+        elif piece == count:
             _add_start(rules, placings.fixed, False, space)
         elif site < len(wanted.is_open):
-            if _may_stand(rules, site, placings.codes[piece], wanted, space) and not _is_taken(
+            if _may_stand(rules, site, placings.codes[piece], in_goal, wanted, space) and not _is_taken(
                 site, piece, placings
             ):
                 placings.sites[piece] = site
@@ -214,25 +240,33 @@ def _best_start(
 def survey(
     rules: LevelRules, wanted: Wanted, aim: Aim, symbols: U8, space: Workspace, placings: Placings
 ) -> tuple[int, int, int, int]:
-    """Put the best start into `symbols`; or, if the states are too many, the first.
+    """Put the best start into `symbols`; or, if the states are too many, the given one, settled.
 
     Returns the status, the weight, whether it is as wanted otherwise, and whether every placing was tried.
     """
     graph, board = space.graph, space.board
     set_up(rules, symbols, space)
     count = _take_open_pieces(rules, wanted, space, placings)
-    if summed_shares(rules, board.state, 0, board) != DEAD:
+    in_goal = _can_begin_at_goals(rules, wanted, space, placings)
+    are_few = in_goal or _are_few(rules, False, wanted, space, placings)
+    if not are_few and summed_shares(rules, board.state, 0, board) != DEAD:
         _add_start(rules, board.state, True, space)
-    are_few = _are_few(rules, wanted, space, placings)
     if are_few:
-        _add_every_placing(rules, count, wanted, space, placings)
+        _add_every_placing(rules, count, in_goal, wanted, space, placings)
+    if in_goal:
+        is_whole = explore_back(rules, wanted.most_moves, space, placings.undoings)
+    else:
+        is_whole = explore(rules, False, wanted.most_moves, space)
 
-    if explore(rules, False, wanted.most_moves, space) and search_back(rules, space):
+    if is_whole and search_back(rules, space):
         for rule in range(len(wanted.needs)):
             _rule_out_without(wanted.needs[rule], space)
         status, (best, suits) = SOLVED, _best_start(rules, wanted, aim, space, placings)
     else:
-        status, best, suits = OUTGROWN, i64(0), False
+        lay_out(rules.stencils, symbols, board)
+        clear(graph, board)
+        _add_start(rules, board.state, True, space)
+        status, best, suits = OUTGROWN, i64(0) if board.now[0].nodes else i64(NONE), False
     if best == NONE or not _is_a_start(rules, best, wanted, space, placings):
         return UNREACHABLE, 0, 0, i64(are_few)
     for site in range(len(symbols)):

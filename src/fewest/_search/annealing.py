@@ -11,7 +11,7 @@ from .grading import Grade, Grader
 from .variations import Variations
 
 _HOTTEST, _COLDEST = 0.025, 0.01  # a loss of about this share of the merit is put up with
-_FIRST_COOLING, _LONGEST_COOLING = 200, 20_000  # tries
+_FIRST_COOLING, _LONGEST_COOLING = 200, 3200  # tries
 _UNSUITED = 0.5  # the share of its merit that a level keeps if it is not unique, or does not need the rules
 _IN_VAIN, _RESURVEY = 3, 16  # after so many surveys in vain, only one level in so many gets one
 _FAR = 1 << 60

@@ -59,7 +59,7 @@ def new_pairs(game: CompiledGame, space: Workspace, most_states: int) -> Pairs:
 def new_placings(game: CompiledGame) -> Placings:
     census, tally = np.empty((2, game.codes), np.int64)
     codes, sites = np.empty(game.sites, np.uint8), np.empty(game.sites, np.uint16)
-    return Placings(codes, sites, census, tally, np.empty(game.words, np.uint64))
+    return Placings(codes, sites, census, tally, np.empty(game.words, np.uint64), _masks(game, 1))
 
 
 def _states(game: CompiledGame, count: int) -> Array:
