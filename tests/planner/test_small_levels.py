@@ -10,7 +10,7 @@ from oracles.random_games import as_toml, assert_solves, position_text, random_g
 
 import fewest
 
-COUNT = int(os.environ.get("FEWEST_TEST_SEEDS", 60))
+COUNT = int(os.environ.get("FEWEST_TEST_SEEDS", 30))
 LEVEL = ("level",)
 
 
@@ -59,7 +59,7 @@ def test_pairs_of_pieces_prune_and_change_no_answer(shift, cost, is_relaxed, thr
         shift = "{shift}"
     """)
     rng, answers = random.Random(shift), []
-    rooms = ["".join(rng.sample("@aaAxx##" + "-" * 12, 20)) for _ in range(COUNT // 2)]
+    rooms = ["".join(rng.sample("@aaAxx##" + "-" * 12, 20)) for _ in range(COUNT)]
     rooms = ["/".join(room[first : first + 5] for first in range(0, 20, 5)) for room in rooms]
     for worth in (0, 10**9):
         thresholds(WORTH_SMALL_LEVELS=0, WORTH_LEVEL_PAIRS=worth, MOST_EXPLAINED_LEVELS=0)

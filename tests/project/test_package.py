@@ -80,16 +80,16 @@ def without_numba(tmp_path, *paths):
     return os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [tmp_path / "blocked", *paths]))}
 
 
-def install(tmp_path, **settings):
-    """Builds a wheel from the git URL of a copy with no kernels. Returns the folder it was installed in."""
+def install(tmp_path, *left_out, **settings):
+    """Builds a wheel from the git URL of a copy. Returns the folder it was installed in."""
     copy, target = tmp_path / "copy", tmp_path / "site"
-    shutil.copytree(ROOT / "src", copy / "src", ignore=shutil.ignore_patterns("__pycache__", "built"))
+    shutil.copytree(ROOT / "src", copy / "src", ignore=shutil.ignore_patterns("__pycache__", *left_out))
     for name in ("pyproject.toml", "hatch_build.py", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, copy)
     pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
     offline = ["--no-deps", "--no-build-isolation", "--no-index"]
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-    for step in (["init"], ["add", "."], [*identity, "commit", "-m", "."]):
+    for step in (["init"], ["add", "--force", "."], [*identity, "commit", "-m", "."]):
         run("git", *step, cwd=copy)
     run(*pip, "wheel", *offline, "-w", tmp_path, f"git+{copy.as_uri()}", **settings)
     run(*pip, "install", *offline, "--target", target, *tmp_path.glob("*.whl"), **settings)
@@ -114,7 +114,7 @@ EACH_METHOD = [
 
 
 def test_an_install_outside_the_checkout_needs_no_numba(tmp_path):
-    target = install(tmp_path)
+    target = install(tmp_path)  # with the kernels that the same hook made for this checkout
     files = sorted(target.rglob("*"))
     for path in files:
         path.chmod(path.stat().st_mode & ~0o222)
@@ -139,7 +139,7 @@ def test_an_install_outside_the_checkout_needs_no_numba(tmp_path):
 
 
 def test_a_build_that_cannot_make_the_kernels_still_installs(tmp_path):
-    target = install(tmp_path, env=without_numba(tmp_path))
+    target = install(tmp_path, "built", env=without_numba(tmp_path))
     assert not any(target.rglob("*.bc"))
     environment = without_numba(tmp_path, target, *site.getsitepackages()) | {"FEWEST_CACHE": str(tmp_path)}
     command = [sys.executable, "-S", target / "bin" / "fewest"]

@@ -1,7 +1,7 @@
 """Exploring a level back from its goals, which meets only the states that can be solved.
 
-An exact mask is undone by the same flips, from the value that it leaves. Two moves between the same states may
-be counted as two paths here, which at worst passes over a unique level.
+An exact mask is undone by the same flips, from the value that it leaves. Two moves between the same states
+may be counted as two paths here, which at worst passes over a unique level.
 """
 
 from __future__ import annotations
