@@ -178,7 +178,7 @@ class Request:
         return found
 
     def _need(self, rule: str) -> Need:
-        variant = self._variant._replace(without=(*self._variant.without, rule))
+        variant = self._variant.leaving_out(rule)
         game_without = self._open(variant).game
         is_left_out = (not variant.keeps(action.group, action.name) for action in self._opened.game.actions)
         return Need(tuple(is_left_out), game_without)

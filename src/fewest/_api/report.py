@@ -65,7 +65,7 @@ class Report:
     def _needs(self, result: Result, rule: str) -> bool | None:
         assert isinstance(result._question, RuleQuestion)
         self._run.budget.check_between_questions()
-        without = self._variant._replace(without=(*self._variant.without, rule))
+        without = self._variant.leaving_out(rule)
         question = pose(self._puzzle, result._question.typed_start, self._goal, without)
         if replay(question, result.moves):
             return False

@@ -41,6 +41,9 @@ class Variant(NamedTuple):
         """A file may ask for one, but the user's own choice comes first."""
         return self if metric is None or self.metric is not None else self._replace(metric=metric)
 
+    def leaving_out(self, rule: str) -> Variant:
+        return self._replace(without=(*self.without, rule))
+
     def keeps(self, group: str, name: str) -> bool:
         """`U1` is the move `U` alone, without the rest of its group."""
         if self.moves is None and not self.without:

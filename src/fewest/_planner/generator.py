@@ -84,10 +84,7 @@ class Generator:
     def _take_turn(self, chain: Chain) -> None:
         if not hasattr(self._own, "grader"):
             searches = [new_search(game, self._run, len(self._games)) for game in self._games]
-            places_pieces = self._variations.places_pieces
-            self._own.grader = Grader(
-                self._template, self._brief, searches, self._run.budget, places_pieces=places_pieces
-            )
+            self._own.grader = Grader(self._template, self._brief, searches, self._run.budget)
         is_full = len(self._kept) == self._brief.how_many
         bar = next(reversed(self._kept.values())).cost if is_full else 0
         # The first turns are short, for an easy request.

@@ -27,13 +27,7 @@ class Grade(NamedTuple):
 
 class Grader:
     def __init__(
-        self,
-        template: Template,
-        brief: Brief,
-        searches: Sequence[LevelSearch],
-        budget: Budget,
-        *,
-        places_pieces: bool,
+        self, template: Template, brief: Brief, searches: Sequence[LevelSearch], budget: Budget
     ) -> None:
         """The searches are those of the game, and then of the game without each needed rule."""
         self._search, *self._searches_without = searches
@@ -44,7 +38,7 @@ class Grader:
             is_unique=brief.is_unique,
             needs=needs.reshape(len(brief.needs), len(template.game.actions)),
             is_open=is_open,
-            most_placings=thresholds.MOST_PLACINGS if places_pieces else 0,
+            most_placings=thresholds.MOST_PLACINGS if template.amounts else 0,  # else only moves shift pieces
             most_moves=thresholds.MOST_SURVEY_MOVES,
         )
         self._surveying, self._only_settling = (

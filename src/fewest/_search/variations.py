@@ -15,9 +15,6 @@ _LONGEST_WALK = 12  # moves
 
 
 class Variations(ABC):
-    #: Whether a start may have its pieces anywhere, or only where moves take them.
-    places_pieces: bool
-
     @abstractmethod
     def fresh(self, random: Random) -> bytearray | None:
         """None if there is no such level."""
@@ -32,8 +29,6 @@ class Rearranging(Variations):
 
     A cell has two layers: its mark, and its piece or the floor. A wall is a piece that stands on no mark.
     """
-
-    places_pieces = True
 
     def __init__(self, template: Template) -> None:
         self._template, self._ground, self._wall = template, template.game.ground, template.game.wall
@@ -128,8 +123,6 @@ def _open_around(site: int, template: Template) -> list[int]:
 
 class Playing(Variations):
     """Makes random moves, so that each level is within reach of the first."""
-
-    places_pieces = False
 
     def __init__(self, first: bytes, successors: Callable[[bytes], Sequence[bytes]]) -> None:
         self._first, self._successors = first, successors
