@@ -20,9 +20,10 @@ os.environ["FEWEST_CACHE"] = str(ROOT / ".pytest_cache" / "fewest")
 
 # The oracles' long runs, and whatever starts a cluster, a browser or an install.
 SLOW = """
-    admissibility allow_list browser budget classes compiling counted_work damaged_foreign_files designing
-    disk failures few_pieces_and_gaps game_properties generate graphs idastar input kernels known_answers
-    max_cost package pairs properties small_levels structured translator types
+    admissibility allow_list browser budget classes compiled_state compiling counted_work
+    damaged_foreign_files designing disk failures few_pieces_and_gaps game_properties generate graphs
+    idastar input kernels known_answers max_cost package pairs properties small_levels structured
+    translator types
 """
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from oracles import random_functions
+from compare_functions import compare_all
 
 import fewest
 
@@ -341,5 +341,5 @@ def test_each_construct_gives_what_python_gives(construct, caplog):
 
 @pytest.mark.parametrize("first", range(0, 60, 20))
 def test_random_functions_give_what_python_gives(first):
-    verdicts = random_functions.compare_all(range(first, first + 20))
+    verdicts = compare_all(range(first, first + 20))
     assert verdicts["compiled"] >= 12 and verdicts["states that agree"] > 5 * verdicts["states given back"]

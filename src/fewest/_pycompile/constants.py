@@ -18,7 +18,7 @@ from .._model.question import Step
 from .classes import fields_of, is_library, is_number_class, is_record_class, is_text_class
 from .code import Code
 from .kinds import LETTER, NEVER, TEXT, Cell, Kind, Known, ListOf, Maybe, Number, Record, Run, item_kind
-from .library import arrays, iterators, tables
+from .library import arrays, dicts, iterators, tables
 from .library.entries import Move
 from .memory import UNCHANGEABLE
 from .reads import Reads, entries_of
@@ -47,7 +47,7 @@ class Constants:
             return Value(LETTER, (ord(model),))
         if is_number_class(cls):
             return number(model) if is_baked or cls is bool else self._loaded(code, model)
-        if cls not in (list, str) and not issubclass(cls, tables.Set | tables.Table | arrays.Grid):
+        if cls not in (list, str) and not issubclass(cls, tables.Set | dicts.Table | arrays.Grid):
             if len(model) <= LONGEST_RECORD if cls is tuple else is_record_class(cls):
                 return self._by_parts(code, model, is_baked)
             if cls is not tuple:
@@ -182,9 +182,9 @@ class _Modeller(NamedTuple):
 
 
 _MODELLERS: dict[type, _Modeller] = {
-    dict: _Modeller(tables.Dict.model, entries_of),
-    defaultdict: _Modeller(tables.DefaultDict.model, entries_of),
-    Counter: _Modeller(tables.Tally.model, entries_of),
+    dict: _Modeller(dicts.Dict.model, entries_of),
+    defaultdict: _Modeller(dicts.DefaultDict.model, entries_of),
+    Counter: _Modeller(dicts.Tally.model, entries_of),
     set: _Modeller(tables.Set.model, iter),
     frozenset: _Modeller(tables.Set.model),
     range: _Modeller(lambda numbers: iterators.Range(numbers.start, numbers.stop, numbers.step)),

@@ -11,7 +11,7 @@ from . import attributes, calls, operations, primitives, set_order
 from .code import Word
 from .frames import Closure, Consumer, Frame, Generator
 from .kinds import Unusable
-from .library import sequences, tables, text
+from .library import dicts, sequences, tables, text
 from .refusal import Place, RefusalError, unknown_syntax
 from .source import Definition, stored_names
 from .translation import Translation
@@ -173,7 +173,7 @@ def _set(node: ast.Set, frame: Frame) -> Value:
 
 @_evaluate.register
 def _dict(node: ast.Dict, frame: Frame) -> Value:
-    made = frame.t.library(tables.dict_)
+    made = frame.t.library(dicts.dict_)
     for key, value in zip(node.keys, node.values, strict=True):
         if key is None:
             attributes.method(frame.t, made, "update", evaluate(frame, value))
@@ -186,7 +186,7 @@ def _dict(node: ast.Dict, frame: Frame) -> Value:
 def _comprehension(node: Comprehension, frame: Frame) -> Value:
     if isinstance(node, ast.GeneratorExp):
         return generator(frame.capture(), node)
-    makers = {ast.ListComp: sequences.list_, ast.SetComp: tables.set_, ast.DictComp: tables.dict_}
+    makers = {ast.ListComp: sequences.list_, ast.SetComp: tables.set_, ast.DictComp: dicts.dict_}
     return frame.t.library(makers[type(node)], generator(frame, node))
 
 

@@ -25,7 +25,7 @@ from .kinds import (
     is_sequence,
     loose_join,
 )
-from .library import iterators, maths, sequences, tables
+from .library import dicts, iterators, maths, sequences
 from .numbers import Operator
 from .refusal import WORK_OUT_BEFORE, RefusalError
 from .translation import Translation
@@ -153,7 +153,7 @@ def _equal_data(t: Translation, a: Value, b: Value) -> Word:
     if numbers.truth_kind(a.kind, b.kind) != BOOL:  # NumPy would compare its number with each item
         raise RefusalError(f"comparing {a.kind} with {b.kind}", numbers.LEAVE_NUMPY)
     if a.kind.python_type is b.kind.python_type in (set, dict):
-        return truth(t, t.library(tables.are_equal, a, b))
+        return truth(t, t.library(dicts.are_equal, a, b))
     are_alike = _are_like_sequences(a, b)
     if not isinstance(a.kind, Record) or not isinstance(b.kind, Record):
         return t.library(sequences.are_equal, a, b).word if are_alike else 0

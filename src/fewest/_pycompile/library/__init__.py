@@ -3,6 +3,6 @@
 A `raise` here gives the state back to plain Python, which then raises the real error.
 """
 
-from . import arrays, entries, iterators, maths, sequences, tables, text
+from . import arrays, dicts, entries, iterators, maths, sequences, tables, text
 
-__all__ = ["arrays", "entries", "iterators", "maths", "sequences", "tables", "text"]
+__all__ = ["arrays", "dicts", "entries", "iterators", "maths", "sequences", "tables", "text"]

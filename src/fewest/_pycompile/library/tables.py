@@ -1,8 +1,7 @@
-"""Sets and dicts. Members stay in the order of their coming, and an open-addressing index finds them."""
+"""Sets, and the index of a dict. Members keep their order of coming, and open addressing finds them."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -15,7 +14,6 @@ from .core import (
     each_part,
     expect,
     gathered,
-    give_up,
     has_parts,
     has_tables,
     is_float,
@@ -31,8 +29,6 @@ from .core import (
 )
 
 _FEWEST_SLOTS = 8
-_NOT_GIVEN = object()
-_ADDS_A_KEY = Exception("it reads a key that a defaultdict lacks, and so changes it; write .get(key, ...)")
 _LAZY = Exception("this method of a set, with an iterator,", "write set() round the iterator")
 
 
@@ -113,7 +109,7 @@ class Index:
         return slot
 
 
-def _empty_index() -> Index:
+def empty_index() -> Index:
     index = Index([], [], [])
     zero(index.slots, _FEWEST_SLOTS)
     return index
@@ -231,7 +227,7 @@ class Set:
 
     @staticmethod
     def model(members: set[Any] | frozenset[Any]) -> Set:
-        return Set(_blank_index(list(members)), isinstance(members, frozenset))
+        return Set(blank_index(list(members)), isinstance(members, frozenset))
 
 
 def _members(items: Any) -> Any:
@@ -249,7 +245,7 @@ def _as_set(items: Any) -> Any:
 def _set_of(items: Any, is_frozen: bool) -> Set:
     if isinstance(items, Set):
         return Set(items.index.copy(), is_frozen)
-    index = _empty_index()
+    index = empty_index()
     for each in items:
         index.add(each)
     return Set(index, is_frozen)
@@ -265,146 +261,10 @@ def frozenset_(items: Any = (), /) -> Set:
     return Set(set_(items).index, True)
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
-    """What can be read of any dict."""
-
-    index: Index
-    held: Any  # beside the index's members
-
-    def __len__(self) -> int:
-        return len(self.held)
-
-    def __iter__(self) -> Any:
-        return (item(self.index.members, place) for place in self.index.places())
-
-    def __contains__(self, key: Any) -> Any:
-        return self.index.find(key) >= 0
-
-    def __getitem__(self, key: Any) -> Any:
-        place = self.index.find(key)
-        return self._missing() if place < 0 else item(self.held, place)
-
-    def _missing(self) -> Any:
-        raise KeyError
-
-    def get(self, key: Any, default: Any = None, /) -> Any:
-        place = self.index.find(key)
-        return default if place < 0 else item(self.held, place)
-
-    def keys(self) -> Any:
-        return Keys(self)
-
-    def values(self) -> Any:
-        return Values(self)
-
-    def items(self) -> Any:
-        return Items(self)
-
-    @classmethod
-    def model(cls, mapping: dict[Any, Any]) -> Table:
-        return cls(_blank_index(list(mapping)), list(mapping.values()))
-
-
-class DefaultDict(Table):
-    stands_for = defaultdict
-
-    def _missing(self) -> Any:
-        give_up(_ADDS_A_KEY)
-
-
-class Tally(Table):
-    stands_for = Counter
-
-    def _missing(self) -> Any:
-        return 0
-
-
-class Dict(Table):
-    stands_for = dict
-
-    def __setitem__(self, key: Any, value: Any) -> None:
-        expect(self.held, value)
-        if (place := self.index.add(key)) < len(self.held):
-            put(self.held, place, value)
-        else:
-            append(self.held, value)
-
-    def __delitem__(self, key: Any) -> None:
-        self.pop(key)
-
-    def copy(self) -> Dict:
-        return Dict(self.index.copy(), self.held.copy())
-
-    def setdefault(self, key: Any, default: Any = None, /) -> Any:
-        if key not in self:
-            self[key] = default
-        return self[key]
-
-    def update(self, pairs: Any, /) -> None:
-        assert isinstance(pairs, (Table, Items, tuple, list, Iterator))  # Python asks anything else for keys
-        for key, value in pairs.items() if isinstance(pairs, Table) else pairs:
-            self[key] = value
-
-    def pop(self, key: Any, default: Any = _NOT_GIVEN, /) -> Any:
-        if (place := self.index.find(key)) >= 0:
-            self.index.drop(place)
-            return self.held.pop(place)
-        assert default is not _NOT_GIVEN
-        return default
-
-
-@dataclass(frozen=True, eq=False)
-class _View:
-    table: Table
-
-    def __len__(self) -> int:
-        return len(self.table)
-
-
-class Keys(_View):
-    stands_for: type = type({}.keys())
-
-    def __iter__(self) -> Any:
-        return iter(self.table)
-
-    def __contains__(self, key: Any) -> bool:
-        return key in self.table
-
-
-class Values(_View):
-    stands_for: type = type({}.values())
-
-    def __iter__(self) -> Any:
-        return (item(self.table.held, place) for place in self.table.index.places())
-
-
-class Items(_View):
-    stands_for: type = type({}.items())
-
-    def __iter__(self) -> Any:
-        members, held = self.table.index.members, self.table.held
-        return ((item(members, place), item(held, place)) for place in self.table.index.places())
-
-
-@stands_in_for(dict)
-def dict_(pairs: Any = (), /) -> Dict:
-    made = Dict(_empty_index(), [])
-    made.update(pairs)
-    return made
-
-
-def are_equal(a: Any, b: Any) -> bool:
-    """Of two sets, or two dicts."""
-    if isinstance(a, Set):
-        return len(a) == len(b) and a <= b
-    return len(a) == len(b) and all(key in b and b[key] == value for key, value in a.items())
-
-
 # Tables from outside. Python lays each model out, and compiled code then fills in its index.
 
 
-def _blank_index(members: list[Any]) -> Index:
+def blank_index(members: list[Any]) -> Index:
     return Index(members, [0] * len(members), [0] * (2 << len(members).bit_length()))
 
 
