@@ -9,6 +9,7 @@ from conftest import EXAMPLES
 from oracles.random_games import as_toml, assert_solves, position_text, random_game, random_piece_game
 
 import fewest
+from fewest._planner.context import Context
 
 COUNT = int(os.environ.get("FEWEST_TEST_SEEDS", 30))
 LEVEL = ("level",)
@@ -177,3 +178,45 @@ def test_a_start_may_be_an_iterator_or_a_list_that_changes(as_data):
     result = fewest.solve(fewest.load("sokoban"), rows := [list("#@$.#"), list("#####")])
     rows.clear()
     assert result.stats.using == LEVEL and "<svg" in result._repr_svg_()
+
+
+def thinly_walled(rng, cells, columns, share):
+    def gap(wall):
+        return wall if rng.random() < share else " "
+
+    lines = [edge := "+-" * columns + "+"]
+    for first in range(0, len(cells), columns):
+        lines.append("|" + "".join(cell + gap("|") for cell in cells[first : first + columns])[:-1] + "|")
+        lines.append("+" + "".join(gap("-") + "+" for _ in range(columns)))
+    return "\n".join([*lines[:-1], edge])
+
+
+@pytest.mark.parametrize(
+    ("rules", "share"),
+    [
+        ('slide = "P . ... !. -> . ... P !."', 0.2),
+        ('walk = "P . -> . P"\npush = "P a . -> . P a"', 0.15),
+        ('kick = "!. P . -> !. . P"\nwalk = "P . . -> . . P"', 0.15),
+        ('walk = { rule = "P . -> . P", directions = [[0, 1]] }', 0.85),
+        ('walk = "P . -> . P"\n[after]\nfall = { rule = "a . -> . a", directions = [[1, 0]] }', 0.2),
+    ],
+)
+def test_levels_with_other_thin_walls_share_one_game(rules, share, thresholds):
+    puzzle = fewest.loads(f"""
+        goal = {{ some = "X" }}
+        board = {{ grid = "auto", walls = "between", ground = {{ E = {{ P = "X", a = "A" }} }} }}
+        [moves]
+        {rules}
+    """)
+    rng = random.Random(rules)
+    cells = ["PE.........a" if share > 0.5 else rng.sample("PEa.........", 12) for _ in range(2 * COUNT)]
+    levels = [thinly_walled(rng, each, 4, share) for each in cells]
+    thresholds()
+    usual = fewest.solve_many(puzzle, levels, count=True)
+    thresholds(WORTH_SMALL_LEVELS=0, MOST_EXPLAINED_LEVELS=0)
+    games_before = set(Context.lasting.of_games)
+    small = fewest.solve_many(puzzle, levels, count=True)
+    assert len(set(Context.lasting.of_games) - games_before) == 1
+    assert sum(each.stats.using == LEVEL for each in small) > COUNT
+    assert [each.status for each in small] == [each.status for each in usual]
+    assert any(usual) and [each for each in small if each] == [each for each in usual if each]

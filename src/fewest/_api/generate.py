@@ -148,7 +148,7 @@ class Request:
             raise InputError(
                 "the open cells are too few, since some of these pieces cannot stand on the marks"
             )
-        identity = partial(whichever_way_up, columns=template.columns)
+        identity = partial(whichever_way_up, columns=template.board.columns)
         return Generator(template, variations, brief, seed, run, identity)
 
     def levels(self, generator: Generator) -> list[Level]:

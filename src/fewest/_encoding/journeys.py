@@ -51,9 +51,9 @@ def _at_goal(goal: AllOf, game: OpenGame, codes: Codes) -> Array:
     """[site, symbol]: false where the goal surely does not have it."""
     allowed, taken_by = np.ones((game.sites, codes.outside + 1), bool), cache(codes.taken_by)
     for patterns, least, most in goal:
-        for stencil, sites in patterns:
+        for stencil, sites, _ in patterns:
             for site, test in zip(sites, stencil.tests, strict=True):
-                if site != OUTSIDE and least == len(patterns):
+                if not test.takes_outside and site != OUTSIDE and least == len(patterns):
                     allowed[site] &= taken_by(test)
                 elif site != OUTSIDE and not most and len(sites) == 1:
                     allowed[site] &= np.logical_not(taken_by(test))

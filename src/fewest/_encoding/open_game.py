@@ -7,6 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from .._model.board import ThinWalls
 from .._model.checkpoints import with_checks
 from .._model.levels import OpenGame, Placed
 from .._model.places import OUTSIDE
@@ -103,9 +104,17 @@ def compile_open_game(game: OpenGame, codes: Codes) -> LevelRules:
     )
 
 
+def thin_walls_by_site(thin_walls: ThinWalls | None, sites: int, columns: int) -> bytearray:
+    by_site = bytearray(sites)
+    for site, other in thin_walls or ():
+        by_site[site] |= board.WALL_BELOW if other - site == columns else board.WALL_ON_RIGHT
+    return by_site
+
+
 class _StencilTables:
     def __init__(self, game: OpenGame, codes: Codes) -> None:
-        self._codes, self._outside = codes, game.sites
+        self._codes, self._outside, self._columns = codes, game.sites, game.columns
+        self._lines = list[tuple[int, int, int]]()
         self._placed, self._sites = list[tuple[int, ...]](), list[int]()
         self._links, self._listings = list[tuple[int, int, int]](), list[tuple[int, int, int, int]]()
         self._tables, self._table_at = [0], dict[Hashable, int]()  # no table is at 0, which stands for none
@@ -139,10 +148,13 @@ class _StencilTables:
         codes, cells = len(self._codes.pieces), self._outside + 1
         which, sites, held, numbers = np.array(self._listings, np.int64).reshape(-1, 4).T
         keys = (which * cells + sites) * codes + held
+        uncut = np.array([self._outside if site == OUTSIDE else site for site in self._sites], np.uint16)
         return board.Stencils(
             placed=np.array(self._placed, board.PLACED),
             links=np.array(self._links, board.LINK),
-            sites=np.array([self._outside if site == OUTSIDE else site for site in self._sites], np.uint16),
+            sites=uncut,
+            lines=np.array(self._lines, board.LINE),
+            uncut_sites=uncut,
             tables=np.array(self._tables, np.uint8),
             code_of=np.array(self._codes.of_symbol, np.uint8),
             spelled=self._codes.spelled,
@@ -151,10 +163,14 @@ class _StencilTables:
             ),
             listed=numbers[np.argsort(keys, kind="stable")].astype(np.uint32),
             bits=max(1, (codes - 2).bit_length()),
+            columns=self._columns,
         )
 
     def _add(self, placed: Placed, owner: int) -> None:
-        self._placed.append((len(self._sites), *self._span(placed.stencil), owner))
+        first = len(self._sites)
+        self._placed.append((first, *self._span(placed.stencil), owner))
+        if placed.hub is not None and placed.hub < len(placed.sites):
+            self._lines.append((first, first + placed.hub, first + len(placed.sites)))
         self._sites += placed.sites
         if placed.stencil.runs is not None or not placed.sites:  # the terms may reach past the line's end
             self._sites += [OUTSIDE] * (len(placed.stencil.tests) + 1)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from numbers import Integral
 from typing import NamedTuple
 
+from .board import Board
 from .errors import InputError, quoted
 from .levels import OpenGame
 
@@ -43,7 +44,7 @@ class Template(NamedTuple):
     """The levels to choose from."""
 
     game: OpenGame
-    columns: int
+    board: Board
     symbols: bytes  # by site, as written. An open site has the floor; or a wall, in a game with no floor
     open_sites: tuple[int, ...]
     amounts: Mapping[int, Span]  # of each piece, mark or wall on those

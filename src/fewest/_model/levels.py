@@ -1,4 +1,4 @@
-"""A game on a board whose walls and marks are not yet known, and a level as mere data for it.
+"""A game on a board whose walls, marks and thin walls are not yet known, and a level as mere data for it.
 
 Its stencils are placed everywhere, and test each cell's mark as they are played. So it serves every level.
 """
@@ -6,22 +6,35 @@ Its stencils are placed everywhere, and test each cell's mark as they are played
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
+from .board import Board, ThinWalls
 from .notation.ground import Ground
 from .notation.position import Position
 from .notation.spelling import Spelling
-from .places import Place
-from .rules import Naming
+from .places import OUTSIDE, Place
+from .rules import Naming, Rule
 from .stencil import Stencil
 
 
 class Placed(NamedTuple):
     stencil: Stencil
     sites: Place  # with a run, all that are left of the line
+    hub: int | None = None  # a term that is never outside. To the others, a thin wall on the way is the edge
+
+    def within(self, thin_walls: ThinWalls) -> Placed:
+        if self.hub is None:
+            return self
+        sites = list(self.sites)
+        for outward in (range(self.hub, len(sites)), range(self.hub, -1, -1)):
+            for near, far in pairwise(outward):
+                if sites[near] == OUTSIDE or tuple(sorted((sites[near], sites[far]))) in thin_walls:
+                    sites[far] = OUTSIDE
+        return self._replace(sites=tuple(sites))
 
 
 class Count(NamedTuple):
@@ -44,6 +57,7 @@ class OpenAction(NamedTuple):
     when: AllOf | None = None
     naming: Naming | None = None
     landing: int | None = None  # where the piece on its first site goes, if pieces have ranks
+    renamed: Callable[[Board, Place], Rule] | None = None  # thin walls may leave it a shorter name
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +70,7 @@ class OpenGame:
     after: tuple[tuple[Placed, ...], ...] = ()
     avoid: tuple[AllOf, ...] = ()
     has_free_moves: bool = False
+    columns: int = 0  # where it may have thin walls
 
     @cached_property
     def has_costs(self) -> bool:
@@ -95,6 +110,7 @@ class Played(NamedTuple):
 class OpenLevel(ABC):
     game: OpenGame
     symbols: bytes  # by site, as written
+    thin_walls: ThinWalls | None = None
     has_proofs = True  # that speak of its symbols and sites
     ranks: bytes | None = None  # by site. Pieces of a lower rank move first, whatever the actions' order
 

@@ -1,4 +1,4 @@
-"""A game's rules for a whole size of board, and one level's cells. A level is only data: its symbols.
+"""A game's rules for a whole size of board, and one level's cells. A level is only data.
 
 A cell holds a *written* symbol, which is a piece on some ground; a wall, or the outside after the last site.
 Rules test those, and put a piece's *code* on whatever ground is there. The floor's code is 0.
@@ -24,6 +24,9 @@ MOVES, GOALS, AVOIDED, CONDITIONS, CONSEQUENCES = range(5)  # the lists. Each co
 PLACED = np.dtype(
     [(name, "u4") for name in ["first_site", "first_test", "first_tie", "first_effect", "stop", "owner"]]
 )
+#: Where the sites of a placed stencil begin and stop, and its hub among them. A thin wall may cut it short.
+LINE = np.dtype([(name, "u4") for name in ["first", "hub", "stop"]])
+WALL_ON_RIGHT, WALL_BELOW = 1, 2  # a site's thin walls
 LINK = np.dtype([("term", "u2"), ("source", "u2"), ("table", "u4")])
 CHANGE = np.dtype([("site", "u2"), ("symbol", "u2")])
 _COUNTS = "words nodes arrivals slots buckets made expanded move touched are_exact has_pairs"
@@ -34,12 +37,15 @@ class Stencils(NamedTuple):
     placed: Annotated[Array, PLACED, 1]
     links: Annotated[Array, LINK, 1]
     sites: U16  # under the terms of each placed stencil; after a run, those of the rest of its line
+    lines: Annotated[Array, LINE, 1]
+    uncut_sites: U16  # with no thin walls. Each thread has its own `sites`
     tables: U8  # [table + symbol]: whether a test takes it, or the code that a tie or an effect makes of it
     code_of: U8  # [symbol]
     spelled: U8x2  # [symbol, code] -> that piece on the same ground, or NO_SYMBOL
     first_listed: U32  # [(list * cells + site) * codes + code]. The outside lists those that need no piece
     listed: U32
     bits: int  # of a field
+    columns: int
 
 
 class Board(NamedTuple):
@@ -58,6 +64,25 @@ class Run(NamedTuple):
     left: int
     right: int
     length: int
+
+
+@inline
+def _cut_line(stencils: Stencils, hub: int, stop: int, step: int, thin_walls: U8) -> None:
+    """From the hub in one direction. Past a thin wall, all is outside."""
+    outside = len(thin_walls)
+    for index in range(hub + step, stop, step):
+        near, far = i64(stencils.sites[index - step]), i64(stencils.uncut_sites[index])
+        side = WALL_BELOW if abs(far - near) == stencils.columns else WALL_ON_RIGHT
+        is_cut = max(near, far) == outside or thin_walls[min(near, far)] & side
+        stencils.sites[index] = outside if is_cut else far
+
+
+@inline
+def cut_lines(stencils: Stencils, thin_walls: U8) -> None:
+    for index in range(len(stencils.lines)):
+        line = stencils.lines[index]
+        _cut_line(stencils, i64(line.hub), i64(line.stop), i64(1), thin_walls)
+        _cut_line(stencils, i64(line.hub), i64(line.first) - 1, i64(-1), thin_walls)
 
 
 @inline

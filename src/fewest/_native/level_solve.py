@@ -55,6 +55,7 @@ class Asked(NamedTuple):
 
 class Levels(NamedTuple):
     symbols: U8x2  # [level, site]
+    thin_walls: U8x2  # the same
     ranks: U8x2  # the same, and the outside: a piece takes its rank along, and a lower rank moves first
     answers: Annotated[Array, ANSWER, 1]
     steps: Annotated[Array, STEP, 1]
@@ -227,7 +228,7 @@ def _solve(
     pairs: Pairs,
 ) -> int:
     graph, board, answer, now = space.graph, space.board, levels.answers[level], space.board.now[0]
-    set_up(rules, levels.symbols[level], space)
+    set_up(rules, levels.symbols[level], levels.thin_walls[level], space)
     if is_among(rules, AVOIDED, board.state, 0, board, space.moves):
         return OUTGROWN
     if summed_shares(rules, board.state, 0, board) == DEAD:

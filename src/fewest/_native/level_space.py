@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .arrays import U8
 from .jit import inline
-from .level_board import GOALS, Board, lay_out, show
+from .level_board import GOALS, Board, cut_lines, lay_out, show
 from .level_distances import Journeys, share_out, summed_shares
 from .level_graph import (
     CLOSED,
@@ -36,7 +36,8 @@ class Workspace(NamedTuple):
 
 
 @inline
-def set_up(rules: LevelRules, symbols: U8, space: Workspace) -> None:
+def set_up(rules: LevelRules, symbols: U8, thin_walls: U8, space: Workspace) -> None:
+    cut_lines(rules.stencils, thin_walls)
     lay_out(rules.stencils, symbols, space.board)
     clear(space.graph, space.board)
     space.board.now[0].made = space.board.now[0].expanded = 0

@@ -37,6 +37,7 @@ class Wanted(NamedTuple):
     is_unique: int
     needs: U8x2  # [rule, action]: it belongs to that rule
     is_open: U8  # [site]: its piece may be moved
+    thin_walls: U8  # [site]
     most_placings: int
     most_moves: int  # to make
 
@@ -245,7 +246,7 @@ def survey(
     Returns the status, the weight, whether it is as wanted otherwise, and whether every placing was tried.
     """
     graph, board = space.graph, space.board
-    set_up(rules, symbols, space)
+    set_up(rules, symbols, wanted.thin_walls, space)
     count = _take_open_pieces(rules, wanted, space, placings)
     in_goal = _can_begin_at_goals(rules, wanted, space, placings)
     are_few = in_goal or _are_few(rules, False, wanted, space, placings)

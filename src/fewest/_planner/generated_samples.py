@@ -23,9 +23,9 @@ def generator_for(
     game, ground = opened.game, opened.game.ground
     if (like := question.start or question.goal_state) is None:
         return None
-    first, columns = _written(question, like), opened.spelling.board.columns
+    first, board = _written(question, like), opened.spelling.board
     if is_from_start:
-        everywhere = Template(game, columns, first, tuple(range(game.sites)), {})
+        everywhere = Template(game, board, first, tuple(range(game.sites)), {})
         return Generator(
             everywhere, Playing(first, partial(_successors, question, opened)), brief, seed, run, bytes
         )
@@ -39,7 +39,7 @@ def generator_for(
             game.wall if ground.floor is None else ground.spellings[ground.mark_of[first[site]]][ground.floor]
         )
     amounts = {piece: Span(count, count) for piece, count in pieces.items()}
-    template = Template(game, columns, bytes(symbols), open_sites, amounts)
+    template = Template(game, board, bytes(symbols), open_sites, amounts)
 
     def identity(level: bytes) -> bytes | None:
         return level if _state(opened, level) in rearrangements else None

@@ -128,11 +128,8 @@ class SmallLevels:
 
         began, options = time.perf_counter(), self._options
         search = self._search_for(game)
-        symbols, ranks = [level.symbols for level in levels], [level.ranks for level in levels if level.ranks]
         try:
-            answers = search.solve(
-                symbols, ranks, options.limit, self._run.budget, takes_any=options.takes_any
-            )
+            answers = search.solve(levels, options.limit, self._run.budget, takes_any=options.takes_any)
         except OutOfBudgetError:
             return [None] * len(levels)
         if any(answer.status == OUTGROWN for answer in answers):

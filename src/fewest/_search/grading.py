@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._encoding.open_game import thin_walls_by_site
 from .._model.design import Brief, Span, Template
 from .._native.jit import fixed
 from .._native.level_solve import BEYOND_LIMIT, OUTGROWN, SOLVED, UNREACHABLE
 from .._native.level_survey import Wanted
 from .._runtime import thresholds
 from .._runtime.budget import Budget
-from .small_levels import LevelSearch
+from .small_levels import Candidate, LevelSearch
 
 
 class Grade(NamedTuple):
@@ -32,12 +33,14 @@ class Grader:
         """The searches are those of the game, and then of the game without each needed rule."""
         self._search, *self._searches_without = searches
         self._is_unique, self._budget = brief.is_unique, budget
+        board, self._thin_walls = template.board, template.board.thin_walls
         is_open = np.isin(np.arange(template.game.sites), template.open_sites).view(np.uint8)
         needs = np.array([need.is_left_out for need in brief.needs], np.uint8)
         wanted = Wanted(
             is_unique=brief.is_unique,
             needs=needs.reshape(len(brief.needs), len(template.game.actions)),
             is_open=is_open,
+            thin_walls=np.array(thin_walls_by_site(board.thin_walls, board.sites, board.columns), np.uint8),
             most_placings=thresholds.MOST_PLACINGS if template.amounts else 0,  # else only moves shift pieces
             most_moves=thresholds.MOST_SURVEY_MOVES,
         )
@@ -51,12 +54,14 @@ class Grader:
         wanted = self._surveying if surveys else self._only_settling
         status, cost, suits, has_every_placing, made = self._search.survey(level, wanted, distance, salt)
         if status == OUTGROWN:
-            grade = self._as_it_stands(bytes(level), math.inf if distance is None else distance.most)
+            grade = self._as_it_stands(
+                Candidate(bytes(level), self._thin_walls), math.inf if distance is None else distance.most
+            )
             return grade._replace(moves_made=grade.moves_made + made)
         return Grade(cost if status == SOLVED else None, suits, made, status == SOLVED, has_every_placing)
 
-    def _as_it_stands(self, level: bytes, limit: float) -> Grade:
-        (answer,) = self._search.solve([level], [], limit, self._budget, takes_any=not self._is_unique)
+    def _as_it_stands(self, level: Candidate, limit: float) -> Grade:
+        (answer,) = self._search.solve([level], limit, self._budget, takes_any=not self._is_unique)
         made = answer.moves_made
         if answer.status == BEYOND_LIMIT:
             return Grade(int(limit) + 1, False, made)
@@ -64,7 +69,7 @@ class Grader:
             return Grade(None, False, made)
         suits = not self._is_unique or answer.ways == 1
         for search in self._searches_without if suits else ():
-            (without,) = search.solve([level], [], math.inf, self._budget, takes_any=True)
+            (without,) = search.solve([level], math.inf, self._budget, takes_any=True)
             made += without.moves_made
             suits &= without.status == UNREACHABLE
         return Grade(answer.cost, suits, made)

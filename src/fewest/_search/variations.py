@@ -116,7 +116,7 @@ class Rearranging(Variations):
 
 
 def _open_around(site: int, template: Template) -> list[int]:
-    columns, open_sites = template.columns, template.open_sites
+    columns, open_sites = template.board.columns, template.open_sites
     beside = [other for other in (site - 1, site + 1) if other // columns == site // columns]
     return [other for other in (site - columns, *beside, site + columns) if other in open_sites]
 

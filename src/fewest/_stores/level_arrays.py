@@ -10,10 +10,9 @@ from .._model.levels import OpenGame
 from .._model.question import COST_UNIT
 from .._native import level_graph as graph
 from .._native.arrays import Array
-from .._native.jit import fixed
 from .._native.level_board import CHANGE, NO_SYMBOL, NOW, Board
 from .._native.level_masks import MASK, Masks
-from .._native.level_moves import MOVE, Moves
+from .._native.level_moves import MOVE, LevelRules, Moves
 from .._native.level_pairs import Pairs
 from .._native.level_space import Workspace
 from .._native.level_survey import Placings
@@ -29,7 +28,7 @@ class CompiledGame:
         codes = Codes(game)
         self.sites, self.codes, self.outside = game.sites, len(codes.pieces), codes.outside
         self.rules, self.journeys = compile_open_game(game, codes), compile_journeys(game, codes)
-        self.fixed_rules, self.unit = fixed(self.rules), COST_UNIT if game.has_free_moves else 1
+        self.columns, self.unit = game.columns, COST_UNIT if game.has_free_moves else 1
         self.words = 1 + game.sites // (64 // self.rules.stencils.bits)
 
     def bytes_per_state(self) -> int:
@@ -39,6 +38,12 @@ class CompiledGame:
     def heaviest(self, cost: float) -> int:
         """The greatest weight of a path within that cost, however many of its moves are free."""
         return _MOST_WEIGHT if cost * self.unit >= _MOST_WEIGHT else (int(cost) + 1) * self.unit - 1
+
+
+def own_rules(game: CompiledGame) -> LevelRules:
+    """For one thread, whose levels cut the stencils' sites at their thin walls."""
+    stencils = game.rules.stencils
+    return game.rules._replace(stencils=stencils._replace(sites=stencils.sites.copy()))
 
 
 def new_workspace(game: CompiledGame, most_states: int) -> Workspace:

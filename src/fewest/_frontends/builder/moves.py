@@ -62,16 +62,20 @@ class Rewriting(NamedTuple):
         """In move order, each with an empty rule that names and prices it. Rays have no one place."""
         placement, labels = self.placement, self.labels(board)
         for direction in placement.directions:
-            like = Rule((), (), (), cost, self._stem(name, direction), self._naming(()), must_change=True)
+            like = self.unplaced(name, cost, direction)
             if self.is_everywhere or placement.has_rays:
                 yield direction, like, None
                 continue
             for place in with_checks(placement.places(board, direction)):
-                if labels:
-                    naming = like.naming if self.letters else None
-                    yield direction, like._replace(name=like.name + labels[place], naming=naming), place
-                else:
-                    yield direction, like._replace(naming=self._naming(place)), place
+                yield direction, self.named_at(like, place, labels), place
+
+    def unplaced(self, name: str, cost: int, direction: Direction) -> Rule:
+        return Rule((), (), (), cost, self._stem(name, direction), self._naming(()), must_change=True)
+
+    def named_at(self, like: Rule, place: Place, labels: Mapping[Place, str]) -> Rule:
+        if not labels:
+            return like._replace(naming=self._naming(place))
+        return like._replace(name=like.name + labels[place], naming=like.naming if self.letters else None)
 
     def names(self, name: str, board: Board) -> set[str]:
         """Those that do not depend on the position."""

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache, partial
 
-from ..._model.board import ThinWalls
+from ..._model.board import Board, ThinWalls
 from ..._model.goal import exactly
 from ..._model.guards import Guard, SymbolSet
 from ..._model.levels import AllOf, Count, OpenAction, Opened, OpenGame, OpenLevel, Placed, Played
@@ -14,7 +14,7 @@ from ..._model.notation.move_names import MoveLetter, ends, label
 from ..._model.notation.notation import Notation
 from ..._model.notation.position import Position
 from ..._model.notation.spelling import Spelling
-from ..._model.places import OUTSIDE, Direction
+from ..._model.places import OUTSIDE, Direction, Place
 from ..._model.question import weight
 from ..._model.rules import Rule
 from ..._model.stencil import Effect, Stencil, Take, Test
@@ -36,11 +36,9 @@ def can_be_opened(definition: Definition) -> bool:
     return spelling.board.kind == "grid" and type(spelling.notation) is Notation and is_small and is_free
 
 
-def opened(
-    definition: Definition, goal: Stated, variant: Variant, thin_walls: ThinWalls | None
-) -> Opened | None:
-    """None if some move costs too much for it."""
-    spelling = replace(definition.spelling, board=replace(definition.spelling.board, thin_walls=thin_walls))
+def opened(definition: Definition, goal: Stated, variant: Variant) -> Opened | None:
+    """None if some move costs too much for it, or if a thin wall would put a pattern in two places."""
+    spelling = definition.spelling
     opener, priced = _Opener(spelling), list(definition.priced_moves(variant))
     has_free_moves = any(cost == 0 for _, cost in priced)
     if any(weight(cost, has_free_moves) > _GREATEST_WEIGHT for _, cost in priced):
@@ -56,9 +54,10 @@ def opened(
         after=tuple(opener.placed(placement, placement.directions) for _, placement in definition.after),
         avoid=tuple(each for stated in definition.avoided(variant) for each in opener.any_of(stated)),
         has_free_moves=has_free_moves,
+        columns=spelling.board.columns,
     )
     has_cycles = any(isinstance(move.body, Rule) and not move.body.guard for move in definition.moves)
-    return Opened(game, spelling, not has_cycles)
+    return None if opener.lacks_a_hub else Opened(game, spelling, not has_cycles)
 
 
 class _Opener:
@@ -66,31 +65,40 @@ class _Opener:
         self._board, self._ground = spelling.board, spelling.alphabet.ground
         self._everything = frozenset(range(len(spelling.alphabet.names)))
         self._test = cache(self._test_of)
+        self.lacks_a_hub = False
 
     def actions(self, move: Move, cost: int) -> Iterator[OpenAction]:
         when = None if move.when is None else self._all_of(move.when)
         if not isinstance(move.body, Rewriting):
             yield OpenAction(move.body.name, move.group, cost, self._by_number(move.body), (), when)
             return
-        placement = move.body.placement
-        for direction, like, place in move.body.placings(move.group, cost, self._board):
+        body, placement = move.body, move.body.placement
+        labels = lru_cache(1)(body.labels)
+        for direction, like, place in body.placings(move.group, cost, self._board):
             action = OpenAction(like.name, move.group, cost, None, (), when, like.naming)
-            if move.body.is_everywhere:
+            if body.is_everywhere:
                 yield action._replace(everywhere=self.placed(placement, (direction,)))
             elif place is not None:
-                yield action._replace(placed=Placed(placement.stencil_for(place), place))
+                renamed = partial(_named_on, body, body.unplaced(move.group, cost, direction), labels)
+                placed = self._placed(placement, placement.stencil_for(place), place)
+                yield action._replace(placed=placed, renamed=renamed)
             else:
-                origins = (ray.origin for ray in placement.rays(self._board, direction))
-                yield from (
-                    action._replace(placed=Placed(placement.stencil, line[first:])) for line, first in origins
-                )
+                for _, (line, first) in placement.rays(self._board, direction):
+                    yield action._replace(placed=self._placed(placement, placement.stencil, line[first:]))
 
     def placed(self, placement: Placement, directions: tuple[Direction, ...]) -> tuple[Placed, ...]:
         """Each length of a run apart."""
         places = placement.every_place(self._board, None, directions)
-        return tuple(
-            Placed(placement.stencil_for(place), place) for place in places if set(place) - {OUTSIDE}
-        )
+        inside = (place for place in places if set(place) - {OUTSIDE})
+        return tuple(self._placed(placement, placement.stencil_for(place), place) for place in inside)
+
+    def _placed(self, placement: Placement, stencil: Stencil, place: Place) -> Placed:
+        if self._board.thin_walls is None or placement.listed is not None:
+            return Placed(stencil, place)
+        hub, _ = stencil.overhang
+        last_steady = stencil.runs.left if stencil.runs else len(stencil.tests)
+        self.lacks_a_hub |= hub > min(last_steady, stencil.shortest - 1)
+        return Placed(stencil, place, hub)
 
     def any_of(self, stated: Stated) -> tuple[AllOf, ...]:
         guards = [*map(exactly, stated.positions.states), *(each.guard for each in stated.positions.patterns)]
@@ -129,18 +137,34 @@ class _Opener:
         return Test(tuple(self._ground.pieces(written, mark) for mark in range(len(self._ground.spellings))))
 
 
+def _named_on(
+    body: Rewriting, like: Rule, labels: Callable[[Board], Mapping[Place, str]], board: Board, place: Place
+) -> Rule:
+    return body.named_at(like, place, labels(board))
+
+
+def with_thin_walls(of_board: Opened, thin_walls: ThinWalls | None) -> Opened:
+    if not thin_walls:
+        return of_board
+    board = replace(of_board.spelling.board, thin_walls=thin_walls)
+    return of_board._replace(spelling=replace(of_board.spelling, board=board))
+
+
 class RuleLevel(OpenLevel):
     def __init__(self, of_board: Opened, symbols: bytes) -> None:
         self._opened, self.game, self.symbols = of_board, of_board.game, symbols
+        self.thin_walls = of_board.spelling.board.thin_walls
 
     @property
     def terrain(self) -> Hashable | None:
-        return (self.game, self.symbols.translate(self.game.terrain_of)) if self.game.is_plain else None
+        if not self.game.is_plain:
+            return None
+        return self.game, self.symbols.translate(self.game.terrain_of), self.thin_walls
 
     def names(self, played: Played) -> list[str]:
         names: list[str] = []
         for step, (number, run, has_namesake) in enumerate(played.moves):
-            action = self.game.actions[number]
+            action = self._action(number)
             if action.naming is not None and action.naming.is_letter and not has_namesake:
                 names.append(MoveLetter(action.name))
             else:
@@ -150,6 +174,17 @@ class RuleLevel(OpenLevel):
     def positions(self, played: Played) -> Iterable[Position]:
         cells, sites = played.positions, self.game.sites
         return (self._opened.position(cells[first : first + sites]) for first in range(0, len(cells), sites))
+
+    def _action(self, number: int) -> OpenAction:
+        """As the level's thin walls leave it."""
+        action = self.game.actions[number]
+        if not self.thin_walls or action.placed is None:
+            return action
+        placed = action.placed.within(self.thin_walls)
+        if action.renamed is None:
+            return action._replace(placed=placed)
+        like = action.renamed(self._opened.spelling.board, placed.sites)
+        return action._replace(placed=placed, name=like.name, naming=like.naming)
 
     def _placed_name(self, action: OpenAction, run: int, positions: bytes, first: int) -> str:
         """As `placed_name` gives it. The position before the move begins at `positions[first]`."""

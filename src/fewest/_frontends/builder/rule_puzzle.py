@@ -24,7 +24,7 @@ from ..._model.rules import only
 from ..puzzle import Puzzle, Variant
 from .definition import Definition, Stated
 from .level import Level, Terrain
-from .opening import RuleLevel, can_be_opened, opened
+from .opening import RuleLevel, can_be_opened, opened, with_thin_walls
 
 
 class RulePuzzle(Puzzle):
@@ -79,12 +79,14 @@ class RulePuzzle(Puzzle):
         if has_walls and not of_board.takes_walls:
             return None
         # With no walls or marks, all starts share one analysis and its tables already.
-        return level if has_walls or of_board.game.ground.has_marks or not of_board.game.is_plain else None
+        has_terrain = has_walls or of_board.game.ground.has_marks or level.thin_walls
+        return level if has_terrain or not of_board.game.is_plain else None
 
     def _open_game(self, position: Any, goal: Any, variant: Variant) -> Opened | None:
         if self._opened is None or (stated := self._goal if goal is None else self._read_goal(goal)) is None:
             return None
-        return self._opened((stated, variant, self._thin_walls_in(position)))
+        of_board = self._opened((stated, variant))
+        return of_board and with_thin_walls(of_board, self._thin_walls_in(position))
 
     def _read_goal(self, goal: Any) -> Stated:
         """The same text or condition gives the same object, for which the rest is remembered."""
@@ -137,7 +139,7 @@ class RulePuzzle(Puzzle):
         )
 
 
-def _opened(definition: Definition, asked: tuple[Stated, Variant, ThinWalls | None]) -> Opened | None:
+def _opened(definition: Definition, asked: tuple[Stated, Variant]) -> Opened | None:
     return opened(definition, *asked)
 
 

@@ -28,7 +28,7 @@ def read_template(of_board: Opened, text: str, place: Mapping[str, object]) -> T
     if not of_board.takes_walls and game.wall in {*fixed.values(), *amounts}:
         raise InputError("a wall could stand in a cycle's way, so this puzzle's templates take none")
     symbols = bytes(fixed.get(site, game.wall if floor is None else floor) for site in range(game.sites))
-    return Template(game, spelling.board.columns, symbols, open_sites, amounts)
+    return Template(game, spelling.board, symbols, open_sites, amounts)
 
 
 def _check_room(amounts: Mapping[int, Span], cells: int, game: OpenGame) -> None:
