@@ -27,7 +27,7 @@ def generator_for(
     if is_from_start:
         everywhere = Template(game, board, first, tuple(range(game.sites)), {})
         return Generator(
-            everywhere, Playing(first, partial(_successors, question, opened)), brief, seed, run, bytes
+            everywhere, Playing(everywhere, partial(_successors, question, opened)), brief, seed, run, bytes
         )
 
     rearrangements, symbols = Rearrangements(analysis_of(question.rules), like), bytearray(first)

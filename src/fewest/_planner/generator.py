@@ -1,6 +1,6 @@
-"""Generating levels: several chains of annealing take turns, and what they find is gathered after each round.
+"""Generating levels: several populations take turns, and what they find is gathered after each round.
 
-A turn is so much counted work, and there are as many chains on any machine. So a seed gives the same levels.
+A turn is so much counted work, and any machine has as many populations. So a seed gives the same levels.
 """
 
 from __future__ import annotations
@@ -13,8 +13,8 @@ from .._model.design import Brief, Design, Template
 from .._model.errors import OutOfBudgetError, why_stopped
 from .._runtime import thresholds
 from .._runtime.run import Run
-from .._search.annealing import Chain
 from .._search.grading import Grader
+from .._search.map_elites import Population
 from .._search.variations import Variations
 from .levels import compiled, new_search
 
@@ -36,8 +36,10 @@ class Generator:
             compiled(game) for game in (template.game, *(need.game_without for need in brief.needs))
         ]
         self._own = threading.local()  # each thread's grader
-        seeds, chains = Random(seed), thresholds.CHAINS if brief.distance else run.threads.count
-        self._chains = [Chain(variations, brief, seeds.getrandbits(64), run.budget) for _ in range(chains)]
+        seeds, populations = Random(seed), thresholds.POPULATIONS if brief.distance else run.threads.count
+        self._populations = [
+            Population(variations, brief, seeds.getrandbits(64), run.budget) for _ in range(populations)
+        ]
         self.why_stopped: str | None = None
 
     @property
@@ -47,11 +49,11 @@ class Generator:
 
     @property
     def tries(self) -> int:
-        return sum(chain.tries for chain in self._chains)
+        return sum(population.tries for population in self._populations)
 
     @property
     def longest(self) -> int:
-        return max(chain.longest for chain in self._chains)
+        return max(population.longest for population in self._populations)
 
     def rounds(self) -> Iterator[None]:
         """Until there are enough, or the budget ends. With no timeout, it gives up when long in vain."""
@@ -72,32 +74,34 @@ class Generator:
 
     @property
     def _work(self) -> int:
-        return sum(chain.work for chain in self._chains)
+        return sum(population.work for population in self._populations)
 
     def _play_round(self) -> None:
         if self._work > 2 * thresholds.MOVES_PER_TRY * self.tries:
-            self._run.threads.share(self._take_turn, self._chains)
+            self._run.threads.share(self._take_turn, self._populations)
             return
-        for chain in self._chains:  # tries so small are mostly Python, for which threads would only contend
-            self._take_turn(chain)
+        for (
+            population
+        ) in self._populations:  # tries so small are mostly Python, for which threads would only contend
+            self._take_turn(population)
 
-    def _take_turn(self, chain: Chain) -> None:
+    def _take_turn(self, population: Population) -> None:
         if not hasattr(self._own, "grader"):
             searches = [new_search(game, self._run, len(self._games)) for game in self._games]
             self._own.grader = Grader(self._template, self._brief, searches, self._run.budget)
         is_full = len(self._kept) == self._brief.how_many
         bar = next(reversed(self._kept.values())).cost if is_full else 0
         # The first turns are short, for an easy request.
-        chain.advance(self._own.grader, min(chain.work // 4 + 1, thresholds.MOVES_PER_TURN), bar)
+        population.advance(self._own.grader, min(population.work // 4 + 1, thresholds.MOVES_PER_TURN), bar)
 
     def _gather(self) -> bool:
         """False if nothing was gained."""
         has_gained = False
-        for chain in self._chains:
-            for design in chain.found:
+        for population in self._populations:
+            for design in population.found:
                 if (identity := self._identity(design.symbols)) is not None and identity not in self._kept:
                     self._kept[identity], has_gained = design, True
-            chain.found.clear()
+            population.found.clear()
         if has_gained and (not self._brief.distance or len(self._kept) > self._brief.how_many):
             kept = list(self._kept.items())
             if not self._brief.distance:

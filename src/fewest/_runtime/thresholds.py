@@ -124,7 +124,7 @@ LEVELS_PER_ROUND, LEVELS_PER_SHARE = 128, 16  # that are read together, and that
 MOST_PLACINGS = 20_000  # of the pieces on the same walls and marks, up to which all are valued at once
 MOST_SURVEY_MOVES = 400_000  # past which only one start is solved
 MOVES_PER_TRY = 1000  # what choosing a candidate costs
-CHAINS, MOVES_PER_TURN = 8, 2_000_000  # of annealing, which take turns
+POPULATIONS, MOVES_PER_TURN = 8, 2_000_000  # of the generator, which take turns
 MOST_MOVES_IN_VAIN = 500_000_000  # after which it gives up, if it has no timeout
 
 # Samples.

@@ -3,18 +3,34 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from random import Random
 
 from .._model.design import Template
 from .._model.notation.ground import BARE
 
 _DEALS = 100  # tries to fit everything in
-_ANOTHER_CHANGE, _NEARBY = 0.5, 0.6  # the chances of one more change at once, and of a move by one cell
+_ANOTHER_CHANGE, _NEARBY = 0.4, 0.6  # the chances of one more change at once, and of a move by one cell
 _LONGEST_WALK = 12  # moves
+_NICHE_SITES = 3
 
 
 class Variations(ABC):
+    def __init__(self, template: Template) -> None:
+        self._template, pieces = template, template.game.ground.piece_of
+        self._piece_of = bytes(pieces).ljust(256)
+        self._prominence = [_prominence(symbol, template) for symbol in range(len(pieces))]
+
+    def niche(self, level: bytearray) -> Hashable:
+        """Where its first few marks are; or, failing those, its first walls, and then pieces."""
+        by_prominence = sorted(self._template.open_sites, key=lambda site: self._prominence[level[site]])
+        return tuple(by_prominence[:_NICHE_SITES])
+
+    def however_placed(self, level: bytearray) -> Hashable:
+        """The same for levels that differ only in where their pieces stand."""
+        terrain = level.translate(self._template.game.terrain_of)
+        return bytes(terrain), bytes(sorted(level.translate(self._piece_of)))
+
     @abstractmethod
     def fresh(self, random: Random) -> bytearray | None:
         """None if there is no such level."""
@@ -24,6 +40,16 @@ class Variations(ABC):
         """With `only_terrain`, where the pieces stand makes no difference."""
 
 
+def _prominence(symbol: int, template: Template) -> int:
+    """Least for a mark that is to be placed, then a wall that is, then a piece."""
+    ground, mark = template.game.ground, template.game.ground.mark_of[symbol]
+    if mark != BARE and any(ground.mark_of[kind] == mark for kind in template.amounts):
+        return 0
+    if symbol == template.game.wall:
+        return 1 if symbol in template.amounts else 3
+    return 3 if ground.piece_of[symbol] == ground.floor else 2
+
+
 class Rearranging(Variations):
     """Adds, removes and moves the walls, marks and pieces on a template's open sites.
 
@@ -31,7 +57,8 @@ class Rearranging(Variations):
     """
 
     def __init__(self, template: Template) -> None:
-        self._template, self._ground, self._wall = template, template.game.ground, template.game.wall
+        super().__init__(template)
+        self._ground, self._wall = template.game.ground, template.game.wall
         ground = self._ground
         marks = [kind for kind in template.amounts if ground.mark_of[kind] != BARE]
         pieces = [kind for kind in template.amounts if kind not in marks and kind != self._wall]
@@ -122,13 +149,14 @@ def _open_around(site: int, template: Template) -> list[int]:
 
 
 class Playing(Variations):
-    """Makes random moves, so that each level is within reach of the first."""
+    """Makes random moves, so that each level is within reach of the template."""
 
-    def __init__(self, first: bytes, successors: Callable[[bytes], Sequence[bytes]]) -> None:
-        self._first, self._successors = first, successors
+    def __init__(self, template: Template, successors: Callable[[bytes], Sequence[bytes]]) -> None:
+        super().__init__(template)
+        self._successors = successors
 
     def fresh(self, random: Random) -> bytearray:
-        self.vary(level := bytearray(self._first), random, only_terrain=False)
+        self.vary(level := bytearray(self._template.symbols), random, only_terrain=False)
         return level
 
     def vary(self, level: bytearray, random: Random, *, only_terrain: bool) -> None:
