@@ -8,8 +8,9 @@ from .._frontends.puzzle import Puzzle
 from .._model.question import OMITTED
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
+from .._runtime.outputs import FileName
 from .arguments import Avoid, Moves, ends_of, pose, variant_of
-from .levels import as_start
+from .levels import as_start, start_of
 from .replay import replay
 from .results import Replay
 
@@ -22,6 +23,8 @@ def check(
     *,
     goal: Any = OMITTED,
     scramble: Moves | None = None,
+    levels: FileName | None = None,
+    level: int | None = None,
     metric: str | None = None,
     avoid: Avoid = (),
     without: Moves = (),
@@ -34,6 +37,8 @@ def check(
         moves: Their names, in a list or as text.
         goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
         scramble: In place of a start, the moves that make it from the goal.
+        levels: The path of a pack, to take the level from.
+        level: In place of a start, the number of a level of that pack, or of a PuzzleScript game.
         metric: What counts as one move; "moves" makes every cost 1.
         avoid: Positions never to touch. For a function's puzzle, also predicates, alone or in the list.
         without: The names of moves not to use, for a rule puzzle.
@@ -49,5 +54,6 @@ def check(
         'solved'
     """
     start, goal = ends_of(puzzle, start, goal, scramble)
+    start = start_of(puzzle, start, levels, level)
     variant = variant_of(puzzle, metric, None, avoid, without)
     return replay(pose(puzzle, as_start(puzzle, start), goal, variant, scramble), moves)

@@ -12,6 +12,8 @@ from .._model.guards import State
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._model.rules import only, rules_within
+from .._model.turn_question import TurnQuestion
+from .._model.turns import KEYS
 from .._planner.context import analysis_of
 
 _MOST_LISTED = 12
@@ -20,6 +22,8 @@ _MOST_LISTED = 12
 def describe(question: Question) -> dict[str, Any]:
     """Facts for `show`, ready for JSON."""
     facts: dict[str, Any] = {"start": str(question.show(question.start)) if question.has_start else None}
+    if isinstance(question, TurnQuestion):
+        return facts | _of_turns(question)
     if not isinstance(question, RuleQuestion):
         return facts | {"goal": [str(question.goal_state)] if question.has_goal_state else []}
     board, rules = question.spelling.board, question.rules
@@ -39,6 +43,29 @@ def describe(question: Question) -> dict[str, Any]:
 
         facts["bounds"] = values_at_start(question)
     return facts
+
+
+def _of_turns(question: TurnQuestion) -> dict[str, Any]:
+    (game, merged, _), start = question.rules, question.start
+    lines, telling = ({rule.line for rule in each.rules} for each in (game, merged))
+    derived = [f"rules: {len(lines)} may apply here, in {len(game.rules)} cases"]
+    if idle := sorted(lines - telling):
+        derived.append(f"only for show: the rules of lines {' '.join(map(str, idle))}")
+    facts = {
+        "goal": [question.notation.goal],
+        "board": f"{start.rows}x{start.columns} grid of {start.rows * start.columns} sites",
+        "symbols": list(dict.fromkeys(question.show(start))),
+        "moves": [KEYS[key] for key in game.keys],
+        "costs": {},
+    }
+    if (twin := question.twin_of(question)) is None:
+        return facts | {"derived": derived}
+    from .._planner.shown_heuristics import values_at_start
+
+    return facts | {
+        "derived": [*derived, "pushing: it is searched as plain rules"],
+        "bounds": values_at_start(twin),
+    }
 
 
 def _derived(question: RuleQuestion, state: State | None) -> list[str]:

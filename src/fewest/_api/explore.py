@@ -15,7 +15,7 @@ from .._runtime.outputs import GRAPHS, FileName, checked_suffix
 from .._runtime.run import Run
 from .._search.options import Options
 from .arguments import Avoid, Moves, ends_of, variant_of, with_goal
-from .levels import as_start
+from .levels import as_start, start_of
 from .results import Exploration
 
 
@@ -25,6 +25,8 @@ def explore(
     start: Any = OMITTED,
     *,
     goal: Any = OMITTED,
+    levels: FileName | None = None,
+    level: int | None = None,
     max_moves: int | None = None,
     dead_ends: bool = False,
     metric: str | None = None,
@@ -44,6 +46,8 @@ def explore(
         puzzle: From `load`, `loads`, `from_function` or a `Builder`.
         start: A position. By default the puzzle's own, or else the goal.
         goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
+        levels: The path of a pack, to take the level from.
+        level: In place of a start, the number of a level of that pack, or of a PuzzleScript game.
         max_moves: Look no farther than so many moves.
         dead_ends: Also count the positions from which no goal can be reached.
         metric: What counts as one move; "moves" makes every cost 1.
@@ -68,6 +72,7 @@ def explore(
         [1, 2, 2, 1]
     """
     start, goal = ends_of(puzzle, start, goal)
+    start = start_of(puzzle, start, levels, level)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     options = Options(max_moves=max_moves, work_dir=work_dir, cluster=cluster)
     run = Run.within(threads, memory, timeout)

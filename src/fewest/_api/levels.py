@@ -4,51 +4,64 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
-from .._frontends.puzzle import Puzzle
+from .._frontends.puzzle import Puzzle, Start
 from .._model.errors import InputError, located
+from .._model.limits import whole_number
 from .._model.notation.position import ANY
 from .._model.notation.text import read_text
-from .._model.question import AnyOf, Question
+from .._model.question import AnyOf
+from .._runtime.outputs import FileName
 
 SUFFIXES = (".xsb", ".sok", ".slc")
 
 
-class Start(NamedTuple):
-    line: int
-    title: str
-    position: Any  # or the error that keeps it from being one
-
-    def posed(self, pose: Callable[[Any], Question]) -> Question | InputError:
-        try:
-            return self.position if isinstance(self.position, InputError) else pose(self.position)
-        except InputError as error:
-            return error
-
-
 def starts_in(puzzle: Puzzle, text: str, path: str | os.PathLike[str], extra: str = "") -> list[Start]:
     """The drawings may also have the `extra` symbols."""
-    from .._frontends.packs.pack import read_pack
-
     if not puzzle._has_drawings:
         raise InputError("levels need a rule puzzle: a function's states have no drawing")
-    starts = []
-    for line, title, drawing, is_one_line in read_pack(
-        text, os.fspath(path), puzzle.symbols and (*puzzle.symbols, *extra), puzzle._style.has_thin_walls
-    ):
-        try:
-            position = (
-                drawing if is_one_line or isinstance(drawing, InputError) else puzzle._drawn(drawing, extra)
-            )
-        except InputError as error:
-            position = error
-        starts.append(Start(line, title, position))
+    starts = puzzle._levels_in(text, os.fspath(path), extra)
     if not starts:
         symbols = f", whose symbols are: {' '.join(puzzle.symbols[:40])}" if puzzle.symbols else ""
         raise InputError(f"it holds no drawing of a level for {puzzle.name}{symbols}")
     return starts
+
+
+def pack_of(
+    puzzle: Puzzle, levels: FileName | None, level: int | None, text: str | None = None
+) -> list[Start]:
+    """The levels of that file, or else the puzzle's own; or only the one with that number."""
+    with located(file=None if levels is None else os.fspath(levels)):
+        pack = (
+            puzzle._own_levels
+            if levels is None
+            else starts_in(puzzle, read_text(levels) if text is None else text, levels)
+        )
+        if level is None:
+            return list(pack)
+        if not pack:
+            raise InputError(f"{puzzle.name} has no levels of its own, so --level needs --levels")
+        if whole_number(level, "--level") > len(pack):
+            raise InputError(f"there is no level {level}; the last is {len(pack)}")
+        return [pack[level - 1]]
+
+
+def start_of(
+    puzzle: Puzzle, start: Any, levels: FileName | None, level: int | None, text: str | None = None
+) -> Any:
+    """For one question: the start that is given, or else the level that is chosen."""
+    if levels is None and level is None:
+        return start
+    if start is not None:
+        raise InputError("give a start or a level, not both")
+    chosen, *others = pack_of(puzzle, levels, level, text)
+    with located(file=None if levels is None else os.fspath(levels), line=chosen.line):
+        if others:
+            raise InputError(f"it holds {len(others) + 1} levels; choose one with --level")
+        if isinstance(chosen.position, InputError):
+            raise chosen.position
+    return chosen.position
 
 
 def is_level_file(name: object) -> bool:

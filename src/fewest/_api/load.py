@@ -14,13 +14,14 @@ from .._model.limits import MAX_FILE_BYTES, within_limit
 from .._model.notation.text import plain_lines
 
 PYTHON_PUZZLE = re.compile(r"(.+\.py):(\w+)", re.DOTALL)
+_PUZZLESCRIPT = re.compile(r"(?im)^[ \t]*collisionlayers[ \t]*(\(|$)")  # which is no TOML
 
 
 def load(puzzle: str | os.PathLike[str]) -> Puzzle:
     """Get a puzzle from the catalogue or from a file.
 
     Args:
-        puzzle: A name such as `pancake:11`; a TOML, `.tws`, KPuzzle or PSVN file; or `file.py:name`.
+        puzzle: A name such as `pancake:11`; a TOML, PuzzleScript, `.tws`, KPuzzle or PSVN file; or `file.py:name`.
 
     Returns:
         The `Puzzle`. Only `file.py:name` runs code to make it.
@@ -56,7 +57,7 @@ def loads(text: str) -> Puzzle:
     """Get a puzzle from the text of a puzzle file.
 
     Args:
-        text: The TOML.
+        text: The TOML, or a PuzzleScript game.
 
     Returns:
         The `Puzzle`.
@@ -77,6 +78,10 @@ def loads(text: str) -> Puzzle:
     if not isinstance(text, str):
         raise InputError("loads takes the text of a puzzle file; load takes its path")
     within_limit(len(text), MAX_FILE_BYTES, "characters")
+    if _PUZZLESCRIPT.search(text := plain_lines(text)):
+        from .._frontends.puzzlescript.reader import read_puzzlescript
+
+        return read_puzzlescript(text, "Puzzle")
     from .._frontends.toml.reader import read_toml
 
-    return read_toml(plain_lines(text), "Puzzle", None)
+    return read_toml(text, "Puzzle", None)

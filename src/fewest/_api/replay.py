@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from .._model.costs import Cost
@@ -10,6 +11,8 @@ from .._model.errors import InputError, quoted
 from .._model.limits import MAX_SCRAMBLE_MOVES, within_limit
 from .._model.notation.move_names import MoveLetter
 from .._model.question import Question
+from .._model.turn_question import TurnQuestion
+from .._model.turns import KEYS
 from .results import Replay
 
 _MOST_OFFERED = 20
@@ -32,7 +35,13 @@ def moves_text(moves: str | Sequence[str]) -> str:
 
 
 def replay(question: Question, moves: str | Sequence[str]) -> Replay:
-    return _replayed(question, moves)._to(question)
+    verdict = _replayed(question, moves)
+    if isinstance(question, TurnQuestion):
+        rows = question.painter()(verdict.path[-1])._rows
+        verdict = replace(
+            verdict, objects=[[sorted(filter(None, cell.split("+"))) for cell in row] for row in rows]
+        )
+    return verdict._to(question)
 
 
 def _replayed(question: Question, moves: str | Sequence[str]) -> Replay:
@@ -60,7 +69,9 @@ def _replayed(question: Question, moves: str | Sequence[str]) -> Replay:
 def _extend(
     question: Question, walk: _Walk, words: list[str], used: int, walks: dict[int, dict[Any, _Walk]]
 ) -> None:
-    moves = [(step, *question.follow(walk.shown, step)) for step in question.steps(walk.state)]
+    moves = [
+        (step, *question.follow(walk.shown, step)) for step in question.steps_named(walk.state, words[used])
+    ]
     names = {move for _, move, _ in moves}
     for step, move, shown in moves:
         spelling = question.read_moves(move) if " " in move else [move]
@@ -75,6 +86,9 @@ def _extend(
 
 
 def _complaint(question: Question, walk: _Walk, word: str) -> str:
+    if isinstance(question, TurnQuestion):
+        cause = "begins a turn that never settles" if word in KEYS else f"is no key ({' '.join(KEYS)})"
+        return f"move {len(_chain(walk))}, {quoted(word)}, {cause}"
     legal = list(dict.fromkeys(question.follow(walk.shown, step)[0] for step in question.steps(walk.state)))
     choices = " ".join(legal[:_MOST_OFFERED]) + " ..." * (len(legal) > _MOST_OFFERED) or "none"
     return f"move {len(_chain(walk))}, {quoted(word)}, is not legal there (legal: {choices})"

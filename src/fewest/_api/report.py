@@ -11,6 +11,7 @@ from .._frontends.puzzle import Puzzle, Variant
 from .._model.errors import OutOfBudgetError
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
+from .._model.turn_question import TurnQuestion
 from .._planner.planner import Planner
 from .._runtime.outputs import PAGE, FileName
 from .._runtime.run import Run
@@ -36,7 +37,11 @@ class Report:
         for result in results:
             question = result._question
             if question is None or not self._levels or self._levels[-1][0]._question is not question:
-                rules = question.move_groups() if result and isinstance(question, RuleQuestion) else []
+                rules = (
+                    question.move_groups()
+                    if result and isinstance(question, RuleQuestion | TurnQuestion)
+                    else []
+                )
                 level = ReportedLevel(
                     title=result.title or "",
                     status=result.status,
@@ -63,7 +68,7 @@ class Report:
         PAGE.write_text(path, [report_page(self._puzzle.name, [level for _, level in self._levels])])
 
     def _needs(self, result: Result, rule: str) -> bool | None:
-        assert isinstance(result._question, RuleQuestion)
+        assert isinstance(result._question, RuleQuestion | TurnQuestion)
         self._run.budget.check_between_questions()
         without = self._variant.leaving_out(rule)
         question = pose(self._puzzle, result._question.typed_start, self._goal, without)

@@ -160,6 +160,7 @@ class Replay(_Answer, Generic[StateT]):
         moves: Their names.
         path: The start, and the position after each.
         reason: Why it is not solved.
+        objects: For a PuzzleScript game, the last board: rows of cells, each the sorted names of its objects.
 
     Example:
         >>> replay = fewest.check(fewest.load("pancake:3"), "3 1 2", "flip3")
@@ -173,6 +174,7 @@ class Replay(_Answer, Generic[StateT]):
     moves: list[str]
     path: list[StateT]
     reason: str | None = None
+    objects: list[list[list[str]]] | None = field(default=None, repr=False)
 
 
 def layers_picture(layers: list[int]) -> str | None:

@@ -35,7 +35,7 @@ class LevelsAsData(NamedTuple):
 
     def answers(self, starts: Sequence[Any], titles: Sequence[str | None]) -> Iterator[Result | None]:
         puzzle, goal, variant, search = self
-        may_try = puzzle._has_drawings and not isinstance(goal, Iterator)
+        may_try = puzzle._has_drawings and not puzzle._own_levels and not isinstance(goal, Iterator)
         if not (search and may_try and search.are_worth_trying(len(starts), puzzle, (repr(goal), variant))):
             yield from repeat(None, len(starts))
             return

@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from .._frontends.puzzle import Puzzle
+from .._frontends.puzzle import Puzzle, Start
 from .._model.checkpoints import with_checks
 from .._model.costs import Cost
 from .._model.errors import InputError, OutOfBudgetError, located
-from .._model.notation.text import read_text
 from .._model.question import OMITTED, Question
 from .._model.type_hints import StateT
 from .._model.user_errors import keeps_user_errors
@@ -23,7 +22,7 @@ from .._runtime.run import Run
 from .._search.options import Options
 from .answers import Attempt, invalid, unanswered, worded
 from .arguments import Avoid, Moves, ends_of, pose, pose_each, variant_of
-from .levels import Start, as_start, starts_in
+from .levels import as_start, pack_of, start_of
 from .results import Result
 from .small_levels import LevelsAsData
 
@@ -39,6 +38,8 @@ def solve(
     goal: Any = OMITTED,
     *,
     scramble: Moves | None = None,
+    levels: FileName | None = None,
+    level: int | None = None,
     max_moves: int | None = None,
     max_cost: Cost | None = None,
     count: bool = False,
@@ -63,6 +64,8 @@ def solve(
         start: A position, or `any_of` several. By default the puzzle's own.
         goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
         scramble: In place of a start, the moves that make it from the goal.
+        levels: The path of a pack, to take the level from.
+        level: In place of a start, the number of a level of that pack, or of a PuzzleScript game.
         max_moves: Look no farther than so many moves. Every move must cost 1.
         max_cost: Look only for solutions that cost at most this.
         count: Also count the shortest solutions.
@@ -95,8 +98,9 @@ def solve(
         'beyond_limit'
     """
     if html is not None:
-        PAGE.check(html, start, table)
+        PAGE.check(html, start, table, levels)
     start, goal = ends_of(puzzle, start, goal, scramble)
+    start = start_of(puzzle, start, levels, level)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     options = Options(method, max_moves, work_dir, cluster, count, first=first, max_cost=max_cost)
     run = Run.within(threads, memory, timeout)
@@ -143,7 +147,7 @@ def solve_many(
         puzzle: From `load`, `loads`, `from_function` or a `Builder`.
         starts: The positions to solve from.
         goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
-        levels: In place of the starts, the path of a pack of levels.
+        levels: In place of the starts, the path of a pack. With neither, a PuzzleScript game's own levels.
         max_moves: Look no farther than so many moves. Every move must cost 1.
         max_cost: Look only for solutions that cost at most this.
         count: Also count the shortest solutions.
@@ -178,11 +182,14 @@ def solve_many(
     run, entries = Run.within(threads, memory, timeout, timeout_each), list(starts)
     if levels is not None and entries:
         raise InputError("give starts or levels, not both")
-    if html is not None and levels is None:
+    if html is not None and levels is None and (entries or not puzzle._own_levels):
         raise InputError("--html reports on a pack; give one with --levels")
     if html is not None:
         PAGE.check(html, levels, table)
-    posed, pack = partial(pose, puzzle, goal=goal, variant=variant), _pack(puzzle, levels)
+    posed, pack = (
+        partial(pose, puzzle, goal=goal, variant=variant),
+        [] if entries else pack_of(puzzle, levels, None),
+    )
     titles: list[str | None] = [each.title for each in pack] or [None] * len(entries)
     results: list[Result] = []
     try:
@@ -225,13 +232,6 @@ def write_replay(path: FileName, title: str, result: Result) -> None:
     PAGE.write_text(path, [replay_page(title, result._story(), result.cost)])
 
 
-def _pack(puzzle: Puzzle, path: FileName | None) -> list[Start]:
-    if path is None:
-        return []
-    with located(file=os.fspath(path)):
-        return starts_in(puzzle, read_text(path), path)
-
-
 def _level(start: Start, posed: Callable[[Any], Question], path: FileName | None) -> Question | Result:
     """A bad level gets a result of its own, and spoils no other."""
     with located(file=str(path), line=start.line):
@@ -247,6 +247,8 @@ def solutions(
     goal: Any = OMITTED,
     *,
     scramble: Moves | None = None,
+    levels: FileName | None = None,
+    level: int | None = None,
     max_moves: int | None = None,
     max_cost: Cost | None = None,
     metric: str | None = None,
@@ -267,6 +269,8 @@ def solutions(
         start: A position, or `any_of` several. By default the puzzle's own.
         goal: A position, `any_of` several, a condition or a predicate. By default the puzzle's own.
         scramble: In place of a start, the moves that make it from the goal.
+        levels: The path of a pack, to take the level from.
+        level: In place of a start, the number of a level of that pack, or of a PuzzleScript game.
         max_moves: Look no farther than so many moves. Every move must cost 1.
         max_cost: Look only for solutions that cost at most this.
         metric: What counts as one move; "moves" makes every cost 1.
@@ -293,6 +297,7 @@ def solutions(
         [['a', 'b', 'd'], ['a', 'c', 'd']]
     """
     start, goal = ends_of(puzzle, start, goal, scramble)
+    start = start_of(puzzle, start, levels, level)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     questions = pose_each(puzzle, start, goal, variant, scramble)
     options = Options(method, max_moves, every=True, slack=slack, max_cost=max_cost)

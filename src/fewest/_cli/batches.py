@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._api.answers import Attempt, invalid, unanswered, worded
 from .._api.arguments import pose
-from .._api.levels import Start, is_level_file, starts_in
+from .._api.levels import is_level_file, pack_of
 from .._api.results import Result
 from .._api.small_levels import SKIPPED, LevelsAsData
 from .._frontends.batch import Case, read_batch
-from .._frontends.puzzle import Puzzle, Variant
+from .._frontends.puzzle import Puzzle, Start, Variant
 from .._model.errors import InputError, OutOfBudgetError, located
 from .._model.notation.drawing import WALL
 from .._model.question import Question
@@ -82,9 +82,11 @@ class BatchCommand:
                 sys.stdout.flush()
         return code
 
-    def solve_levels(self, path: str, report: Report | None) -> int:
+    def solve_levels(self, pack: str | None, puzzle_file: str, report: Report | None) -> int:
+        """With no pack, the puzzle's own."""
+        path = pack or puzzle_file
         with located(file=_name_of(path)):
-            starts = starts_in(self.puzzle, shared.read_input(path), path)
+            starts = pack_of(self.puzzle, pack and _name_of(pack), None, pack and shared.read_input(pack))
         with shared.searching() as progress:
             runs = self._answers_to_levels(path, starts)
             code = self._print(runs if report is None else _reported(runs, report), progress, SUCCESS)

@@ -17,6 +17,7 @@ from .output import NO_SOLUTION, SUCCESS, say, say_json
 @shared.puzzle_argument
 @shared.start_argument
 @click.option("--solution", required=True, metavar="MOVES", help="The moves, as `solve` prints them.")
+@shared.level_options
 @shared.goal_option
 @shared.scramble_option
 @shared.variant_options
@@ -27,7 +28,7 @@ def command(
     """Replay a solution."""
     with shared.budgeted(given), shared.opened(name) as puzzle:
         variant = shared.variant(puzzle, given)
-        origin, target = shared.position(puzzle, start), shared.goal(puzzle, goal)
+        origin, target = shared.start(puzzle, start, given), shared.goal(puzzle, goal)
         verdict = replay(pose(puzzle, origin, target, variant, given["scramble"]), solution)
     if as_json:
         fields = {
@@ -36,9 +37,9 @@ def command(
             "cost": verdict.cost,
             "moves": verdict.moves,
         }
-        say_json(
-            fields | {"path": list(map(str, verdict.path))} | ({} if verdict else {"reason": verdict.reason})
-        )
+        objects = {} if verdict.objects is None else {"objects": verdict.objects}
+        reason = {} if verdict else {"reason": verdict.reason}
+        say_json(fields | {"path": list(map(str, verdict.path))} | objects | reason)
     elif verdict:
         cost = f", cost {verdict.cost}" if verdict.cost != verdict.length else ""
         say(f"solved in {counted(verdict.length, 'move')}{cost}")

@@ -17,6 +17,7 @@ from .output import OUT_OF_BUDGET, SUCCESS, complain, say_layers
 @click.command("explore", cls=shared.Command)
 @shared.puzzle_argument
 @shared.start_argument
+@shared.level_options
 @shared.limit_option
 @click.option("--dead-ends", is_flag=True, help="Count the positions from which no goal can be reached.")
 @shared.goal_option
@@ -45,7 +46,11 @@ def command(
     how = Options(max_moves=options["max_moves"], work_dir=options["work_dir"], cluster=options["cluster"])
     try:
         with shared.budgeted(options) as run, shared.opened(name) as puzzle, shared.searching():
-            origin, target, name = shared.position(puzzle, start), shared.goal(puzzle, goal), puzzle.name
+            origin, target, name = (
+                shared.start(puzzle, start, options),
+                shared.goal(puzzle, goal),
+                puzzle.name,
+            )
             variant = shared.variant(puzzle, options)
             found = surveyed(
                 puzzle, origin, target, variant, how, options["dead_ends"], options["graph"], run

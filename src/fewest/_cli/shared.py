@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import click
 
 from .._api.arguments import variant_of
-from .._api.levels import drawn_in, is_level_file
+from .._api.levels import drawn_in, is_level_file, start_of
 from .._api.load import PYTHON_PUZZLE, load
 from .._frontends.puzzle import Puzzle, Variant
 from .._model.errors import OutOfBudgetError
@@ -73,6 +73,10 @@ stats_option = click.option("--stats", "with_stats", is_flag=True, help="Also sa
 limit_option = click.option("--max-moves", type=int, metavar="N", help="Look no farther than N moves.")
 scramble_option = click.option(
     "--scramble", metavar="MOVES", help="Start from what these moves make of the goal."
+)
+level_option = click.option("--level", type=int, metavar="N", help="One level of the pack or game, from 1.")
+level_options = _together(
+    click.option("--levels", metavar="FILE", help="The pack to take --level from."), level_option
 )
 variant_options = _together(
     click.option("--metric", metavar="NAME", help="What counts as one move; `moves` makes every cost 1."),
@@ -148,6 +152,12 @@ def position(puzzle: Puzzle, text: str | None) -> Any:
 
         return parse_toml(f"condition = {text}")["condition"]
     return drawn_in(puzzle, text) if is_level_file(text) and puzzle._has_drawings else puzzle._argument(text)
+
+
+def start(puzzle: Puzzle, text: str | None, given: dict[str, Any]) -> Any:
+    """START, or else the level that --level and --levels choose."""
+    levels = given["levels"]
+    return start_of(puzzle, position(puzzle, text), levels, given["level"], levels and read_input(levels))
 
 
 def goal(puzzle: Puzzle, texts: tuple[str, ...]) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from .._api.describe import describe
+from .._frontends.puzzle import Variant
 from .._model.errors import InputError
 from .._view.story import Story
 from .._view.wording import counted
@@ -18,6 +19,7 @@ from .output import is_colourful, say, say_json
 @click.command("show", cls=shared.Command)
 @shared.puzzle_argument
 @shared.start_argument
+@shared.level_options
 @shared.goal_option
 @shared.variant_options
 @shared.json_option
@@ -25,14 +27,22 @@ def command(name: str, start: str | None, goal: tuple[str, ...], as_json: bool, 
     """Show a puzzle's board and moves, and what was derived from them."""
     with shared.budgeted(given), shared.opened(name) as puzzle:
         variant = shared.variant(puzzle, given)
+        origin = shared.start(puzzle, start, given)
         try:
-            question = puzzle._pose(shared.position(puzzle, start), shared.goal(puzzle, goal), variant)
+            question = puzzle._pose(origin, shared.goal(puzzle, goal), variant)
         except InputError:
-            if not puzzle._has_levels or start is not None or goal:
+            if (
+                not puzzle._has_levels
+                or origin is not None
+                or goal
+                or (puzzle._own_levels and variant != Variant())
+            ):
                 raise
             question = None
-        found = describe(question) if question else {"board": "taken from START; give one to see more"}
-    facts: dict[str, Any] = {"name": puzzle.name} | found
+        source = "a level; give --level" if puzzle._own_levels else "START; give one"
+        found = describe(question) if question else {"board": f"taken from {source} to see more"}
+    levels = {"levels": len(puzzle._own_levels)} if puzzle._own_levels else {}
+    facts: dict[str, Any] = {"name": puzzle.name} | levels | found
     facts |= {"notes": list(puzzle._notes)} if puzzle._notes else {}
     if as_json:
         say_json(facts)
@@ -47,7 +57,7 @@ def command(name: str, start: str | None, goal: tuple[str, ...], as_json: bool, 
 
 
 def _lines(facts: dict[str, Any]) -> list[str]:
-    lines = [f"{key}: {facts[key]}" for key in ("board", "start") if facts.get(key)]
+    lines = [f"{key}: {facts[key]}" for key in ("levels", "board", "start") if facts.get(key)]
     lines += [f"goal: {goal}" for goal in facts.get("goal", ())]
     if "moves" in facts:
         costs = {name.partition("@")[0]: f" (cost {cost})" for name, cost in facts["costs"].items()}

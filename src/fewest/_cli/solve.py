@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from .._planner.tables import DistanceTable
 
 _APART = {
-    "batch": ("levels", "START", "scramble", "html", "work_dir"),
-    "levels": ("START", "scramble", "work_dir"),
+    "batch": ("levels", "level", "START", "scramble", "html", "work_dir"),
+    "levels": ("START", "scramble"),
 }
 
 
@@ -38,6 +38,7 @@ _APART = {
 @shared.scramble_option
 @click.option("--batch", metavar="FILE", help="Solve each line, START or START -> GOAL; - is standard input.")
 @click.option("--levels", metavar="FILE", help="Solve each drawing of a pack, such as an .xsb or .sok file.")
+@shared.level_option
 @shared.limit_option
 @click.option("--max-cost", metavar="N", help="Look only for solutions that cost at most N.")
 @click.option("--any", "takes_any", is_flag=True, help="Any shortest solution, not the first in move order.")
@@ -86,8 +87,9 @@ def command(
     ):
         variant = shared.variant(puzzle, given)
         target, table = shared.goal(puzzle, goal), opened(given["table"], puzzle)
-        if given["batch"] is None and given["levels"] is None:
-            question = pose(puzzle, shared.position(puzzle, start), target, variant, given["scramble"])
+        has_pack = given["levels"] is not None or (puzzle._own_levels and start is None)
+        if given["batch"] is None and (given["level"] is not None or not has_pack):
+            question = pose(puzzle, shared.start(puzzle, start, given), target, variant, given["scramble"])
             first, code = _solve_one(question, table, planner, as_json, with_stats)
             return code if page is None else _write_page(page, puzzle, first) or code
 
@@ -96,11 +98,13 @@ def command(
         batch = BatchCommand(puzzle, target, variant, table, planner, as_json, with_stats)
         if given["batch"] is not None:
             return batch.solve_lines(given["batch"])
+        if given["work_dir"] is not None:
+            raise InputError("--work-dir takes one level; choose it with --level")
         if page is not None:
             from .._api.report import Report
 
             report = Report(puzzle, target, variant, options, run)
-        code = batch.solve_levels(given["levels"], report)
+        code = batch.solve_levels(given["levels"], name, report)
     if report is not None:  # even if the budget has run out
         report.write(page)
     return code

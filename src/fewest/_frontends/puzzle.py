@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple
 
 from .._model.errors import InputError, unknown
@@ -56,6 +56,20 @@ class Variant(NamedTuple):
         return [json.loads(text[1:]) if text.startswith(_CONDITION) else text for text in texts]
 
 
+class Start(NamedTuple):
+    """A level of a pack."""
+
+    line: int
+    title: str
+    position: Any  # or the error that keeps it from being one
+
+    def posed(self, pose: Callable[[Any], Question]) -> Question | InputError:
+        try:
+            return self.position if isinstance(self.position, InputError) else pose(self.position)
+        except InputError as error:
+            return error
+
+
 class Puzzle(ABC, Generic[StateT]):
     """A puzzle from `load`, `loads`, `from_function` or a `Builder`. `Puzzle[int]` has ints for states.
 
@@ -72,6 +86,7 @@ class Puzzle(ABC, Generic[StateT]):
     symbols: tuple[str, ...] = ()
     _has_levels = False  # each start brings a board of its own
     _has_drawings = True
+    _own_levels: Sequence[Start] = ()  # where its file holds a pack
     _style: Style = USUAL_STYLE
     _notes: tuple[str, ...] = ()  # of likely slips in its rules
 
@@ -136,6 +151,20 @@ class Puzzle(ABC, Generic[StateT]):
             if isinstance(position, Mapping)
             else as_text(position)
         )
+
+    def _levels_in(self, text: str, name: str, extra: str = "") -> list[Start]:
+        """Those of a pack with that text and file name. The drawings may also have the `extra` symbols."""
+        from .packs.pack import read_pack
+
+        starts = []
+        symbols = self.symbols and (*self.symbols, *extra)
+        for line, title, drawing, is_one_line in read_pack(text, name, symbols, self._style.has_thin_walls):
+            try:
+                is_as_read = is_one_line or isinstance(drawing, InputError)
+                starts.append(Start(line, title, drawing if is_as_read else self._drawn(str(drawing), extra)))
+            except InputError as error:
+                starts.append(Start(line, title, error))
+        return starts
 
     def _drawn(self, text: str, extra: str = "") -> Any:
         """The position that a drawing stands for."""

@@ -14,6 +14,7 @@ READERS = {
     ".def": ("twisty.tws", "read_tws"),
     ".json": ("twisty.kpuzzle", "read_kpuzzle"),
     ".psvn": ("psvn.reader", "read_psvn"),
+    ".txt": ("puzzlescript.reader", "read_puzzlescript"),
 }
 
 

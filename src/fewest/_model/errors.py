@@ -12,10 +12,10 @@ from itertools import takewhile
 
 _FLAG = re.compile(
     r"(?<![^ ])--(metric|method|moves|without|avoid|goal|max-moves|max-cost|work-dir|cluster|dead-ends"
-    r"|timeout-each|levels|batch|any|all|slack|html|graph|same-pieces)"
+    r"|timeout-each|levels|level|batch|any|all|slack|html|graph|same-pieces)"
     r"(?![\w'-])(?: (moves|table|heuristic)$)?"
 )
-_KEYWORDS = {"any": "first=False", "all": "solutions", "batch": "solve_many", "levels": "solve_many(levels=)"}
+_KEYWORDS = {"any": "first=False", "all": "solutions", "batch": "solve_many"}
 # The file, line and part that are being read, for warnings.
 _PLACE: ContextVar[tuple[str | None, int | None, str | None]] = ContextVar(
     "place", default=(None, None, None)

@@ -170,6 +170,10 @@ class Question(ABC):
     def steps(self, state: Any) -> Iterator[Step]:
         """The legal moves from a state, in move order."""
 
+    def steps_named(self, state: Any, name: str) -> Iterator[Step]:
+        """At least those that may be meant by that word."""
+        return self.steps(state)
+
     @abstractmethod
     def read(self, position: Any) -> Any:
         """The state of a position as a user gives it."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._analysis.games import MOST_WRITTEN_OUT
 from .._model.errors import InputError, OutOfBudgetError, why_stopped
+from .._model.function_question import FunctionQuestion
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._runtime import thresholds
@@ -51,10 +52,10 @@ def explore(question: Question, planner: Planner, *, count_dead_ends: bool) -> S
 
 def reaches_more_than(question: Question, most: int, limit: int | None, run: Run) -> bool:
     """False for a function, which the engine counts no quicker than its caller would."""
-    if (task := task_of(question)).analysis is None:
+    if isinstance(question, FunctionQuestion):
         return False
-    space = task.packed_space()
-    layers = new_layers(space, space.pack([task.start]), run.aside())
+    space = task_of(question).packed_space()
+    layers = new_layers(space, space.pack([question.start]), run.aside())
     layers.grow_to(limit, lambda: layers.total <= most)
     return layers.total > most
 

@@ -1,6 +1,6 @@
 """The planner of one call: it takes questions, and hands each to the methods that suit it.
 
-one question    in a loop, the kernel for pairs; a proof; then the methods of `rules.py` or `functions.py`
+one question    in a loop, the kernel for pairs; a proof; then `rules.py`, `turns.py` or `functions.py`
 small levels    inside one kernel, before they are even posed: `levels.py`
 many            first what they can share, in `bulk.py`
 a whole space   `spaces.py`, for `explore`, tables and `distances`
@@ -19,6 +19,7 @@ from .._model.errors import OutOfBudgetError, why_stopped
 from .._model.function_question import FunctionQuestion
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
+from .._model.turn_question import TurnQuestion
 from .._runtime import thresholds
 from .._runtime.budget import OverrunError
 from .._runtime.pausing import finished
@@ -37,6 +38,7 @@ from .plain_first import PlainFirst
 from .portfolio import InSequence, Stage
 from .rules import RuleMethods
 from .spaces import WholeSpaces
+from .turns import solve_turns
 
 if TYPE_CHECKING:
     from .tables import DistanceTable
@@ -101,6 +103,8 @@ class Planner:
             return unreachable(reason)
         if isinstance(question, FunctionQuestion):
             return FunctionMethods(question, self.options, self.run).solve()
+        if isinstance(question, TurnQuestion):
+            return solve_turns(question, self._searched, self.options, self.run)
         if self.options.work_dir is not None:
             from .on_disk import DiskSearch
 
@@ -140,7 +144,12 @@ class Planner:
     def _nearest(self, questions: Sequence[Question]) -> int | None:
         """The fewest moves from any of the starts, if a search from all at once can tell."""
         first, starts = questions[0], [each.start for each in questions if not each.forbids(each.start)]
-        if not starts or first.has_costs or any(each.kin != first.kin for each in questions):
+        if (
+            not starts
+            or not isinstance(first, RuleQuestion)
+            or first.has_costs
+            or any(each.kin != first.kin for each in questions)
+        ):
             return None
         task, options = task_of(first, starts), Options(max_moves=self.options.whole_limit, first=False)
         # An open goal is written out for one start's pieces, so with several the search runs forward only.
@@ -178,7 +187,9 @@ class Planner:
         most = min(most, self.options.limit)
         space = task_of(question).plain_space()
         near = NearSolutions(question, space.problem, self.run)
-        has_better = isinstance(question, RuleQuestion) or (space.goes_backward and not question.has_costs)
+        has_better = not isinstance(question, FunctionQuestion) or (
+            space.goes_backward and not question.has_costs
+        )
         remaining = near.mapped(most, thresholds.MOST_MAPPED if has_better else math.inf)
         return near.routes(most, remaining or SearchedDistances(question, most, self._solve_aside).remaining)
 

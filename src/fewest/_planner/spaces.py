@@ -13,6 +13,7 @@ from .._model.function_question import FunctionQuestion
 from .._model.goal import Goal
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
+from .._model.turn_question import TurnQuestion
 from .._runtime import thresholds
 from .._runtime.pausing import finished
 from .._runtime.run import Run
@@ -47,8 +48,9 @@ class WholeSpaces:
         self, task: Task, seeds: list[Any], limit: int | None, keep: Keep, *, backward: bool
     ) -> Layers:
         if not isinstance(task.question, FunctionQuestion):
+            space = task.packed_space() if isinstance(task.question, TurnQuestion) else task.plain_space()
             return self.map_out(
-                task, new_layers(task.plain_space(), seeds, self._run, backward=backward), limit, keep
+                task, new_layers(space, space.pack(seeds), self._run, backward=backward), limit, keep
             )
         return FunctionMethods(task.question, self._options, self._run).layers(
             seeds, limit, backward=backward, seeks_goals=keep == "states"
@@ -58,9 +60,8 @@ class WholeSpaces:
         """From the nearest of their starts, by state. The questions have the same moves."""
         if isinstance(first := questions[0], FunctionQuestion):
             return FunctionMethods(first, self._options, self._run).distances(most)
-        assert isinstance(first, RuleQuestion)
         starts = [each.start for each in questions if not each.forbids(each.start)]
-        task = task_of(replace(first, goal=Goal()), starts)
+        task = task_of(replace(first, goal=Goal()) if isinstance(first, RuleQuestion) else first, starts)
         if not first.has_costs:
             limit = None if most == math.inf else int(most)
             layers = self.layers_from(task, starts, limit, "states", backward=False)

@@ -64,9 +64,10 @@ class DistanceTable(NamedTuple):
             )
         elif own.kin != asked.kin:
             raise InputError("the table was made for other rules")
-        else:
-            assert isinstance(own, FunctionQuestion) and isinstance(asked, FunctionQuestion)
+        elif isinstance(own, FunctionQuestion) and isinstance(asked, FunctionQuestion):
             is_same_goal = own.goal == asked.goal or (own.has_own_goal and asked.has_own_goal)
+        else:
+            is_same_goal = own.goal == asked.goal
         if not is_same_goal:
             raise InputError("the table was made for another goal; give the --goal it was made with")
 
@@ -110,8 +111,8 @@ def kept_distances(task: Task, back: Layers, covered: Layers, budget: Budget) ->
     if task.analysis is None:
         budget.reserve(0 if is_plain else BYTES_PER_STATE * len(states))
         by_state = dict(zip(back.space.unpack(states), depths.tolist(), strict=True))
-        assert isinstance(task.question, FunctionQuestion)
-        return MappedDistances(by_state, *extent, task.question.functions.key)
+        key = task.question.functions.key if isinstance(task.question, FunctionQuestion) else None
+        return MappedDistances(by_state, *extent, key)
     packing = Packing(task.analysis.rules.domains)
     packed = packing.pack(states) if is_plain else _by_site(states, back.space, packing, budget)
     budget.reserve(2 * packed.nbytes + depths.nbytes)

@@ -75,4 +75,4 @@ class Options:
         if question.has_costs and (self.max_moves is not None or self.work_dir is not None):
             raise costs_in_the_way("--work-dir" if self.max_moves is None else "--max-moves")
         if self.work_dir is not None and not isinstance(question, RuleQuestion):
-            raise InputError("--work-dir needs a rule puzzle: a function has no fingerprint to resume by")
+            raise InputError("--work-dir needs a rule puzzle: no other has a fingerprint to resume by")

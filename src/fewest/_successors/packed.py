@@ -83,8 +83,13 @@ def by_number(moves: PackedMoves) -> Array:
 Expander = Callable[[Array], Iterator[PackedMoves]]  # it can be sent to another process
 
 
+class TooNarrowError(Exception):
+    """A move leads to a state that needs more words than its parent has."""
+
+
 class PackedSpace(Space):
     words: int
+    may_widen = False  # then a state with zero words added is the same state
     group_order = 1  # the most positions that one canonical state stands for
     _bare_move_price = thresholds.PACKED_MOVE
 
@@ -97,6 +102,9 @@ class PackedSpace(Space):
 
     @abstractmethod
     def backward(self, states: Array) -> Iterator[PackedMoves]: ...
+
+    def widen(self) -> None:
+        """After a `TooNarrowError`."""
 
     def count_images(self, states: Array) -> int:
         return len(states)

@@ -171,6 +171,19 @@ class PlainSpace(Space):
         return list(labels)
 
 
+class PlainStepSpace(PlainSpace):
+    """Of any question whose moves all cost 1."""
+
+    def __init__(self, question: Question) -> None:
+        self._question = question
+
+    def steps_from(self, state: Any) -> Iterator[Step]:
+        return self._question.steps(state)
+
+    def is_goal(self, states: list[Any]) -> list[bool]:
+        return list(map(self._question.is_goal, states))
+
+
 class PlainRuleSpace(PlainSpace):
     def __init__(self, analysis: Analysis | GameAnalysis, goal: Goal | None) -> None:
         self._analysis, self._goal, rules = analysis, goal or Goal(), analysis.rules

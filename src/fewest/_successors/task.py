@@ -1,8 +1,8 @@
 """A question made ready for searching. It says what it can offer, and a method asks for what it needs.
 
-offer            plain rules   game   function
-plain space           yes       yes      yes
-packed space          yes       yes      once it is compiled, by way of the planner
+offer            plain rules   game   turn game   function
+plain space           yes       yes      yes         yes
+packed space          yes       yes      yes         once it is compiled, by way of the planner
 relaxation            itself    yes
 exact, symmetries     yes
 
@@ -25,8 +25,9 @@ from .._model.guards import State
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._model.rules import Domains, Rule
+from .._model.turn_question import TurnQuestion
 from .._runtime import thresholds
-from .plain import PlainFunctionSpace, PlainRuleSpace, PlainSpace
+from .plain import PlainFunctionSpace, PlainRuleSpace, PlainSpace, PlainStepSpace
 
 if TYPE_CHECKING:
     from .cells import CellSpace
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 
 class Task:
     def __init__(self, question: Question, analysis: Analysis | GameAnalysis | None) -> None:
-        """A function has no analysis."""
+        """A function has no analysis, and nor has a turn game."""
         self.question, self.analysis = question, analysis
         #: Plain rules that state the question in full, if there are any.
         self.exact = analysis if isinstance(analysis, Analysis) else None
@@ -44,12 +45,23 @@ class Task:
     def plain_space(self) -> PlainSpace:
         if isinstance(self.question, FunctionQuestion):
             return PlainFunctionSpace(self.question)
+        if isinstance(self.question, TurnQuestion):
+            return PlainStepSpace(self.question)
         return PlainRuleSpace(self._analysis, self.question.goal)
+
+    def packed_space(self) -> PackedSpace:
+        if isinstance(self.question, TurnQuestion):
+            from .turns import TurnSpace
+
+            return TurnSpace(self.question)
+        return self.rule_space() if self.exact else self._game_space(None)
 
     def why_unreachable(self) -> str | None:
         """None unless that is certain without a search."""
         if all(self.question.forbids(start) for start in self.question.starts):
             return "the start is a forbidden position"
+        if isinstance(self.question, TurnQuestion) and self.question.never_opens:
+            return "the turn that the level begins with never settles"
         if not isinstance(self.question, RuleQuestion):
             return None
         analysis, spelling = self._analysis, self.question.spelling
@@ -92,9 +104,6 @@ class Task:
             thresholds.GREATEST_COST_BESIDE_FREE if rules.has_free_moves else thresholds.GREATEST_PACKED_COST
         )
         return any(rule.cost > most for rule in rules.move_rules)
-
-    def packed_space(self) -> PackedSpace:
-        return self.rule_space() if self.exact else self._game_space(None)
 
     def rule_space(self, fixing: tuple[Goal, ...] = (), within: Domains | None = None) -> RuleSpace:
         """Where the relaxation is exact. States merge under the symmetries that keep each of `fixing`."""

@@ -26,6 +26,8 @@ def legend_entries(scene: Scene) -> list[LegendEntry]:
 
 
 def _explained(scene: Scene) -> list[str]:
+    if scene.style == "sprites":
+        return _objects_in_play(scene)
     if scene.style != "sites":
         return []
     legend, looks = scene.legend, scene.looks
@@ -46,8 +48,18 @@ def _explained(scene: Scene) -> list[str]:
     return sorted(listed, key=order)[:_MOST_ENTRIES]
 
 
+def _objects_in_play(scene: Scene) -> list[str]:
+    """Those at the start that can be seen and that a level is drawn with, but for the lowest of each cell."""
+    assert scene.legend.artwork is not None
+    sprites, glyphs, _ = scene.legend.artwork
+    upper = {name for symbol in set(scene.cells(0)) for name in symbol.split("+")[1:]}
+    return [name for name in glyphs if name in upper and any(sprites[name])][:_MOST_ENTRIES]
+
+
 def _meaning(symbol: str, scene: Scene) -> str:
     """With the symbol, so that it can be found in a position's text."""
+    if scene.legend.artwork is not None:
+        return f"{symbol} ({scene.legend.artwork.glyphs[symbol]})"
     name, shape = scene.legend.name_of(symbol), scene.looks[symbol].shape
     if name == symbol and shape in ("floor", "player"):
         name = shape

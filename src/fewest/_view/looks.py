@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from .._model.notation.alphabet import FLOOR
 from .._model.notation.drawing import WALL
-from .._model.notation.legend import Appearance, Legend
+from .._model.notation.legend import Appearance, Artwork, Legend
 from .._model.notation.position import ANY
 from .._model.pictured import OFF_THE_BOARD
 from .colours import BLUE, GOAL, GREY, RED, colours_of, ink_on, letter_colour, piece_of
@@ -111,3 +111,14 @@ def _zero_is_blank(cells: Cells) -> bool:
     counts = Counter(cells)
     tiles = [count for symbol, count in counts.items() if symbol not in ("0", WALL, ANY)]
     return set(tiles) == {1} and len(tiles) > counts["0"] > 0
+
+
+def artwork_looks(symbols: Iterable[str], artwork: Artwork) -> Looks:
+    """For where no sprite can be drawn: the character and the main colour of the top object that shows."""
+    looks = {}
+    for symbol in symbols:
+        shown = [name for name in symbol.split("+") if name and any(artwork.sprites[name])]
+        colours = Counter(filter(None, artwork.sprites[shown[-1]])) if shown else Counter([artwork.backdrop])
+        label = artwork.glyphs.get(shown[-1], shown[-1][0]) if shown else " "
+        looks[symbol] = Look("tile", label, max(colours, key=colours.__getitem__))
+    return looks

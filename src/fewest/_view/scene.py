@@ -16,11 +16,11 @@ from .._model.notation.legend import Legend
 from .._model.notation.position import ANY, Position
 from .._model.pictured import OFF_THE_BOARD, GoalDescription
 from .._model.rule_question import RuleQuestion
-from .looks import Cells, Looks, block_looks, cube_looks, disc_looks, site_looks
+from .looks import Cells, Looks, artwork_looks, block_looks, cube_looks, disc_looks, site_looks
 from .story import Still, Story
 from .wording import printable
 
-Style = Literal["sites", "blocks", "cube", "stack", "pegs", "text"]
+Style = Literal["sites", "blocks", "cube", "stack", "pegs", "sprites", "text"]
 
 CUBE_SIDES = {24: 2, 54: 3}
 _NAMES_A_CELL = re.compile(r"r[0-9]+c[0-9]+")
@@ -120,7 +120,8 @@ def _staging(positions: list[Any]) -> tuple[Style, Board, Callable[[Any], Cells]
         board = Board("grid", width * max(position._board.rows for position in positions), width)
         return "sites", board, lambda position: _padded(position, board)
     board = first._board if first._board and first._board.sites == row.sites else row
-    fits = {"cube": board.sites in CUBE_SIDES, "blocks": board.kind == "grid", "stack": True, "pegs": True}
+    fits = {"cube": board.sites in CUBE_SIDES, "blocks": board.kind == "grid"}
+    fits |= dict.fromkeys(["stack", "pegs", "sprites"], True)
     return first._drawing if fits.get(first._drawing) else "sites", board, lambda position: position
 
 
@@ -155,6 +156,8 @@ def _site_names(story: Story, board: Board) -> Callable[[int], str] | None:
     """A puzzle's sites are labelled unless its moves do without them, as LURD does."""
     if not isinstance(story.path[0], Position):
         return board.site_name if any(map(_NAMES_A_CELL.search, story.moves)) else None
+    if story.path[0]._drawing == "sprites":
+        return None
     naming = _NAMES_A_LINE if board.kind == "grid" else _NAMES_A_SITE
     if story.moves and not any(map(naming.search, story.moves)):
         return None
@@ -170,6 +173,8 @@ def _looks(scene: Scene) -> Looks:
     symbols = set[str]().union(*(frame.position for frame in scene.frames), *goals)
     if scene.style == "cube":
         return cube_looks(symbols)
+    if scene.legend.artwork is not None:
+        return artwork_looks(symbols | {*scene.legend.artwork.glyphs}, scene.legend.artwork)
     if scene.style == "blocks":
         return block_looks(symbols, scene.legend, {cell for goal in goals if ANY in goal for cell in goal})
     targets = set[str]().union(*(goal.targets for goal in scene.goals))

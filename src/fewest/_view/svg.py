@@ -8,13 +8,13 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from .colours import GOAL, GREY
-from .figures import figure_of
+from .figures import artwork, figure_of
 from .figures.figure import Figure
 from .figures.sites import THIN_WALL_LINE, WANTED_LINE
 from .figures.tiles import Tiles
 from .key import THIN_WALL, LegendEntry, goal_scenes, goal_words, legend_entries, shows_its_goal
 from .scene import Scene, scene_of
-from .shapes import CHARACTER, document, element, label, moved
+from .shapes import CHARACTER, box, document, element, label, moved
 from .story import Story
 from .wording import counted, printable, shortened, width_of
 
@@ -59,6 +59,9 @@ def still(figure: Figure, index: int, side: float, most: float = 0.7, least: flo
 
 
 def swatch(scene: Scene, entry: LegendEntry) -> Part:
+    if (own := scene.legend.artwork) is not None:
+        markup = box(0j, artwork.CELL, 0, fill=own.backdrop) + artwork.drawn(entry.symbol or "", own)
+        return Part(moved(markup, artwork.CELL / 2), artwork.CELL).scaled(0.625)
     tiles = Tiles(scene.looks, are_round=bool(scene.board.edges))
     if entry.symbol is not None:
         markup = tiles.swatch(entry.symbol)

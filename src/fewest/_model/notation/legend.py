@@ -27,6 +27,18 @@ class Appearance(NamedTuple):
     label: str | None = None
 
 
+SPRITE_SIDE = 5
+Pixels = tuple[str | None, ...]  # in reading order, each as #rrggbb, or None where it is transparent
+
+
+class Artwork(NamedTuple):
+    """A game's own pictures. A cell's symbol names its objects from the lowest up, with `+` between."""
+
+    sprites: Mapping[str, Pixels]
+    glyphs: Mapping[str, str]  # the character that stands for an object, if any does
+    backdrop: str
+
+
 class Legend(NamedTuple):
     symbols: Sequence[str] = ()  # all of the puzzle's, so that each has one colour on every level
     floor: str | None = None
@@ -34,6 +46,7 @@ class Legend(NamedTuple):
         str, tuple[str, str]
     ] = {}  # a mark or a spelling -> its piece or the floor, and its mark
     appearances: Mapping[str, Appearance] = {}
+    artwork: Artwork | None = None
 
     def is_mark(self, symbol: str) -> bool:
         return symbol in self.on_marks and self.on_marks[symbol][1] == symbol

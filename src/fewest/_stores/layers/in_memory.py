@@ -21,9 +21,11 @@ def new_layers(space: Space, seeds: Batch, run: Run, *, backward: bool = False) 
     from ..._successors.rules import RuleSpace
     from .hashed import HashedLayers
     from .narrow import NarrowLayers
+    from .widening import WideningLayers
 
     assert isinstance(space, PackedSpace)
     store = NarrowLayers if isinstance(space, RuleSpace) and space.symmetries is None else HashedLayers
+    store = WideningLayers if space.may_widen else store
     return store(space, space.predecessors if backward else space.successors, seeds, backward, run)
 
 

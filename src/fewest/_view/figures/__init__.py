@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..scene import Scene, Style
+from .artwork import Painted
 from .blocks import Blocks
 from .card import Card
 from .cube import Cube
@@ -18,6 +19,7 @@ _BY_STYLE: dict[Style, Callable[[Scene], Figure]] = {
     "cube": Cube,
     "stack": Stack,
     "pegs": Pegs,
+    "sprites": Painted,
     "text": Card,
 }
 

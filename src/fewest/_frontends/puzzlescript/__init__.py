@@ -1,0 +1,1 @@
+"""PuzzleScript games, as increpare/PuzzleScript 4db08eb plays them."""
