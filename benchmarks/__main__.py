@@ -16,6 +16,7 @@ from . import (
     levels,
     maps,
     programs,
+    puzzlescript,
     release,
     scaling,
     sokoban,
@@ -57,6 +58,9 @@ _PATHS = {
     "parsearch_split": "its catalogues/best-single.cat",
     "korf_24": "24-puzzles: on each line the length and 25 cells",
     "symmetric_tws": "twsearch's samples/symm folder",
+    "puzzlescript": "a checkout of increpare/PuzzleScript",
+    "puzzlescript_driver": "a Node script that plays it headless: `bfs GAME LEVEL SECONDS` prints JSON",
+    "puzzlescript_lengths": "a JSON list of its demos' levels, with `length` and `states`, or `at_least`",
     "release": "a checkout of an earlier release of fewest",
 }
 _BENCHMARKS = {
@@ -81,6 +85,8 @@ _BENCHMARKS = {
     levels.longest_on_ice: [],
     specialists.ricochet: ["ricochet"],
     specialists.atomix: ["atomixer", "atomix_level"],
+    puzzlescript.puzzlescript: ["puzzlescript", "puzzlescript_driver", "puzzlescript_lengths"],
+    puzzlescript.hard_puzzlescript: ["puzzlescript", "puzzlescript_driver", "puzzlescript_lengths"],
     games.consequences: [],
     functions.functions: [],
     functions.costs: [],

@@ -1,4 +1,4 @@
-"""Holds fewest to PuzzleScript's own engine: its recorded tests, random keys in its demos, and known lengths."""
+"""Holds fewest to PuzzleScript's own engine: its recorded tests, random keys, and known lengths."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def engine_says(checkout: Path, driver: Path, *task: object) -> Iterator[dict[st
 
 
 class Session:
-    """What a recording needs and a search does not: undo, the key to restart, and going on to the next level."""
+    """What a recording needs and a search does not: undo, the key to restart, and the next level."""
 
     def __init__(self, text: str, messages: list[bool], entry: int) -> None:
         self._puzzle, self._messages = read_puzzlescript(plain_lines(text), "test"), messages
@@ -59,7 +59,7 @@ class Session:
             self._enter(self._entry + 1)
 
     def board(self) -> str:
-        """As the recordings have it: down the columns, in lines as long as a row, and each cell named once."""
+        """As the recordings have it: down the columns, in lines as long as a row, each cell named once."""
         position = self._puzzle._glyphs.picture(self.state)
         columns, numbers, text = self.state.columns, dict[str, int](), ""
         for site, cell in enumerate(

@@ -14,14 +14,14 @@ from .._model.limits import MAX_FILE_BYTES, within_limit
 from .._model.notation.text import plain_lines
 
 PYTHON_PUZZLE = re.compile(r"(.+\.py):(\w+)", re.DOTALL)
-_PUZZLESCRIPT = re.compile(r"(?im)^[ \t]*collisionlayers[ \t]*(\(|$)")  # which is no TOML
+_PUZZLESCRIPT = re.compile(r"(?im)^[ \t]*collisionlayers[ \t]*(\(|$)")  # a heading that is no TOML
 
 
 def load(puzzle: str | os.PathLike[str]) -> Puzzle:
     """Get a puzzle from the catalogue or from a file.
 
     Args:
-        puzzle: A name such as `pancake:11`; a TOML, PuzzleScript, `.tws`, KPuzzle or PSVN file; or `file.py:name`.
+        puzzle: A name such as `pancake:11`; a puzzle file of any format; or `file.py:name`.
 
     Returns:
         The `Puzzle`. Only `file.py:name` runs code to make it.

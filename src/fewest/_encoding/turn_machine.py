@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from .._model.checkpoints import with_checks
-from .._model.turns import EMPTY, Block, Bracket, Group, Presence, Segment, TurnGame, TurnRule, Values
+from .._model.turns import Block, Bracket, Group, Presence, Segment, TurnGame, TurnRule, Values
 from .._native import turn_play as play
 from .._native import turn_rules as tables
+from .._native.arrays import Array
 from .._native.turn_board import EVERYWHERE
+from .turn_sharpening import sharpened
 
 _QUANTIFIERS = {"all": play.ALL, "some": play.SOME, "no": play.NO}
 _Rows = list[tuple[int, ...]]
@@ -24,23 +24,22 @@ class TurnMachine:
         self._blocks, self._rules, self._brackets, self._segments = _Rows(), _Rows(), _Rows(), _Rows()
         self._tests, self._writes, self._rigids, self._parts = _Rows(), _Rows(), _Rows(), _Rows()
         self._needs, self._rigid_layers = list[int](), list[int]()
-        self._known_segments: dict[tuple[Segment, bool], tuple[int, ...]] = {}
-        for block in game.blocks:
+        self._known_segments: dict[Segment, tuple[int, ...]] = {}
+        for block in sharpened(game).blocks:
             self._add_block(block)
         self.game = self._game()
         self.planes = len(self._plane_of)
         self.first_plane, self.planes_of = self._planes_by_value()
 
     def _game(self) -> play.Game:
-        game, layers = self.source, len(self.source.layers)
-        mobile = {track - layers for _, track, value, _ in self._writes if track >= layers and value != EMPTY}
-        mobile |= game.by_layer(game.player.objects).keys()
+        game = self.source
         presences = [game.player, *(each for win in game.wins for each in (win.subject, win.place))]
         return play.Game(
             rules=self._rule_tables(),
             first_late=sum(not block.is_late for block in game.blocks),
             mobiles=np.array(
-                [(self._plane(game.movements(layer)), layer) for layer in sorted(mobile)], play.MOBILE
+                [(self._plane(game.movements(layer)), layer) for layer in sorted(game.mobile_layers)],
+                play.MOBILE,
             ),
             first_movement=game.movement(0, 0),
             values=game.values,
@@ -66,7 +65,7 @@ class TurnMachine:
             layers=len(self.source.layers),
         )
 
-    def _planes_by_value(self) -> tuple[Any, Any]:
+    def _planes_by_value(self) -> tuple[Array, Array]:
         """The checkpoint's values follow the others, and have none."""
         pairs = sorted((value, plane) for values, plane in self._plane_of.items() for value in values)
         values, planes = np.array(pairs, np.uint32).reshape(-1, 2).T
@@ -85,16 +84,16 @@ class TurnMachine:
         first = len(self._rules)
         for group in block.groups:
             span = len(self._rules), len(self._rules) + len(group.rules)
-            self._rules += [self._rule(rule, group, span, block.is_late) for rule in with_checks(group.rules)]
+            self._rules += [self._rule(rule, group, span) for rule in with_checks(group.rules)]
         self._blocks.append((first, len(self._rules), block.is_loop))
 
-    def _rule(self, rule: TurnRule, group: Group, span: tuple[int, int], is_late: bool) -> tuple[int, ...]:
+    def _rule(self, rule: TurnRule, group: Group, span: tuple[int, int]) -> tuple[int, ...]:
         """Objects are needed before movements, so that a rule sleeps on what is absent for longer."""
         first_need, first_bracket = len(self._needs), len(self._brackets)
         tests = sorted((test for cell in rule.cells for test in cell.tests), key=lambda test: test.track)
         self._needs += dict.fromkeys(self._plane(test.values) for test in tests if not test.is_negated)
         for bracket in rule.brackets:
-            self._add_bracket(bracket, is_late)
+            self._add_bracket(bracket)
         own = rule.direction, rule.commands, rule.line
         return (
             first_need,
@@ -106,14 +105,14 @@ class TurnMachine:
             group.rigid_number,
         )
 
-    def _add_bracket(self, bracket: Bracket, is_late: bool) -> None:
+    def _add_bracket(self, bracket: Bracket) -> None:
         self._brackets.append((len(self._segments), len(bracket)))
         for segment in bracket:
-            if (segment, is_late) not in self._known_segments:
-                self._known_segments[segment, is_late] = self._segment(segment, is_late)
-            self._segments.append(self._known_segments[segment, is_late])
+            if segment not in self._known_segments:
+                self._known_segments[segment] = self._segment(segment)
+            self._segments.append(self._known_segments[segment])
 
-    def _segment(self, segment: Segment, is_late: bool) -> tuple[int, ...]:
+    def _segment(self, segment: Segment) -> tuple[int, ...]:
         first_test, first_write, first_rigid = len(self._tests), len(self._writes), len(self._rigids)
         tests = [(place, test) for place, cell in enumerate(segment) for test in cell.tests]
         plain = [(place, self._plane(test.values)) for place, test in tests if not test.is_negated]
@@ -121,10 +120,7 @@ class TurnMachine:
         first_negated = len(self._tests)
         self._tests += [(place, self._plane(test.values)) for place, test in tests if test.is_negated]
         for place, cell in enumerate(segment):
-            writes = (each for each in cell.writes if each.track < len(self.source.layers) or not is_late)
-            self._writes += [
-                (place, track, value, self._plane(only_over)) for track, value, only_over in writes
-            ]
+            self._writes += [(place, track, value, self._plane(over)) for track, value, over in cell.writes]
             if cell.rigid_layers:
                 self._rigid_layers += cell.rigid_layers
                 stop = len(self._rigid_layers)

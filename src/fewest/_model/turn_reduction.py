@@ -57,7 +57,6 @@ class _Merging:
     def __init__(self, game: TurnGame) -> None:
         self._game, self._tests = game, set[Test]()
         self._verdicts = defaultdict[int, tuple[int, ...]](tuple)  # by value: the tests that take it
-        self._moving: set[int] = set()  # layers
         self._read_tracks: set[int] = set()
 
     def result(self) -> Reduced:
@@ -66,14 +65,6 @@ class _Merging:
             for layer, objects in game.by_layer(presence.objects).items():
                 for part in [frozenset([each]) for each in objects] if presence.needs_all else [objects]:
                     self._read(Test(layer, part))
-        self._moving = set(game.by_layer(game.player.objects))
-        self._moving |= {
-            write.track - len(game.layers)
-            for rule in game.rules
-            for cell in rule.cells
-            for write in cell.writes
-            if write.track >= len(game.layers) and write.value != EMPTY
-        }
         known = -1
         while known < (known := len(self._tests)):
             self._read_on()
@@ -96,7 +87,7 @@ class _Merging:
                 ):
                     self._read(test)
         # Resolving movements reads them, and whether a cell is free; and it changes both.
-        for layer in self._moving:
+        for layer in game.mobile_layers:
             if not self._read_tracks.isdisjoint((layer, game.movement_track(layer))):
                 self._read(Test(layer, game.layers[layer]))
                 for movement in game.movements(layer):
@@ -131,7 +122,7 @@ class _Merging:
         """A layer that never changes keeps its objects, for pictures."""
         game, alike = self._game, list(range(self._game.values))
         written = {write.track for rule in game.rules for cell in rule.cells for write in cell.writes}
-        for layer in (written | self._moving) & set(range(len(game.layers))):
+        for layer in (written | game.mobile_layers) & set(range(len(game.layers))):
             firsts: dict[tuple[int, ...], int] = {(): EMPTY}
             for value in sorted(game.layers[layer]):
                 alike[value] = firsts.setdefault(self._verdicts[value], value)
@@ -142,7 +133,4 @@ class _Merging:
             writes = (write._replace(value=alike[write.value]) for write in self._telling_writes(rule, cell))
             return cell._replace(writes=tuple(writes))
 
-        brackets = tuple(
-            tuple(tuple(map(merged, segment)) for segment in bracket) for bracket in rule.brackets
-        )
-        return rule._replace(brackets=brackets)
+        return rule.with_cells(merged)

@@ -69,6 +69,10 @@ class TurnRule(NamedTuple):
     def cells(self) -> Iterator[Cell]:
         return (cell for bracket in self.brackets for segment in bracket for cell in segment)
 
+    def with_cells(self, changed: Callable[[Cell], Cell]) -> TurnRule:
+        brackets = (tuple(tuple(map(changed, segment)) for segment in bracket) for bracket in self.brackets)
+        return self._replace(brackets=tuple(brackets))
+
 
 class Group(NamedTuple):
     """Its rules are applied in order, again and again, until none changes anything."""
@@ -136,6 +140,13 @@ class TurnGame:
     def commands(self) -> Command:
         """All that its rules may give."""
         return Command(sum({command for rule in self.rules for command in rule.commands}))
+
+    @cached_property
+    def mobile_layers(self) -> frozenset[int]:
+        """Those that a key or a rule may set moving."""
+        writes = (write for rule in self.rules for cell in rule.cells for write in cell.writes)
+        written = {track - len(self.layers) for track, value, _ in writes if value >= self.movement(0, 0)}
+        return frozenset(written | self.by_layer(self.player.objects).keys())
 
     def with_rules(self, changed: Callable[[TurnRule], TurnRule | None]) -> TurnGame:
         """A rule that is changed to None is left out."""

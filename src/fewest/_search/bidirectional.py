@@ -155,7 +155,7 @@ class Bidirectional(Search):
             before = self._space.distinct(self._space.joined(self._space.predecessors(targets.states))).states
             yield self._space.where(before, self.forward.holds(before, depth))
         else:
-            pieces = self.forward.pieces(depth)
+            pieces = self.forward.possible_parents(targets.states, depth)
             while some := list(islice(pieces, self._run.threads.count)):
                 yield from self._run.threads.share(partial(self._leading_among, targets), some)
 

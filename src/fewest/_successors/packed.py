@@ -83,13 +83,8 @@ def by_number(moves: PackedMoves) -> Array:
 Expander = Callable[[Array], Iterator[PackedMoves]]  # it can be sent to another process
 
 
-class TooNarrowError(Exception):
-    """A move leads to a state that needs more words than its parent has."""
-
-
 class PackedSpace(Space):
     words: int
-    may_widen = False  # then a state with zero words added is the same state
     group_order = 1  # the most positions that one canonical state stands for
     _bare_move_price = thresholds.PACKED_MOVE
 
@@ -102,9 +97,6 @@ class PackedSpace(Space):
 
     @abstractmethod
     def backward(self, states: Array) -> Iterator[PackedMoves]: ...
-
-    def widen(self) -> None:
-        """After a `TooNarrowError`."""
 
     def count_images(self, states: Array) -> int:
         return len(states)
@@ -150,3 +142,17 @@ class PackedSpace(Space):
             budget.check()
             found.append(states[moves.parents[targets.holds(self.canonical(moves.states))]])
         return self.joined(found)
+
+
+class TooNarrowError(Exception):
+    """A move leads to a state that needs more words than its parent has."""
+
+
+class WideningSpace(PackedSpace):
+    """It goes forward only, and may raise that. A state with zero words added is the same state."""
+
+    @abstractmethod
+    def widen(self) -> None: ...
+
+    def backward(self, states: Array) -> Iterator[PackedMoves]:
+        raise NotImplementedError

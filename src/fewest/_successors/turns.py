@@ -18,7 +18,7 @@ from .._native.arrays import Array
 from .._native.jit import fixed
 from .._native.turn_play import Game
 from .._runtime import thresholds
-from .packed import PackedMoves, PackedSpace, TooNarrowError, batch_length
+from .packed import PackedMoves, TooNarrowError, WideningSpace, batch_length
 
 
 @lru_cache(maxsize=16)
@@ -107,11 +107,10 @@ class TurnPlayer:
                 )
 
 
-class TurnSpace(PackedSpace):
+class TurnSpace(WideningSpace):
     """One board stands for all that are alike."""
 
     using = ("turns",)
-    may_widen = True
     _bare_move_price = thresholds.CELL_MOVE
 
     def __init__(self, question: TurnQuestion) -> None:
@@ -138,9 +137,6 @@ class TurnSpace(PackedSpace):
 
     def forward(self, states: Array) -> Iterator[PackedMoves]:
         return (moves for moves, _ in self._turns.expand(states, self._asked))
-
-    def backward(self, states: Array) -> Iterator[PackedMoves]:
-        raise NotImplementedError("a turn cannot be played backward")
 
     def steps(self, start: TurnState, labels: Sequence[int]) -> Pressed:
         return Pressed(self._question, start, [KEYS[key] for key in labels])

@@ -15,10 +15,13 @@ from .objects import Drawn, read_objects
 from .palettes import USUAL_PALETTE, Palette
 from .prelude import Setting, read_prelude
 from .puzzle import TurnPuzzle
+from .rule_syntax import DIRECTIONS
 from .rules import read_rules
 from .sections import PRELUDE, Line, sections_of
 
-_SOUND = re.compile(r"(\w+)\s+(?:(move|cantmove|action|create|destroy)\s+(?:[a-z]+\s+)*)?[0-9]+")
+_SOUND = re.compile(
+    rf"(\w+)\s+(?:(move|cantmove|action|create|destroy)\s+(?:(?:{'|'.join(DIRECTIONS)})\s+)*)?\d+"
+)
 _SOUND_EVENT = re.compile(
     r"sfx(?:10|[0-9])|undo|restart|cancel|titlescreen|(?:start|end)(?:game|level)|(?:show|close)message"
 )
@@ -33,7 +36,10 @@ def read_puzzlescript(text: str, name: str) -> TurnPuzzle:
     names = Names(objects, sections["legend"], sections["collisionlayers"])
     for needed in ("player", "background"):
         if needed not in names.meanings:
-            raise InputError(f"the game needs an object, or a name in its legend, called {quoted(needed)}")
+            raise InputError(
+                f"no object, and no name in the legend, is {quoted(needed)}",
+                line=objects[0].line if objects else 1,
+            )
     _check_sounds(sections["sounds"], names)
     wins = [line for line in sections["winconditions"] if line.text]
     game = _game(sections["rules"], wins, names, settings)

@@ -44,7 +44,6 @@ class HashedLayers(MemoryLayers):
         waiting, layer = self._layers[-1][::-1], []
         while waiting:
             layer += self._round(waiting)
-            self._run.progress.depth, self._run.progress.positions = len(self.sizes), self._table.size
         self._append(layer)
 
     def pieces(self, depth: int) -> Iterator[Array]:
@@ -70,7 +69,7 @@ class HashedLayers(MemoryLayers):
         slice_length = 1 + int(_BATCHES_PER_ROUND * batch_length(self.space.words) / self._branching)
         taken = take_last(waiting, slice_length * threads.count)
         states = np.concatenate(taken) if len(taken) > 1 else taken[0]
-        slices = min(threads.count, 1 + 16 * len(states) // slice_length)
+        slices = min(threads.count, 1 + len(states) // self._worth_a_thread(slice_length))
         found = threads.share(self._expand, np.array_split(states, slices) if slices > 1 else [states])
         added = self._table.add([batch for _, batches in found for batch in batches], len(self.sizes))
         if self._known is not None:
@@ -80,7 +79,12 @@ class HashedLayers(MemoryLayers):
         self._branching = max(1.0, self._branching / 4, moves / len(states))
         self._is_repetitive = moves > _REPETITIVE * sum(map(len, added))
         self._run.progress.count(len(states), thresholds.BATCH + moves * self.space.move_price)
+        self._run.progress.depth, self._run.progress.positions = len(self.sizes), self._table.size
         return added
+
+    def _worth_a_thread(self, slice_length: int) -> int:
+        """In states."""
+        return 1 + slice_length // 16
 
     def _expand(self, states: Array) -> tuple[int, list[Array]]:
         """How many moves there are, and the states that they lead to which may be new."""

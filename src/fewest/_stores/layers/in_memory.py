@@ -17,15 +17,16 @@ def new_layers(space: Space, seeds: Batch, run: Run, *, backward: bool = False) 
         keeps_ways_back = backward and space.may_hide_costs
         kind = KeyedLayers if keeps_ways_back or space.key is not None else PlainLayers
         return kind(space, partial(space.neighbors, backward=backward), seeds, backward, run)
-    from ..._successors.packed import PackedSpace
+    from ..._successors.packed import PackedSpace, WideningSpace
     from ..._successors.rules import RuleSpace
     from .hashed import HashedLayers
     from .narrow import NarrowLayers
-    from .widening import WideningLayers
+    from .turns import TurnLayers
 
     assert isinstance(space, PackedSpace)
+    if isinstance(space, WideningSpace):
+        return TurnLayers(space, seeds, run)
     store = NarrowLayers if isinstance(space, RuleSpace) and space.symmetries is None else HashedLayers
-    store = WideningLayers if space.may_widen else store
     return store(space, space.predecessors if backward else space.successors, seeds, backward, run)
 
 

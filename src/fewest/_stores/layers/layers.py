@@ -108,6 +108,10 @@ class KeptLayers(Layers):
     @abstractmethod
     def holds(self, states: Batch, depth: int) -> Mask: ...
 
+    def possible_parents(self, targets: Batch, depth: int) -> Iterator[Batch]:
+        """At least those states of a layer that have a move to one of the targets."""
+        return self.pieces(depth)
+
     def first_path(
         self, starts: list[Any], met: DistinctStates, backward: KeptLayers | None
     ) -> tuple[Any, list[Label]] | None:
