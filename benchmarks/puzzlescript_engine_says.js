@@ -1,6 +1,7 @@
 // Prints what PuzzleScript's own engine says, as a JSON object a line, for puzzlescript_exactness.py.
 //   node puzzlescript_engine_says.js DRIVER recorded     its recorded tests
 //   node puzzlescript_engine_says.js DRIVER keys FILE... a digest of the board after each of 200 seeded keys
+//   node puzzlescript_engine_says.js DRIVER bfs FILE...  the first shortest solution of each first level
 'use strict';
 const crypto = require('crypto'), fs = require('fs'), vm = require('vm');
 const [driverPath, task, ...files] = process.argv.slice(2);
@@ -42,5 +43,22 @@ function randomKeys(file) {
   }
 }
 
+function shortest(file) {
+  const { status, moves } = driver.bfs(driver.compileGame(fs.readFileSync(file, 'utf8')), 1, 0.05);
+  say({ file, status, moves });
+}
+
+// With $MILLISECONDS_EACH, a game that takes longer is left out.
+function inTime(file) {
+  global.play = () => (task === 'keys' ? randomKeys : shortest)(file);
+  try {
+    vm.runInThisContext('play()', { timeout: Number(process.env.MILLISECONDS_EACH) || undefined });
+  } catch (error) {
+    if (error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    driver.get('restarting = runrulesonlevelstart_phase = false');
+    say({ file, left_out: 'too slow' });
+  }
+}
+
 if (task === 'recorded') recorded();
-else files.forEach(randomKeys);
+else files.forEach(inTime);

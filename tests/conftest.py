@@ -23,7 +23,7 @@ SLOW = """
     admissibility allow_list browser budget classes compiled_state compiling counted_work
     damaged_foreign_files designing disk failures few_pieces_and_gaps game_properties generate graphs
     idastar input kernels known_answers max_cost package pairs properties small_levels structured
-    translator types
+    translator turn_games types
 """
 
 

@@ -15,7 +15,8 @@ if _typing.TYPE_CHECKING:
     from ._api.distance_table import Table
     from ._api.distances import distances
     from ._api.explore import explore
-    from ._api.generate import Level, generate
+    from ._api.generate import generate
+    from ._api.level_requests import Level
     from ._api.load import load, loads
     from ._api.results import Exploration, Replay, Result
     from ._api.sample import sample
@@ -30,7 +31,7 @@ if _typing.TYPE_CHECKING:
     from ._model.notation.notation import Notation
     from ._model.question import Step, any_of
 
-__version__ = "1.5.0"
+__version__ = "1.6.0"
 __all__ = [
     "Builder",
     "Exploration",
@@ -66,7 +67,8 @@ _HOMES = {
     "_api.distances": ["distances"],
     "_api.explore": ["explore"],
     "_api.load": ["load", "loads"],
-    "_api.generate": ["Level", "generate"],
+    "_api.generate": ["generate"],
+    "_api.level_requests": ["Level"],
     "_api.results": ["Exploration", "Replay", "Result"],
     "_api.sample": ["sample"],
     "_api.solution_graph": ["solution_graph"],

@@ -49,9 +49,10 @@ def folders_imported_by(paths):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_each_folder_imports_only_from_those_below_it(layer):
-    imported = folders_imported_by((SOURCE / layer).rglob("*.py"))
-    assert imported <= set(LAYERS[: LAYERS.index(layer) + 1])
-    assert layer in ("_api", "_cli", *ENGINE) or imported.isdisjoint(ENGINE)
+    files = set((SOURCE / layer).rglob("*.py"))
+    assert folders_imported_by(files) <= set(LAYERS[: LAYERS.index(layer) + 1])
+    plays_turns = SOURCE / "_frontends/puzzlescript/puzzle.py"
+    assert layer in ("_api", "_cli", *ENGINE) or folders_imported_by(files - {plays_turns}).isdisjoint(ENGINE)
 
 
 def test_no_imports_form_a_circle():

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .._api.arguments import names_in
-from .._api.generate import USUAL_SECONDS, Request, wanted_distance
+from .._api.generate import USUAL_SECONDS, wanted_distance
+from .._api.level_requests import Request
 from .._api.levels import is_level_file
 from .._frontends.packs.writer import level_lines
 from .._model.design import Brief
@@ -49,7 +50,7 @@ def command(name: str, template: str, count: int, as_json: bool, html: str | Non
     with shared.opened(name) as puzzle:
         with shared.budgeted(given, as_json) as run:
             source = Path(template) if is_level_file(template) else puzzle._argument(template)
-            request = Request(
+            request = Request.of(
                 puzzle, source, shared.goal(puzzle, given["goal"]), shared.variant(puzzle, given)
             )
             generator = request.generator(

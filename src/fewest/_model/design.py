@@ -8,8 +8,10 @@ from numbers import Integral
 from typing import NamedTuple
 
 from .board import Board
-from .errors import InputError, quoted
+from .errors import InputError, located, quoted
 from .levels import OpenGame
+from .notation.ground import BARE, Ground
+from .notation.position import ANY
 
 Amount = int | tuple[int, int] | range | str
 _SPAN = re.compile(r"\s*([0-9]{1,18})\s*(?:\.\.\s*([0-9]{1,18})\s*)?")
@@ -43,11 +45,28 @@ class Span(NamedTuple):
 class Template(NamedTuple):
     """The levels to choose from."""
 
-    game: OpenGame
+    ground: Ground
+    wall: int | None  # the symbol
     board: Board
     symbols: bytes  # by site, as written. An open site has the floor; or a wall, in a game with no floor
     open_sites: tuple[int, ...]
     amounts: Mapping[int, Span]  # of each piece, mark or wall on those
+
+    def checked(self) -> Template:
+        """That there is room. A piece may share its cell with a mark, and a wall with neither."""
+        if not (cells := len(self.open_sites)):
+            with located(part="template"):
+                raise InputError(f"no cell is open; write {ANY} where something may be placed")
+        least = {symbol: amount.least for symbol, amount in self.amounts.items() if symbol != self.wall}
+        walls = sum(amount.least for amount in self.amounts.values()) - sum(least.values())
+        marks = sum(count for symbol, count in least.items() if self.ground.mark_of[symbol] != BARE)
+        needed = walls + max(marks, sum(least.values()) - marks)
+        with located(part="--place"):
+            if needed > cells:
+                raise InputError(f"that needs {needed} cells, and the template has {cells} open")
+            if self.ground.floor is None and needed < cells:
+                raise InputError(f"this puzzle has no floor, so all {cells} open cells need a piece")
+        return self
 
 
 class Need(NamedTuple):
@@ -61,7 +80,6 @@ class Brief(NamedTuple):
     distance: Span | None  # None for the longest
     how_many: int = 1
     is_unique: bool = False
-    needs: tuple[Need, ...] = ()
 
 
 class Design(NamedTuple):

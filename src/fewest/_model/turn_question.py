@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
@@ -132,11 +133,11 @@ class TurnQuestion(Question):
 
     def read_moves(self, text: str) -> list[str]:
         """Keys by name, or by their letters `udlrx`."""
-        words = text.lower().replace(",", " ").split()
-        spelled = (
-            each for word in words for each in ([word] if word in KEYS else spelled_out(word, set(_LETTERS)))
-        )
-        return [_LETTERS.get(each, each) for each in spelled]
+        keys = []
+        for word in text.lower().replace(",", " ").split():
+            is_spelled = re.fullmatch(r"([0-9]*[udlrx])+", word)
+            keys += [_LETTERS[letter] for letter in spelled_out(word, _LETTERS)] if is_spelled else [word]
+        return keys
 
     def starting_at(self, state: TurnState) -> TurnQuestion:
         return replace(self, start=state)

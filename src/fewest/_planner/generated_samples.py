@@ -13,7 +13,7 @@ from .._model.rule_question import RuleQuestion
 from .._runtime.run import Run
 from .._search.variations import Playing, Rearranging
 from .context import analysis_of
-from .generator import Generator
+from .generator import Generator, open_graders
 
 
 def generator_for(
@@ -25,10 +25,9 @@ def generator_for(
         return None
     first, board = _written(question, like), opened.spelling.board
     if is_from_start:
-        everywhere = Template(game, board, first, tuple(range(game.sites)), {})
-        return Generator(
-            everywhere, Playing(everywhere, partial(_successors, question, opened)), brief, seed, run, bytes
-        )
+        everywhere = Template(ground, game.wall, board, first, tuple(range(game.sites)), {})
+        variations = Playing(everywhere, partial(_successors, question, opened))
+        return Generator(open_graders(game, (), everywhere, brief, run), variations, brief, seed, run, bytes)
 
     rearrangements, symbols = Rearrangements(analysis_of(question.rules), like), bytearray(first)
     parts = [part for part in rearrangements.parts if any(like[site] != ground.floor for site in part)]
@@ -39,12 +38,14 @@ def generator_for(
             game.wall if ground.floor is None else ground.spellings[ground.mark_of[first[site]]][ground.floor]
         )
     amounts = {piece: Span(count, count) for piece, count in pieces.items()}
-    template = Template(game, board, bytes(symbols), open_sites, amounts)
+    template = Template(ground, game.wall, board, bytes(symbols), open_sites, amounts)
 
     def identity(level: bytes) -> bytes | None:
         return level if _state(opened, level) in rearrangements else None
 
-    return Generator(template, Rearranging(template), brief, seed, run, identity)
+    return Generator(
+        open_graders(game, (), template, brief, run), Rearranging(template), brief, seed, run, identity
+    )
 
 
 def _written(question: RuleQuestion, state: State) -> bytes:

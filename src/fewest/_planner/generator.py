@@ -6,14 +6,15 @@ A turn is so much counted work, and any machine has as many populations. So a se
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from random import Random
 
-from .._model.design import Brief, Design, Template
+from .._model.design import Brief, Design, Need, Template
 from .._model.errors import OutOfBudgetError, why_stopped
+from .._model.levels import OpenGame
 from .._runtime import thresholds
 from .._runtime.run import Run
-from .._search.grading import Grader
+from .._search.grading import Grader, OpenGrader
 from .._search.map_elites import Population
 from .._search.variations import Variations
 from .levels import compiled, new_search
@@ -22,7 +23,7 @@ from .levels import compiled, new_search
 class Generator:
     def __init__(
         self,
-        template: Template,
+        new_grader: Callable[[], Grader],
         variations: Variations,
         brief: Brief,
         seed: int | None,
@@ -30,11 +31,8 @@ class Generator:
         identity: Callable[[bytes], Hashable | None],
     ) -> None:
         """Levels with the same identity count as one, and those with None are left out."""
-        self._template, self._variations, self._brief, self._run = template, variations, brief, run
+        self._new_grader, self._brief, self._run = new_grader, brief, run
         self._identity, self._kept = identity, dict[Hashable, Design]()
-        self._games = [
-            compiled(game) for game in (template.game, *(need.game_without for need in brief.needs))
-        ]
         self._own = threading.local()  # each thread's grader
         seeds, populations = Random(seed), thresholds.POPULATIONS if brief.distance else run.threads.count
         self._populations = [
@@ -87,8 +85,7 @@ class Generator:
 
     def _take_turn(self, population: Population) -> None:
         if not hasattr(self._own, "grader"):
-            searches = [new_search(game, self._run, len(self._games)) for game in self._games]
-            self._own.grader = Grader(self._template, self._brief, searches, self._run.budget)
+            self._own.grader = self._new_grader()
         is_full = len(self._kept) == self._brief.how_many
         bar = next(reversed(self._kept.values())).cost if is_full else 0
         # The first turns are short, for an easy request.
@@ -108,6 +105,15 @@ class Generator:
                 kept.sort(key=lambda each: -each[1].cost)
             self._kept = dict(kept[: self._brief.how_many])
         return has_gained
+
+
+def open_graders(
+    game: OpenGame, needs: Sequence[Need], template: Template, brief: Brief, run: Run
+) -> Callable[[], Grader]:
+    games = list(map(compiled, (game, *(need.game_without for need in needs))))
+    return lambda: OpenGrader(
+        template, brief, needs, [new_search(each, run, len(games)) for each in games], run.budget
+    )
 
 
 def whichever_way_up(symbols: bytes, columns: int) -> Hashable:

@@ -123,6 +123,8 @@ LEVELS_PER_ROUND, LEVELS_PER_SHARE = 128, 16  # that are read together, and that
 # The generator, whose work is counted in moves made.
 MOST_PLACINGS = 20_000  # of the pieces on the same walls and marks, up to which all are valued at once
 MOST_SURVEY_MOVES = 400_000  # past which only one start is solved
+MOST_GRADED_STATES = 100_000  # of a turn game's candidate level
+MOVES_PER_EXPANDED_TURNS = 50  # of plain rules, that take as long as all the keys of one state
 MOVES_PER_TRY = 1000  # what choosing a candidate costs
 POPULATIONS, MOVES_PER_TURN = 8, 2_000_000  # of the generator, which take turns
 MOST_MOVES_IN_VAIN = 500_000_000  # after which it gives up, if it has no timeout

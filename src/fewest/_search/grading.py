@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from .._encoding.open_game import thin_walls_by_site
-from .._model.design import Brief, Span, Template
+from .._model.design import Brief, Need, Span, Template
 from .._native.jit import fixed
 from .._native.level_solve import BEYOND_LIMIT, OUTGROWN, SOLVED, UNREACHABLE
 from .._native.level_survey import Wanted
@@ -26,19 +27,30 @@ class Grade(NamedTuple):
     has_every_placing: bool = False  # no other start on these walls and marks is better
 
 
-class Grader:
+class Grader(ABC):
+    @abstractmethod
+    def grade(self, level: bytearray, distance: Span | None, salt: int, *, surveys: bool) -> Grade:
+        """A survey first puts the level's pieces in the best places that it sees. The salt breaks ties."""
+
+
+class OpenGrader(Grader):
     def __init__(
-        self, template: Template, brief: Brief, searches: Sequence[LevelSearch], budget: Budget
+        self,
+        template: Template,
+        brief: Brief,
+        needs: Sequence[Need],
+        searches: Sequence[LevelSearch],
+        budget: Budget,
     ) -> None:
         """The searches are those of the game, and then of the game without each needed rule."""
         self._search, *self._searches_without = searches
         self._is_unique, self._budget = brief.is_unique, budget
         board, self._thin_walls = template.board, template.board.thin_walls
-        is_open = np.isin(np.arange(template.game.sites), template.open_sites).view(np.uint8)
-        needs = np.array([need.is_left_out for need in brief.needs], np.uint8)
+        is_open = np.isin(np.arange(board.sites), template.open_sites).view(np.uint8)
+        left_out = np.array([need.is_left_out for need in needs], np.uint8)
         wanted = Wanted(
             is_unique=brief.is_unique,
-            needs=needs.reshape(len(brief.needs), len(template.game.actions)),
+            needs=left_out.reshape(len(needs), len(self._search.game.rules.actions)),
             is_open=is_open,
             thin_walls=np.array(thin_walls_by_site(board.thin_walls, board.sites, board.columns), np.uint8),
             most_placings=thresholds.MOST_PLACINGS if template.amounts else 0,  # else only moves shift pieces
@@ -50,7 +62,6 @@ class Grader:
         )
 
     def grade(self, level: bytearray, distance: Span | None, salt: int, *, surveys: bool) -> Grade:
-        """A survey first puts the level's pieces in the best places that it sees. The salt breaks ties."""
         wanted = self._surveying if surveys else self._only_settling
         status, cost, suits, has_every_placing, made = self._search.survey(level, wanted, distance, salt)
         if status == OUTGROWN:

@@ -17,8 +17,10 @@ _NICHE_SITES = 3
 
 class Variations(ABC):
     def __init__(self, template: Template) -> None:
-        self._template, pieces = template, template.game.ground.piece_of
+        self._template, pieces = template, template.ground.piece_of
         self._piece_of = bytes(pieces).ljust(256)
+        marks = enumerate(template.ground.mark_of)
+        self._mark_of = bytes(255 if symbol == template.wall else mark for symbol, mark in marks).ljust(256)
         self._prominence = [_prominence(symbol, template) for symbol in range(len(pieces))]
 
     def niche(self, level: bytearray) -> Hashable:
@@ -28,7 +30,7 @@ class Variations(ABC):
 
     def however_placed(self, level: bytearray) -> Hashable:
         """The same for levels that differ only in where their pieces stand."""
-        terrain = level.translate(self._template.game.terrain_of)
+        terrain = level.translate(self._mark_of)
         return bytes(terrain), bytes(sorted(level.translate(self._piece_of)))
 
     @abstractmethod
@@ -42,10 +44,10 @@ class Variations(ABC):
 
 def _prominence(symbol: int, template: Template) -> int:
     """Least for a mark that is to be placed, then a wall that is, then a piece."""
-    ground, mark = template.game.ground, template.game.ground.mark_of[symbol]
+    ground, mark = template.ground, template.ground.mark_of[symbol]
     if mark != BARE and any(ground.mark_of[kind] == mark for kind in template.amounts):
         return 0
-    if symbol == template.game.wall:
+    if symbol == template.wall:
         return 1 if symbol in template.amounts else 3
     return 3 if ground.piece_of[symbol] == ground.floor else 2
 
@@ -58,11 +60,11 @@ class Rearranging(Variations):
 
     def __init__(self, template: Template) -> None:
         super().__init__(template)
-        self._ground, self._wall = template.game.ground, template.game.wall
+        self._ground, self._wall = template.ground, template.wall
         ground = self._ground
         marks = [kind for kind in template.amounts if ground.mark_of[kind] != BARE]
         pieces = [kind for kind in template.amounts if kind not in marks and kind != self._wall]
-        terrain = [self._wall] * (self._wall in template.amounts) + marks
+        terrain = [kind for kind in template.amounts if kind == self._wall] + marks
         # Those that can stand on the fewest marks are dealt first.
         self._kinds = terrain + sorted(
             pieces, key=lambda piece: sum(piece in each for each in ground.spellings)

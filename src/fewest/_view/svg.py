@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from statistics import mode
 from textwrap import wrap
 from typing import NamedTuple
 
@@ -60,7 +61,8 @@ def still(figure: Figure, index: int, side: float, most: float = 0.7, least: flo
 
 def swatch(scene: Scene, entry: LegendEntry) -> Part:
     if (own := scene.legend.artwork) is not None:
-        markup = box(0j, artwork.CELL, 0, fill=own.backdrop) + artwork.drawn(entry.symbol or "", own)
+        ground = mode(cell.partition("+")[0] for cell in scene.cells(0))
+        markup = box(0j, artwork.CELL, 0, fill=own.backdrop) + artwork.drawn(f"{ground}+{entry.symbol}", own)
         return Part(moved(markup, artwork.CELL / 2), artwork.CELL).scaled(0.625)
     tiles = Tiles(scene.looks, are_round=bool(scene.board.edges))
     if entry.symbol is not None:

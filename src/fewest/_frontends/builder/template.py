@@ -6,9 +6,8 @@ from collections.abc import Mapping
 
 from ..._model.design import Span, Template
 from ..._model.errors import InputError, located, quoted
-from ..._model.levels import Opened, OpenGame
+from ..._model.levels import Opened
 from ..._model.notation.ground import BARE
-from ..._model.notation.position import ANY
 from ..._model.rules import only
 
 
@@ -17,30 +16,16 @@ def read_template(of_board: Opened, text: str, place: Mapping[str, object]) -> T
     with located(part="template"):
         (pattern,) = spelling.goal([text]).as_patterns
         fixed = {site: only(symbols) for site, symbols in pattern.guard}
-        if not (open_sites := tuple(site for site in range(game.sites) if site not in fixed)):
-            raise InputError(f"no cell is open; write {ANY} where something may be placed")
+        open_sites = tuple(site for site in range(game.sites) if site not in fixed)
     with located(part="--place"):
         amounts = {
             _placeable(of_board, str(name)): Span.read(each, f"the number of {name}")
             for name, each in place.items()
         }
-        _check_room(amounts, len(open_sites), game)
     if not of_board.takes_walls and game.wall in {*fixed.values(), *amounts}:
         raise InputError("a wall could stand in a cycle's way, so this puzzle's templates take none")
     symbols = bytes(fixed.get(site, game.wall if floor is None else floor) for site in range(game.sites))
-    return Template(game, spelling.board, symbols, open_sites, amounts)
-
-
-def _check_room(amounts: Mapping[int, Span], cells: int, game: OpenGame) -> None:
-    """A piece may share its cell with a mark, and a wall with neither."""
-    least = {symbol: amount.least for symbol, amount in amounts.items()}
-    walls = least.pop(game.wall, 0)
-    marks = sum(count for symbol, count in least.items() if game.ground.mark_of[symbol] != BARE)
-    needed = walls + max(marks, sum(least.values()) - marks)
-    if needed > cells:
-        raise InputError(f"that needs {needed} cells, and the template has {cells} open")
-    if game.ground.floor is None and needed < cells:
-        raise InputError(f"this puzzle has no floor, so all {cells} open cells need a piece")
+    return Template(game.ground, game.wall, spelling.board, symbols, open_sites, amounts).checked()
 
 
 def _placeable(of_board: Opened, name: str) -> int:

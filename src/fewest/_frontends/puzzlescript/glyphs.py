@@ -12,7 +12,7 @@ from ..._model.limits import MAX_SITES, within_limit
 from ..._model.notation.legend import Artwork, Legend
 from ..._model.notation.position import Position, as_text, position_on
 from ..._model.turn_question import TurnState
-from ..._model.turns import EMPTY
+from ..._model.turns import EMPTY, Values
 from .names import Names, share_a_layer
 
 Stack = tuple[int, ...]  # a cell's object on each layer, or EMPTY
@@ -104,6 +104,10 @@ class Glyphs:
             if self._names[word].kind == "property":
                 raise InputError(f"{quoted(word)} is defined with `or`, so a level cannot hold it")
         return self._stack([each for word in words for each in self._names[word].objects])
+
+    def objects_over_ground(self, symbol: str) -> Values:
+        """Without the usual background."""
+        return frozenset(self.stack_of(symbol)) - {EMPTY, self._usual_ground}
 
     def _stack(self, objects: Sequence[str]) -> Stack:
         stack = [EMPTY] * len(self._names.layers)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ..._model.design import Template
 from ..._model.errors import InputError, located, unknown, warn
+from ..._model.notation.position import Position
 from ..._model.notation.text import read_text
 from ..._model.pickling import Remembered
 from ..._model.turn_question import TurnQuestion
@@ -17,6 +19,7 @@ from ..puzzle import Puzzle, Start, Variant
 from .glyphs import Glyphs, TurnPosition
 from .levels import pack_levels
 from .pushing import twin_of
+from .template import read_template
 
 
 class TurnPuzzle(Puzzle):
@@ -71,6 +74,13 @@ class TurnPuzzle(Puzzle):
 
     def _levels_in(self, text: str, name: str, extra: str = "") -> list[Start]:
         return pack_levels(text, self._glyphs)
+
+    def _template(self, text: str, place: Mapping[str, Any]) -> Template:
+        return read_template(self._glyphs, text, place)
+
+    def _level_of(self, template: Template, symbols: bytes) -> Position:
+        cells, width = [self.symbols[symbol] for symbol in symbols], template.board.columns
+        return self._glyphs.drawn([cells[first : first + width] for first in range(0, len(cells), width)])
 
     def _argument(self, text: str) -> Any:
         return read_text(text) if text.lower().endswith(".txt") else text

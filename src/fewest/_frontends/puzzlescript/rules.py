@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from itertools import count, groupby
+from itertools import groupby
 
 from ..._model.errors import InputError, located
 from ..._model.limits import MAX_RULES, within_limit
@@ -11,7 +11,7 @@ from ..._model.turns import Block, Group, TurnGame, TurnRule
 from .expansion import expanded
 from .lowering import Lowering
 from .names import Names
-from .rule_syntax import read_rule
+from .rule_syntax import Written, read_rule
 from .sections import Line
 
 _MOST_RIGID_GROUPS = 30
@@ -19,54 +19,67 @@ _MOST_RIGID_GROUPS = 30
 
 @dataclass
 class _Joined:
-    """A rule, and those that `+` joins to it. The late among them are a group of their own."""
+    markers: int  # of loops, before it. So it is in a loop if they are odd
+    rules: list[TurnRule] = field(default_factory=list)
+    rigid_number: int = 0
 
-    loop: int | None  # the line where it starts
-    early: list[TurnRule] = field(default_factory=list)
-    late: list[TurnRule] = field(default_factory=list)
-    is_rigid: bool = False
+
+class _Section:
+    def __init__(self, names: Names, game: TurnGame) -> None:
+        self._names, self._lowering = names, Lowering(names, game)
+        self._markers: list[int] = []  # their lines
+        #: By lateness and first line: `+` may join late rules to others, but they are a group of their own.
+        self._groups: dict[tuple[bool, int], _Joined] = {}
+        self._first_line = self._cases = self._rigid_groups = 0
+
+    def read(self, line: int, text: str) -> None:
+        if text in ("startloop", "endloop"):
+            self._mark(line, text)
+        elif written := read_rule(text, self._names):
+            if "+" in written.modes and not self._first_line:
+                raise InputError("`+` needs a rule before it")
+            self._first_line = self._first_line if "+" in written.modes else line
+            self._lowering.check(written)
+            if rules := self._lowering.rules(line, written, expanded(written, self._names)):
+                self._add(written, rules)
+
+    def blocks(self) -> tuple[Block, ...]:
+        if len(self._markers) % 2:
+            raise InputError("this startloop has no endloop", line=self._markers[-1])
+        runs = groupby(sorted(self._groups.items()), key=lambda each: (each[0][0], each[1].markers))
+        return tuple(
+            Block(
+                tuple(Group(tuple(each.rules), each.rigid_number) for _, each in run),
+                markers % 2 == 1,
+                is_late,
+            )
+            for (is_late, markers), run in runs
+        )
+
+    def _mark(self, line: int, marker: str) -> None:
+        if marker == "startloop" and len(self._markers) % 2:
+            raise InputError(f"loops cannot nest, and that of line {self._markers[-1]} has not ended")
+        if marker == "endloop" and not len(self._markers) % 2:
+            raise InputError("this endloop has no startloop")
+        self._markers.append(line)
+
+    def _add(self, written: Written, rules: list[TurnRule]) -> None:
+        group = self._groups.setdefault(
+            ("late" in written.modes, self._first_line), _Joined(len(self._markers))
+        )
+        if group.markers != len(self._markers):
+            raise InputError("this is in the middle of a group of rules", line=self._markers[-1])
+        if "rigid" in written.modes and not group.rigid_number:
+            group.rigid_number = self._rigid_groups = self._rigid_groups + 1
+        group.rules += rules
+        self._cases += len(rules)
+        within_limit(self._rigid_groups, _MOST_RIGID_GROUPS, "rigid groups")
+        within_limit(self._cases, MAX_RULES, "cases of all rules together")
 
 
 def read_rules(lines: list[Line], names: Names, game: TurnGame) -> tuple[Block, ...]:
-    lowering, joined, total = Lowering(names, game), list[_Joined](), 0
-    loop: int | None = None
-    for number, text, _ in lines:
+    section = _Section(names, game)
+    for number, text, _ in (line for line in lines if line.text):
         with located(line=number):
-            if text in ("startloop", "endloop"):
-                loop = _after_marker(text, loop, number)
-            elif text and (written := read_rule(text, names)):
-                if "+" not in written.modes:
-                    joined.append(_Joined(loop))
-                elif not joined:
-                    raise InputError("`+` needs a rule before it")
-                elif joined[-1].loop != loop:
-                    raise InputError("a loop begins or ends in the middle of this rule's group")
-                lowering.check(written)
-                rules = lowering.rules(number, written, expanded(written, names))
-                (joined[-1].late if "late" in written.modes else joined[-1].early).extend(rules)
-                joined[-1].is_rigid |= "rigid" in written.modes and bool(rules)
-                within_limit(total := total + len(rules), MAX_RULES, "cases of all rules together")
-                within_limit(sum(each.is_rigid for each in joined), _MOST_RIGID_GROUPS, "rigid groups")
-    if loop is not None:
-        raise InputError("this startloop has no endloop", line=loop)
-    return _blocks(joined)
-
-
-def _after_marker(marker: str, loop: int | None, line: int) -> int | None:
-    if marker == "startloop" and loop is not None:
-        raise InputError(f"loops cannot nest, and that of line {loop} has not ended")
-    if marker == "endloop" and loop is None:
-        raise InputError("this endloop has no startloop")
-    return line if marker == "startloop" else None
-
-
-def _blocks(joined: list[_Joined]) -> tuple[Block, ...]:
-    early, late, rigid_numbers = list[Block](), list[Block](), count(1)
-    for loop, alike in groupby(joined, key=lambda each: each.loop):
-        own = list(alike)
-        groups = (Group(tuple(each.early), next(rigid_numbers) if each.is_rigid else 0) for each in own)
-        early.append(Block(tuple(group for group in groups if group.rules), loop is not None, is_late=False))
-        late.append(
-            Block(tuple(Group(tuple(each.late)) for each in own if each.late), loop is not None, True)
-        )
-    return tuple(block for block in early + late if block.groups)
+            section.read(number, text)
+    return section.blocks()
