@@ -22,8 +22,8 @@ os.environ["FEWEST_CACHE"] = str(ROOT / ".pytest_cache" / "fewest")
 SLOW = """
     admissibility allow_list browser budget classes compiled_state compiling counted_work
     damaged_foreign_files designing disk failures few_pieces_and_gaps game_properties generate graphs
-    idastar input kernels known_answers max_cost package pairs properties small_levels structured
-    translator turn_games types
+    idastar input kernels known_answers max_cost package pairs play_page playing properties
+    small_levels structured translator turn_games types
 """
 
 
@@ -74,6 +74,20 @@ def cli(capsysbinary, monkeypatch):
         return Run(code, out.decode(), err.decode())
 
     return invoke
+
+
+@pytest.fixture(scope="module", params=["Chromium", "Firefox"])
+def browser(request, tmp_path_factory):
+    from support import browser as drivers
+
+    kind = getattr(drivers, request.param)
+    program = kind.find() if os.name == "posix" else None
+    if program is None:
+        if os.environ.get("CI") and kind is drivers.Chromium:
+            pytest.fail("the browser test needs Chromium on PATH, and under CI it may not be skipped")
+        pytest.skip(f"the browser test was skipped: it needs {kind.__name__} on PATH, on Linux or macOS")
+    with kind(program, tmp_path_factory.mktemp("browser")) as browser:
+        yield browser
 
 
 @pytest.fixture

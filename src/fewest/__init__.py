@@ -18,6 +18,8 @@ if _typing.TYPE_CHECKING:
     from ._api.generate import generate
     from ._api.level_requests import Level
     from ._api.load import load, loads
+    from ._api.pars import PackCheck
+    from ._api.play import play
     from ._api.results import Exploration, Replay, Result
     from ._api.sample import sample
     from ._api.solution_graph import solution_graph
@@ -38,6 +40,7 @@ __all__ = [
     "FewestError",
     "Level",
     "Notation",
+    "PackCheck",
     "Puzzle",
     "Replay",
     "Result",
@@ -51,6 +54,7 @@ __all__ = [
     "generate",
     "load",
     "loads",
+    "play",
     "sample",
     "solution_graph",
     "solutions",
@@ -68,6 +72,8 @@ _HOMES = {
     "_api.explore": ["explore"],
     "_api.load": ["load", "loads"],
     "_api.generate": ["generate"],
+    "_api.pars": ["PackCheck"],
+    "_api.play": ["play"],
     "_api.level_requests": ["Level"],
     "_api.results": ["Exploration", "Replay", "Result"],
     "_api.sample": ["sample"],

@@ -61,8 +61,8 @@ def test_a_report_has_a_row_for_each_level(cli, doors, tmp_path, more):
     command = ["solve", doors[0], "--levels", doors[1], *more]
     assert cli(*command, "--html", tmp_path / "report.html") == cli(*command)
     assert rows_of(tmp_path / "report.html") == [
-        ["Key <i>", "picture", "6 moves", "1", "slide, take, melt can do without: hop", "Replay"],
-        ["Two ways", "picture", "2 moves", "2", "slide can do without: take, melt, hop", "Replay"],
+        ["Key <i>", "picture", "6 moves", "1", "slide, take, melt", "hop", "Replay"],
+        ["Two ways", "picture", "2 moves", "2", "slide", "take, melt, hop", "Replay"],
         ["Shut", "picture", "No solution no moves can bring P to site r1c3"],
         [
             "Typo",
@@ -79,7 +79,7 @@ def test_a_rule_that_the_solution_uses_may_still_be_spare(doors, tmp_path):
     doors[1].write_text("PDE")
     (result,) = fewest.solve_many(fewest.load(doors[0]), levels=doors[1], html=tmp_path / "report.html")
     assert result.moves == ["hop@r1c1-r1c3"]
-    assert rows_of(tmp_path / "report.html")[0][4] == "no one rule can do without: slide, take, melt, hop"
+    assert rows_of(tmp_path / "report.html")[0][4:6] == ["no one rule", "slide, take, melt, hop"]
 
 
 def test_a_report_says_what_the_budget_left_open(cli, tmp_path):
@@ -91,7 +91,7 @@ def test_a_report_says_what_the_budget_left_open(cli, tmp_path):
     command = ["solve", "sokoban", "--levels", pack, "--html", tmp_path / "report.html"]
     assert cli(*command, "--timeout-each", 0.5).code == 3
     easy, hard = rows_of(tmp_path / "report.html")
-    assert easy[2:5] == ["1 move", "1", "push can do without: walk"]
+    assert easy[2:6] == ["1 move", "1", "push", "walk"]
     assert hard[1] == "picture" and hard[2].startswith(
         "Out of budget time ran out; the lower bound proved is"
     )
@@ -206,8 +206,7 @@ def test_each_way_to_sample_finds_every_level(way, monkeypatch, thresholds):
     if way != "backward":
         monkeypatch.setattr("fewest._planner.sampling.tabulate_back", lambda *_: None)
     if way != "listed":
-        thresholds(MOST_REARRANGED=0)
-        thresholds(SHUFFLES_PER_TRY=2)
+        thresholds(MOST_REARRANGED=0, SHUFFLES_PER_TRY=2, MOST_MOVES_IN_VAIN=10_000_000)
     expected, puzzle = rooms(), fewest.load("sokoban")
     distances = {0: 0, 3: 3, "unreachable": None} | (
         {} if way == "tried" else {"max": max(expected.keys() - {None})}

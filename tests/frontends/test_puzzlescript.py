@@ -117,7 +117,8 @@ def test_what_nothing_reads_stays_out_of_the_state():
     rules = ["late [ player ] -> [ player mist ]", "late [ mist | no mist ] -> [ mist | spark ]"]
     assert fewest.explore(game(rules, "p..../...../....#", wins="")).states == 14
     assert "mist" in fewest.check(game(rules, "p..../...../....#"), moves="right").objects[0][1]
-    assert fewest.explore(fewest.load(ACORNS), level=1).states == 4 * 3 + 1  # the acorn, the player, and the win
+    acorns = fewest.load(ACORNS)
+    assert fewest.explore(acorns, level=1).states == 4 * 3 + 1  # the acorn, the player, and the win
 
 
 def test_what_nothing_reads_still_counts_for_again():
@@ -130,9 +131,7 @@ def test_a_pushing_game_has_the_heuristics_of_its_twin(thresholds):
     thresholds(PLAIN_WORK=0, PLAIN_WORK_ONCE_LOADED=0)
     room = "########/#......#/#.cc.c.#/#.#..#.#/#p.ttt.#/########"
     result = fewest.solve(game([PUSH], room, "all target on crate"))
-    twin = fewest.solve(
-        fewest.load("sokoban"), room.translate(str.maketrans(".ctp", "-$.@"))
-    )
+    twin = fewest.solve(fewest.load("sokoban"), room.translate(str.maketrans(".ctp", "-$.@")))
     assert (result.length, result.stats.start_bound) == (twin.length, twin.stats.start_bound)
     assert "matching" in result.stats.using
     graph = fewest.solution_graph(game([PUSH], "p../.c./..t", "all target on crate"))
@@ -170,7 +169,7 @@ def test_the_report_names_rules_by_line_and_draws_the_sprites(cli, tmp_path):
     page = tmp_path / "acorns.html"
     assert cli("solve", ACORNS, "--html", page).code == 0
     text, leap = page.read_text(), line_of(ACORNS, "a leap")
-    assert 'fill="#c8552b"' in text and f"line {leap}, line {leap + 1}<small>" in text
+    assert 'fill="#c8552b"' in text and f"lines {leap - 1}, {leap}, {leap + 1}</td>" in text
     assert cli("solve", ACORNS, "--level", 3, "--without", f"line {leap}").code == 1
     assert "line 1 has no rule" in cli("solve", ACORNS, "--level", 3, "--without", 1).err
     assert "then again" in fewest.solve(fewest.load(CURLING), level=1)._repr_svg_()

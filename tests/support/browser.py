@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from string import ascii_lowercase
 
 from websockets.sync.client import connect
 
@@ -28,8 +29,10 @@ KEYS = {  # each one's code for Chromium, and for WebDriver
     "End": (35, "\ue010"),
     "Home": (36, "\ue011"),
     "ArrowLeft": (37, "\ue012"),
+    "ArrowUp": (38, "\ue013"),
     "ArrowRight": (39, "\ue014"),
     "ArrowDown": (40, "\ue015"),
+    **{letter: (ord(letter.upper()), letter) for letter in ascii_lowercase},
 }
 PATIENCE_SECONDS = 60
 
@@ -39,6 +42,10 @@ import os, sys
 os.dup2(0, 3), os.dup2(1, 4), os.dup2(2, 1)
 os.execv(sys.argv[1], sys.argv[1:])
 """
+
+
+def address_of(page):
+    return page if isinstance(page, str) else page.as_uri()
 
 
 class Browser:
@@ -79,7 +86,7 @@ class Browser:
 
     def click(self, selector):
         box = self.box(selector)
-        self._click_at(round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2))
+        self.click_at(round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2))
 
     def wait_until(self, condition):
         self.evaluate(f"new Promise((done) => setInterval(() => ({condition}) && done(true), 5))")
@@ -120,7 +127,7 @@ class Chromium(Browser):
         message, _, self._unread = self._unread.partition(b"\0")
         return json.loads(message)
 
-    def open(self, file, width=1000, height=800, scheme="light"):
+    def open(self, page, width=1000, height=800, scheme="light"):
         self.call(
             "Emulation.setDeviceMetricsOverride",
             width=width,
@@ -129,7 +136,7 @@ class Chromium(Browser):
             mobile=False,
         )
         self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
-        self._load("Page.navigate", url=file.as_uri())
+        self._load("Page.navigate", url=address_of(page))
 
     def reload(self):
         self._load("Page.reload")
@@ -149,7 +156,7 @@ class Chromium(Browser):
         for kind in ("keyDown", "keyUp"):
             self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=KEYS[key][0])
 
-    def _click_at(self, x, y):
+    def click_at(self, x, y):
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
@@ -197,10 +204,10 @@ class Firefox(Browser):
     def _receive(self):
         return json.loads(self._socket.recv(PATIENCE_SECONDS))
 
-    def open(self, file, width=1000, height=800):
+    def open(self, page, width=1000, height=800):
         self.call("browsingContext.setViewport", **self._tab, viewport={"width": width, "height": height})
         self.events.clear()
-        self.call("browsingContext.navigate", **self._tab, url=file.as_uri(), wait="complete")
+        self.call("browsingContext.navigate", **self._tab, url=address_of(page), wait="complete")
 
     def reload(self):
         self.call("browsingContext.reload", **self._tab, wait="complete")
@@ -214,7 +221,7 @@ class Firefox(Browser):
     def press(self, key):
         self._act("key", [{"type": kind, "value": KEYS[key][1]} for kind in ("keyDown", "keyUp")])
 
-    def _click_at(self, x, y):
+    def click_at(self, x, y):
         presses = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
         self._act("pointer", [{"type": "pointerMove", "x": x, "y": y}, *presses])
 

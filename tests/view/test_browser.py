@@ -1,10 +1,7 @@
 """The replay page and the report, driven in a real headless Chromium, and in Firefox where there is one."""
 
-import os
-
 import pytest
 from conftest import EXAMPLES, on
-from support.browser import Chromium, Firefox
 
 import fewest
 from fewest._view.page import replay_page
@@ -14,25 +11,13 @@ MOVES = ["up", "right", "down"]
 BOARDS = ["1203", "0213", "2013", "2310"]
 HOSTILE = ["</script><script>document.title=1</script>", "<!--<script>", "<img/src=x>", "&amp;\"'", "$data"]
 SMALL_SCREENS = [{"width": 320, "height": 568}, {"width": 568, "height": 320}, {"width": 844, "height": 390}]
-only_in_chromium = pytest.mark.parametrize("browser", [Chromium], indirect=True)
+only_in_chromium = pytest.mark.parametrize("browser", ["Chromium"], indirect=True)
 
 # The labels on the board, in reading order.
 READ_BOARD = """[...document.querySelectorAll("#pieces use")]
     .sort((a, b) => a.y.baseVal.value - b.y.baseVal.value || a.x.baseVal.value - b.x.baseVal.value)
     .map((use) => document.querySelector(use.href.baseVal))
     .map((shape) => (shape.querySelector("title") ?? shape).textContent)"""
-
-
-@pytest.fixture(scope="module", params=[Chromium, Firefox])
-def browser(request, tmp_path_factory):
-    kind = request.param
-    program = kind.find() if os.name == "posix" else None
-    if program is None:
-        if os.environ.get("CI") and kind is Chromium:
-            pytest.fail("the browser test needs Chromium on PATH, and under CI it may not be skipped")
-        pytest.skip(f"the browser test was skipped: it needs {kind.__name__} on PATH, on Linux or macOS")
-    with kind(program, tmp_path_factory.mktemp("browser")) as browser:
-        yield browser
 
 
 @pytest.fixture
@@ -177,6 +162,13 @@ def test_space_presses_the_focused_button_and_else_plays(replay):
     assert page.read("#play") == "Pause"
 
 
+def test_space_plays_after_a_click(replay):
+    page = replay()
+    page.click("#forward")
+    page.press(" ")
+    assert page.read("#play") == "Pause"
+
+
 def test_a_reload_keeps_the_step_and_the_speed(replay):
     page = replay()
     usual_pause = page.evaluate("player.pause")
@@ -203,13 +195,21 @@ def watched(page, expression):
 
 def test_consequences_play_out_one_by_one(solved):
     page, result = solved(EXAMPLES / "vexed.toml", ".a.../##.##/##.##/##a##")
-    said = watched(page, f"[document.querySelector('#status').textContent, {READ_BOARD}.length]")
-    move = f"Move 1 of 1: {result.moves[0]}"
-    assert said == [
-        [move, 2],
-        *[[f"{move}, then fall", 2]] * 2,
-        [f"{move}, then fall, match \N{CHECK MARK} Goal reached", 0],
-    ]
+    pressed = "document.querySelector('#status [aria-pressed=true]').textContent"
+    (move,) = result.moves
+    stages = [[move, 2], ["fall", 2], ["fall", 2], ["match", 0]]
+    assert watched(page, f"[{pressed}, {READ_BOARD}.length]") == stages
+    assert page.read("#status") == f"Move 1 of 1: {move}, then fall, match \N{CHECK MARK} Goal reached"
+    for number, stage in (1, stages[0]), (2, stages[2]):
+        page.click(f"#status button:nth-of-type({number})")
+        assert page.evaluate(f"[{pressed}, {READ_BOARD}.length]") == stage
+
+
+def test_the_move_itself_is_still_marked_after_a_fall(solved):
+    page, _ = solved(EXAMPLES / "vexed.toml", ".a.../##.##/##.##/##a##")
+    marks = "[...document.querySelectorAll('#marks use')].map((use) => use.outerHTML)"
+    own, *later = watched(page, marks)
+    assert own and all(set(own) < set(each) for each in later)
 
 
 def test_a_block_goes_round_its_corner(browser, tmp_path):
@@ -244,7 +244,10 @@ def test_a_report_replays_each_level_and_a_reload_keeps_it_open(browser, tmp_pat
         assert browser.read("#status") == f"Move 1 of {len(moves)}: {moves[0]}"
         assert browser.box("#last")["bottom"] <= SMALL_SCREENS[0]["height"]
         browser.press("Escape")
-        browser.wait_until("player === null")
+        browser.wait_until("player === null && !history.state")
+    browser.click("[data-replay=level-2]")
+    browser.evaluate("history.back()")
+    browser.wait_until("player === null && !dialog.open")
     assert browser.complaints() == []
 
 
@@ -269,3 +272,47 @@ def test_every_control_has_a_name(replay):
     ]
     assert len(controls) >= 8 + len(BOARDS)
     assert all(node["name"]["value"] for node in controls)
+
+
+# In pixels of the screen. A shape's own text is measured in a copy, since `defs` is not laid out.
+SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll("svg text")].map((text) => {
+    const shape = text.closest("defs > g");
+    const drawn = shape ? text.ownerSVGElement.appendChild(text.cloneNode(true)) : text;
+    const scale = Math.hypot(drawn.getScreenCTM().a, drawn.getScreenCTM().b);
+    return [parseFloat(getComputedStyle(text).fontSize) * scale, shape && drawn.remove()][0];
+}), 99)"""
+LEAST_PIXELS = 9
+SETS = """Name PuzzleGeometryPuzzle
+Set EDGES 30 2
+Set CORNERS 20 3
+Solved
+End
+Move U
+EDGES
+{}
+{}
+End
+""".format(" ".join(map(str, [2, 1, *range(3, 31)])), "1 " + "0 " * 29)
+STARTS = {"alices-cube.toml": "1111000000001111", "sokoban.toml": "######/#@$-.#/######"}
+
+
+@only_in_chromium
+def test_drawn_text_is_legible_on_a_phone(browser, tmp_path):
+    """A page of one move each, since solving some of the examples takes seconds."""
+    (tmp_path / "minx.tws").write_text(SETS)
+    fewest.solve(fewest.load(tmp_path / "minx.tws"), scramble="U", html=tmp_path / "minx.html")
+    fewest.solve(fewest.load("cube:3"), scramble="U", html=tmp_path / "cube.html")
+    for file in EXAMPLES.glob("*.toml"):
+        puzzle = fewest.load(file)
+        start = fewest.check(puzzle, STARTS.get(file.name)).path[0]
+        replayed = fewest.check(puzzle, start, [puzzle.neighbors(start)[0].name])
+        story = Story(replayed.moves, replayed.path, replayed._question)
+        (tmp_path / f"{file.stem}.html").write_text(replay_page(puzzle.name, story, 1), encoding="utf-8")
+    smallest = {}
+    for page in tmp_path.glob("*.html"):
+        browser.open(page, width=390, height=844)
+        smallest[page.stem] = browser.evaluate(SMALLEST_TEXT)
+    assert len(smallest) > 15 and smallest["minx"] < 99
+    assert {name: size for name, size in smallest.items() if size < LEAST_PIXELS} == {}
+    browser.open(tmp_path / "minx.html")
+    assert browser.read("h1") == "minx" and "CORNERS" in browser.read("#stage")

@@ -9,6 +9,8 @@ from itertools import chain
 from .._model.checkpoints import with_checks
 from .._model.goal import Goal, Pattern
 from .._model.guards import State
+from .._model.pictured import Stuck
+from .._model.rules import only
 from .analysis import Analysis
 from .invariants import Invariant
 from .narrowing import is_within
@@ -79,7 +81,10 @@ class _Prover:
             return f"the start has no {self.rules.symbols[min(symbols)]}, and from it no move makes one"
         for site, (symbols, domain) in enumerate(zip(wanted, self.rules.domains, strict=True)):
             if symbols.isdisjoint(domain):
-                return f"no moves can bring {self.rules.symbols[min(symbols)]} to site {self.name(site)}"
+                reason = f"no moves can bring {self.rules.symbols[min(symbols)]} to site {self.name(site)}"
+                if len(domain) > 1:
+                    return reason
+                return Stuck.at(site, self.rules.symbols[only(domain)], reason)
         return None
 
     def _miscount(self, least: Counter[int], most: Counter[int]) -> str | None:

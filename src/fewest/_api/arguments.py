@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -12,6 +13,9 @@ from .._model.notation.position import Position
 from .._model.notation.text import plain_typography
 from .._model.question import OMITTED, AnyOf, Question, unnested
 from .._model.rule_question import RuleQuestion
+from .._search.options import Options
+from .._view.terms import Terms
+from .._view.wording import counted, listed
 from .levels import as_start
 from .replay import moves_text, replay
 
@@ -28,6 +32,20 @@ def variant_of(
     return Variant(
         metric, chosen, tuple(map(puzzle._avoided, _listed(puzzle, avoid))), names_in(without or ())
     )
+
+
+def terms_of(goal: Any, variant: Variant, options: Options) -> Terms:
+    """For a page. A rule that is named by a number is a game's line."""
+    rules = (f"line {name}" if name.isdecimal() else name for name in variant.without if name != "line")
+    clauses = {
+        f"only with {', '.join(variant.moves or ())}": variant.moves,
+        f"without {listed(rules)}": variant.without,
+        f"with {counted(len(variant.avoid), 'thing')} to avoid": variant.avoid,
+        "to the goal that was given": goal is not None,
+        f"within {counted(options.max_moves or 0, 'move')}": options.max_moves is not None,
+        f"within a cost of {options.max_cost}": options.max_cost < math.inf,
+    }
+    return Terms(tuple(clause for clause, holds in clauses.items() if holds), variant.metric)
 
 
 def ends_of(puzzle: Puzzle, start: Any, goal: Any, scramble: Moves | None = None) -> tuple[Any, Any]:

@@ -19,7 +19,7 @@ from .._search.options import Options
 from .._view.report import ReportedLevel, report_page
 from .._view.story import Story
 from .answers import Attempt, worded
-from .arguments import pose
+from .arguments import pose, terms_of
 from .replay import replay
 from .results import Result
 
@@ -31,6 +31,10 @@ class Report:
         self._puzzle, self._goal, self._variant = puzzle, goal, variant
         self._options, self._run = options, run
         self._levels: list[tuple[Result, ReportedLevel]] = []
+
+    @property
+    def levels(self) -> list[ReportedLevel]:
+        return [level for _, level in self._levels]
 
     def add(self, results: Iterable[Result]) -> None:
         """In order. Of several solutions to one level, the first stands for all."""
@@ -65,7 +69,8 @@ class Report:
         return all(level.solutions is not None and None not in level.needs.values() for level in solved)
 
     def write(self, path: FileName) -> None:
-        PAGE.write_text(path, [report_page(self._puzzle.name, [level for _, level in self._levels])])
+        terms = terms_of(self._goal, self._variant, self._options)
+        PAGE.write_text(path, [report_page(self._puzzle.name, self.levels, terms)])
 
     def _needs(self, result: Result, rule: str) -> bool | None:
         assert isinstance(result._question, RuleQuestion | TurnQuestion)

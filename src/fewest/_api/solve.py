@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from .._frontends.puzzle import Puzzle, Start
+from .._frontends.puzzle import Puzzle, Start, Variant
 from .._model.checkpoints import with_checks
 from .._model.costs import Cost
 from .._model.errors import InputError, OutOfBudgetError, located
@@ -20,8 +20,9 @@ from .._runtime.budget import OverrunError
 from .._runtime.outputs import PAGE, FileName
 from .._runtime.run import Run
 from .._search.options import Options
+from .._view.terms import Terms
 from .answers import Attempt, invalid, unanswered, worded
-from .arguments import Avoid, Moves, ends_of, pose, pose_each, variant_of
+from .arguments import Avoid, Moves, ends_of, pose, pose_each, terms_of, variant_of
 from .levels import as_start, pack_of, start_of
 from .results import Result
 from .small_levels import LevelsAsData
@@ -114,7 +115,7 @@ def solve(
     except OverrunError as error:
         return unanswered(str(error))
     if result and html is not None:
-        write_replay(html, puzzle.name, result)
+        write_replay(html, puzzle.name, result, terms_of(goal, variant, options))
     return result
 
 
@@ -186,35 +187,9 @@ def solve_many(
         raise InputError("--html reports on a pack; give one with --levels")
     if html is not None:
         PAGE.check(html, levels, table)
-    posed, pack = (
-        partial(pose, puzzle, goal=goal, variant=variant),
-        [] if entries else pack_of(puzzle, levels, None),
-    )
-    titles: list[str | None] = [each.title for each in pack] or [None] * len(entries)
-    results: list[Result] = []
-    try:
-        with run.budget.in_force(), Planner(options, run) as planner:
-            given = [ends_of(puzzle, each, OMITTED)[0] for each in entries] + [each.position for each in pack]
-            search = SmallLevels(options, run) if table is None else None
-            as_data = LevelsAsData(puzzle, goal, variant, search)
-            lines: list[Question | Result] = []
-            for index, small in with_checks(enumerate(as_data.answers(given, titles))):
-                if small is not None:
-                    lines.append(small)
-                elif pack:
-                    lines.append(_level(pack[index], posed, levels))
-                else:
-                    with located(file=f"start {index + 1}"):
-                        lines.append(posed(as_start(puzzle, given[index])))
-            questions = [line for line in lines if isinstance(line, Question)]
-            outcomes = planner.solve_all(questions, opened(table, puzzle))
-            for line, title in zip(lines, titles, strict=True):
-                if isinstance(line, Result):
-                    results.append(line)
-                else:
-                    results += worded([Attempt(line, next(outcomes))], planner, title)
-    except OverrunError as error:
-        results += [unanswered(str(error), title) for title in titles[len(results) :]]
+    bare = [Start(0, "", ends_of(puzzle, each, OMITTED)[0]) for each in entries]
+    pack = bare or pack_of(puzzle, levels, None)
+    results = solved_levels(puzzle, pack, goal, variant, options, run, table, levels)
     if html is not None:
         from .report import Report
 
@@ -226,15 +201,54 @@ def solve_many(
     return results
 
 
-def write_replay(path: FileName, title: str, result: Result) -> None:
+def solved_levels(
+    puzzle: Puzzle,
+    pack: Sequence[Start],
+    goal: Any,
+    variant: Variant,
+    options: Options,
+    run: Run,
+    table: Table | FileName | None = None,
+    path: FileName | None = None,
+) -> list[Result]:
+    """One with no line is a bare start, whose mistake is raised."""
+    posed, titles = partial(pose, puzzle, goal=goal, variant=variant), [each.title or None for each in pack]
+    results: list[Result] = []
+    try:
+        with run.budget.in_force(), Planner(options, run) as planner:
+            search = SmallLevels(options, run) if table is None else None
+            as_data = LevelsAsData(puzzle, goal, variant, search)
+            answers = as_data.answers([each.position for each in pack], titles)
+            lines: list[Question | Result] = []
+            for index, small in with_checks(enumerate(answers)):
+                if small is not None:
+                    lines.append(small)
+                elif pack[index].line:
+                    lines.append(_level(pack[index], posed, path))
+                else:
+                    with located(file=f"start {index + 1}"):
+                        lines.append(posed(as_start(puzzle, pack[index].position)))
+            questions = [line for line in lines if isinstance(line, Question)]
+            outcomes = planner.solve_all(questions, opened(table, puzzle))
+            for line, title in zip(lines, titles, strict=True):
+                if isinstance(line, Result):
+                    results.append(line)
+                else:
+                    results += worded([Attempt(line, next(outcomes))], planner, title)
+    except OverrunError as error:
+        results += [unanswered(str(error), title) for title in titles[len(results) :]]
+    return results
+
+
+def write_replay(path: FileName, title: str, result: Result, terms: Terms) -> None:
     from .._view.page import replay_page
 
-    PAGE.write_text(path, [replay_page(title, result._story(), result.cost)])
+    PAGE.write_text(path, [replay_page(title, result._story(), result.cost, terms)])
 
 
 def _level(start: Start, posed: Callable[[Any], Question], path: FileName | None) -> Question | Result:
     """A bad level gets a result of its own, and spoils no other."""
-    with located(file=str(path), line=start.line):
+    with located(file=None if path is None else os.fspath(path), line=start.line):
         if isinstance(found := start.posed(posed), Question):
             return found
     return invalid(start.title, start.line, found.cause)

@@ -11,7 +11,7 @@ from .. import __version__
 from .._model.errors import unknown
 from .output import BAD_INPUT, SUCCESS
 
-_COMMANDS = ("solve", "explore", "table", "sample", "generate", "check", "judge", "list", "show")
+_COMMANDS = ("solve", "play", "explore", "table", "sample", "generate", "check", "judge", "list", "show")
 _COMPLETION = "_FEWEST_COMPLETE"  # how a shell asks click for completions
 
 

@@ -84,10 +84,16 @@ variant_options = _together(
     click.option("--without", multiple=True, metavar="RULE", help="Use all moves but these. Repeatable."),
     click.option("--avoid", multiple=True, metavar="POS", help="Never touch this position. Repeatable."),
 )
-budget_options = _together(
+threads_and_memory_options = _together(
     click.option("--threads", type=int, metavar="N", help="Default: every core."),
     click.option("--memory", metavar="SIZE", help="Such as 2G. Default: most of what is free."),
+)
+budget_options = _together(
+    threads_and_memory_options,
     click.option("--timeout", type=float, metavar="SECONDS", help="Stop after this long."),
+)
+timeout_each_option = click.option(
+    "--timeout-each", type=float, metavar="SECONDS", help="The same for each line or level."
 )
 disk_options = _together(
     click.option("--work-dir", metavar="DIR", help="Keep the layers on disk here, and resume from here."),

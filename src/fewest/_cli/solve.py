@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .._api.answers import Attempt, worded
-from .._api.arguments import pose
+from .._api.arguments import pose, terms_of
 from .._api.results import Result
 from .._api.solve import opened, write_replay
 from .._frontends.puzzle import Puzzle
@@ -18,6 +18,7 @@ from .._model.question import Question
 from .._planner.planner import Planner
 from .._runtime.outputs import PAGE
 from .._search.options import METHODS, Options
+from .._view.terms import Terms
 from . import shared
 from .output import OUT_OF_BUDGET, SUCCESS, complain
 from .results import EXIT_CODES, print_in_full, result_text
@@ -49,7 +50,7 @@ _APART = {
 @click.option("--method", default="auto", metavar="|".join(METHODS), help="The answer is the same with each.")
 @click.option("--table", metavar="FILE", help="Answer from a table that `fewest table` saved.")
 @shared.budget_options
-@click.option("--timeout-each", type=float, metavar="SECONDS", help="The same for each line or level.")
+@shared.timeout_each_option
 @shared.disk_options
 @click.option(
     "--html", metavar="FILE", help="Write a page that replays the solution, or reports on the pack."
@@ -91,7 +92,9 @@ def command(
         if given["batch"] is None and (given["level"] is not None or not has_pack):
             question = pose(puzzle, shared.start(puzzle, start, given), target, variant, given["scramble"])
             first, code = _solve_one(question, table, planner, as_json, with_stats)
-            return code if page is None else _write_page(page, puzzle, first) or code
+            if page is None:
+                return code
+            return _write_page(page, puzzle, first, terms_of(target, variant, options)) or code
 
         from .batches import BatchCommand
 
@@ -144,11 +147,11 @@ def _check_alone(given: dict[str, Any]) -> None:
                 raise InputError(f"--{name} does not go with {flag}")
 
 
-def _write_page(path: str, puzzle: Puzzle, result: Result) -> int:
+def _write_page(path: str, puzzle: Puzzle, result: Result, terms: Terms) -> int:
     """The answer is printed already, so a budget that ends here adds no other."""
     try:
         if result:
-            write_replay(path, puzzle.name, result)
+            write_replay(path, puzzle.name, result, terms)
         else:
             complain(f"there is no solution to replay, so {path} was not written")
     except OutOfBudgetError as error:

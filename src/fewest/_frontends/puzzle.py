@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from string import ascii_uppercase
 from typing import Any, Generic, NamedTuple
 
 from .._model.errors import InputError, unknown
 from .._model.levels import Opened, OpenLevel
+from .._model.notation.alphabet import FLOOR
 from .._model.notation.drawing import USUAL_STYLE, WALL, Style
-from .._model.notation.position import as_text
+from .._model.notation.position import Position, as_text
 from .._model.notation.text import read_text
 from .._model.pickling import by_value, from_value
 from .._model.question import COUNT_MOVES, OMITTED, AnyOf, Question, Step
@@ -62,6 +64,8 @@ class Start(NamedTuple):
     line: int
     title: str
     position: Any  # or the error that keeps it from being one
+    par: str | None = None  # as its notes state it
+    solutions: tuple[str, ...] = ()  # that are saved with it
 
     def posed(self, pose: Callable[[Any], Question]) -> Question | InputError:
         try:
@@ -158,17 +162,27 @@ class Puzzle(ABC, Generic[StateT]):
 
         starts = []
         symbols = self.symbols and (*self.symbols, *extra)
-        for line, title, drawing, is_one_line in read_pack(text, name, symbols, self._style.has_thin_walls):
+        for line, notes, drawing, is_one_line in read_pack(text, name, symbols, self._style.has_thin_walls):
             try:
                 is_as_read = is_one_line or isinstance(drawing, InputError)
-                starts.append(Start(line, title, drawing if is_as_read else self._drawn(str(drawing), extra)))
+                position = drawing if is_as_read else self._drawn(str(drawing), extra)
             except InputError as error:
-                starts.append(Start(line, title, error))
+                position = error
+            starts.append(Start(line, notes.title, position, notes.par, notes.solutions))
         return starts
 
     def _drawn(self, text: str, extra: str = "") -> Any:
         """The position that a drawing stands for."""
         return self._style.read(text, (*self.symbols, WALL, *extra) if self.symbols else None).text
+
+    def _paints(self, drawing: Position) -> dict[str, str]:
+        """The symbols that its cells may be given, each with what pictures call it."""
+        board, legend = drawing._board, drawing._legend
+        extra = [WALL] * bool(board and board.kind == "grid")
+        if drawing._drawing == "blocks":
+            extra += [FLOOR, *[letter for letter in ascii_uppercase if letter not in drawing][:1]]
+        own = legend.symbols if legend and drawing._drawing != "blocks" else ()
+        return {symbol: symbol for symbol in (*own, *sorted(drawing), *extra)}
 
     def _blank(self) -> Any:
         """What to draw where there is no start or goal."""

@@ -44,3 +44,16 @@ def shown_as_grid(shown: Any) -> Position:
     within_limit(len(cells) * width, MAX_SITES, "cells in what show gave")
     padded = (cell for row in cells for cell in row + [OFF_THE_BOARD] * (width - len(row)))
     return position_on(Board("grid", len(cells) * width, width), padded, "shown", _SHOWN)
+
+
+class Stuck(str):
+    """The reason that a level has no solution, where that is a site which never changes."""
+
+    held: str
+    site: int
+
+    @classmethod
+    def at(cls, site: int, held: str, words: str) -> Stuck:
+        reason = cls(words)
+        reason.site, reason.held = site, held
+        return reason

@@ -203,6 +203,10 @@ class Question(ABC):
         """What a move shows between two positions, the second included."""
         return [Stage(after)]
 
+    def own_stage(self, before: Any, move: str, after: Any) -> Any:
+        """The position after the move, but before any consequence."""
+        return [stage for stage in self.stages(before, move, after) if not stage.consequence][-1].position
+
     def shown_steps(self, shown: Any, steps: Iterable[Step]) -> list[Step]:
         """Steps from one position as a user gets them: named, and leading to positions."""
         followed = ((self.follow(shown, step), step.cost) for step in steps)

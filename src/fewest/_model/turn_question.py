@@ -148,6 +148,17 @@ class TurnQuestion(Question):
     def painter(self) -> Callable[[Position], Position]:
         return lambda position: self.notation.picture(self.read(position))
 
+    def players_in(self, position: Position) -> list[int]:
+        """Their cells, in reading order."""
+        state, game = self.read(position), self.rules.game
+        sites = state.rows * state.columns
+        held = enumerate(state.values[: len(game.layers) * sites])
+        places = {divmod(cell % sites, state.rows) for cell, value in held if value in game.player.objects}
+        return sorted(row * state.columns + column for column, row in places)
+
+    def own_stage(self, before: Position, move: str, after: Position) -> Position:
+        return self.show(self.player.after(self.read(before), KEYS.index(move), 1) or self.read(after))
+
     def stages(self, before: Position, move: str, after: Position) -> list[Stage]:
         """The board after each tick of `again`."""
         start, end, passed = self.read(before), self.read(after), list[TurnState]()

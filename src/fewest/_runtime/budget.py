@@ -50,7 +50,7 @@ class Budget:
         """Now and then, `on_poll` is called with a way to read the bytes in use."""
         self._given_memory = None if memory is None else parse_size(memory)
         self._deadline = self._last_deadline = time.monotonic() + _seconds(timeout, "the timeout")
-        self.has_timeout = timeout is not None
+        self.has_timeout, self.is_cancelled = timeout is not None, False
         self.is_answering = False  # only then is overdue work held to the time for each question
         self.last_asked, self.last_refused, self._last_used = time.monotonic(), -math.inf, math.inf
         self._seconds_each = _seconds(timeout_each, "--timeout-each")
@@ -60,6 +60,10 @@ class Budget:
         self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
         if memory is not None:
             self._used()  # measured now, so that loading the engine counts against the budget
+
+    def cancel(self) -> None:
+        """From any thread."""
+        self.is_cancelled = True
 
     def begin_question(self) -> None:
         self._deadline = min(self._last_deadline, time.monotonic() + self._seconds_each)
@@ -126,7 +130,8 @@ class Budget:
         return str(self.out_of_memory()) if self._last_used + foreseen > self._memory else None
 
     def _why_late(self, now: float, deadline: float) -> str | None:
-        return "interrupted" if INTERRUPTED.is_set() else "time ran out" if now > deadline else None
+        is_interrupted = self.is_cancelled or INTERRUPTED.is_set()
+        return "interrupted" if is_interrupted else "time ran out" if now > deadline else None
 
     def reserve(self, size: float) -> None:
         """Call before allocating."""

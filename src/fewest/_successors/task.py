@@ -22,6 +22,8 @@ from .._analysis.roles import Roles, Walks, roles_of, walks_of
 from .._model.function_question import FunctionQuestion
 from .._model.goal import Goal
 from .._model.guards import State
+from .._model.notation.drawing import WALL
+from .._model.pictured import Stuck
 from .._model.question import Question
 from .._model.rule_question import RuleQuestion
 from .._model.rules import Domains, Rule
@@ -71,6 +73,9 @@ class Task:
         reason = why_unreachable(analysis, self.start, self.goal, spelling.site_name)
         if reason is not None and not spelling.shows_symbols:
             return "no moves can bring the pieces to where the goal has them"
+        if isinstance(reason, Stuck) and reason.held not in (spelling.legend.floor, WALL):
+            piece, site = spelling.legend.name_of(reason.held), spelling.site_name(reason.site)
+            return Stuck.at(reason.site, piece, f"the {piece} at {site} is stuck, and no goal has it there")
         return reason
 
     # The rest is for rules and games

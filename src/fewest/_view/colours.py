@@ -19,7 +19,7 @@ DARK, LIGHT = "#14181f", "#ffffff"
 #: A letter that begins a colour's name has that colour. Neighbours in the alphabet differ widely.
 _BY_LETTER = {
     **{"a": "#f5c451", "b": "#3f78e0", "c": "#63cfe0", "d": "#b79af2", "e": "#8fd9b0", "f": "#eda4d3"},
-    **{"g": "#23a857", "h": "#c7a987", "i": "#a9c8fa", "j": "#b4d65e", "k": "#3b4252", "l": "#1f8f9c"},
+    **{"g": "#23a857", "h": "#c7a987", "i": "#a9c8fa", "j": "#b4d65e", "k": "#6b7a99", "l": "#1f8f9c"},
     **{"m": "#b5469f", "n": "#8d6240", "o": "#ff9a36", "p": "#7d54bd", "q": "#a9b6c9", "r": RED},
     **{"s": "#6ea8f7", "t": "#22806b", "u": "#f6c9a8", "v": "#9a7be8", "w": "#f4f4f0", "x": "#7f8f2e"},
     **{"y": "#ffe03d", "z": "#274b8f"},

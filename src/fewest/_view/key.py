@@ -9,7 +9,7 @@ from .._model.notation.position import ANY
 from .._model.pictured import OFF_THE_BOARD
 from .scene import Scene
 
-THIN_WALL, WANTED = "thin wall", "place in the goal"
+THIN_WALL, WANTED, TWIST = "thin wall", "place in the goal", "piece 3, twisted by one step"
 _MOST_ENTRIES = 24
 
 
@@ -22,6 +22,8 @@ def legend_entries(scene: Scene) -> list[LegendEntry]:
     """A symbol that is drawn as its own name is listed only where the puzzle says how others look."""
     entries = [LegendEntry(symbol, _meaning(symbol, scene)) for symbol in _explained(scene)]
     entries += [LegendEntry(None, THIN_WALL)] * bool(scene.board.thin_walls)
+    is_twisted = scene.style == "sets" and any("+" in look.label for look in scene.looks.values())
+    entries += [LegendEntry(None, TWIST)] * is_twisted
     return entries + [LegendEntry(None, WANTED)] * bool(scene.wanted)
 
 

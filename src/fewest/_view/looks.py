@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 
@@ -77,6 +77,20 @@ def cube_looks(symbols: Collection[str]) -> Looks:
     initials = {name: _FACE_COLOURS[name] if names <= _FACE_COLOURS.keys() else name for name in names}
     colours = colours_of(initials.values())
     return _FIXED | {name: Look("tile", name, colours[initial]) for name, initial in initials.items()}
+
+
+def set_looks(symbols: Collection[str]) -> Looks:
+    """Each set has its own row, so a label leaves out its name, and its colours run through the rainbow."""
+    by_set, looks = defaultdict[str, dict[str, str]](dict), dict(_FIXED)
+    for symbol in set(symbols) - _FIXED.keys():
+        name, _, label = symbol.rpartition(":")
+        by_set[name][label] = symbol
+    for own in by_set.values():
+        looks |= {
+            own[label]: Look("tile", label, fill, piece_of(own[label]))
+            for label, fill in colours_of(own).items()
+        }
+    return looks
 
 
 def disc_looks(discs: Sequence[str]) -> Looks:

@@ -8,32 +8,36 @@ import json
 from collections.abc import Iterable
 from importlib.resources import files
 from string import Template
-from typing import Any
 
 from .._model.costs import Cost
 from .figures import figure_of
-from .figures.figure import Figure, Sprite
+from .film import Film
 from .key import LegendEntry, goal_words, legend_entries
 from .scene import Scene, scene_of
-from .shapes import document, element
+from .shapes import element
 from .story import Story
 from .svg import goal_pictures, swatch
-from .wording import counted, escaped, grouped, printable, shortened
-
-_MOST_ZOOM = 1.8
-_LAYERS = ("marks", "pieces", "arrows")  # from the bottom
+from .terms import USUAL_TERMS, Terms
+from .wording import counted, escaped, shortened
 
 
-def replay_page(title: str, story: Story, cost: Cost) -> str:
-    summary = solution_summary(len(story.moves), cost)
+def replay_page(title: str, story: Story, cost: Cost, terms: Terms = USUAL_TERMS) -> str:
+    summary = solution_summary(len(story.moves), cost, terms)
+    player = filled("player.html", title=escaped(title), summary=escaped(summary), terms=terms_line(terms))
     replay = replay_template("solution", title, summary, story, scene_of(story))
-    return page(title, filled("player.html", title=escaped(title), summary=summary) + replay, ["replay.css"])
+    return page(title, player + replay, ["page.css", "replay.css"], ["film.js", "replay.js"])
 
 
-def page(title: str, body: str, sheets: list[str]) -> str:
-    style, script = "".join(map(_resource, sheets)), _resource("replay.js")
+def page(title: str, body: str, sheets: list[str], scripts: list[str], *, talks_back: bool = False) -> str:
+    """It loads nothing. If it `talks_back`, it may ask its own server."""
+    style, script = "".join(map(_resource, sheets)), "".join(map(_resource, scripts))
     policy = f"default-src 'none'; base-uri 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
+    policy += "; connect-src 'self'; img-src 'self'" * talks_back
     return filled("page.html", policy=policy, title=escaped(title), body=body, style=style, script=script)
+
+
+def terms_line(terms: Terms) -> str:
+    return terms.sentence and tag("p", escaped(terms.sentence), **{"class": "terms"})
 
 
 def filled(name: str, **markup: str) -> str:
@@ -47,16 +51,17 @@ def tag(name: str, content: str, **attributes: str) -> str:
 
 def replay_template(name: str, title: str, summary: str, story: Story, scene: Scene) -> str:
     """What the player loads: the picture, the key and the data, in that order."""
-    film = _Film(figure_of(scene))
-    layers = "".join(f'<g id="{layer}"/>' for layer in _LAYERS)
+    film = Film(figure_of(scene), len(scene.frames))
     ends = (shortened(str(position), 400) for position in (story.path[0], story.path[-1]))
-    description = "The board, from {} to {}".format(*ends)
-    picture = document(film.definitions() + film.backdrop + layers, film.size, description, _MOST_ZOOM)
-    key = tag("div", _goal(scene) + legend_list((scene, entry) for entry in legend_entries(scene)))
+    picture, key = film.picture("The board, from {} to {}".format(*ends)), tag("div", key_of(scene))
     # With no "<" in it, the data can neither end its element nor open a comment.
     data = json.dumps(film.data, separators=(",", ":")).replace("<", "\\u003c")
     content = picture + key + tag("script", data, type="application/json")
     return tag("template", content, id=name, data_title=title, data_summary=summary)
+
+
+def key_of(scene: Scene) -> str:
+    return _goal(scene) + legend_list((scene, entry) for entry in legend_entries(scene))
 
 
 def legend_list(entries: Iterable[tuple[Scene, LegendEntry]]) -> str:
@@ -67,59 +72,18 @@ def legend_list(entries: Iterable[tuple[Scene, LegendEntry]]) -> str:
     return items and tag("ul", items, **{"class": "legend"})
 
 
-def solution_summary(length: int, cost: Cost) -> str:
+def solution_summary(length: int, cost: Cost, terms: Terms) -> str:
     if not length:
         return "Already solved: 0 moves"
     if cost == length:
         return f"A shortest solution: {counted(length, 'move')}"
-    return f"A cheapest solution: {counted(length, 'move')}, cost {grouped(cost)}"
+    return f"A cheapest solution: {counted(length, 'move')}, {terms.cost(cost)}"
 
 
 def _goal(scene: Scene) -> str:
     pictures = "or".join(part.as_document("The goal") for part in goal_pictures(scene))
     words = escaped(goal_words(scene))
     return tag("div", f"<b>Goal:</b> {words}{pictures}", **{"class": "goal"}) if words or pictures else ""
-
-
-class _Film:
-    """Every sprite once, and for each frame those that come or go, which serves in both directions."""
-
-    def __init__(self, figure: Figure) -> None:
-        self.backdrop, self.size, scene = figure.backdrop, figure.size, figure.scene
-        self._shapes: dict[str, int] = {}
-        numbers: dict[str, dict[Sprite, int]] = {layer: {} for layer in _LAYERS}
-        toggles: dict[str, list[list[int]]] = {layer: [] for layer in _LAYERS}
-        shown, slides = {layer: set[int]() for layer in _LAYERS}, []
-        for index in range(len(scene.frames)):
-            for layer, known in numbers.items():
-                now = {known.setdefault(sprite, len(known)) for sprite in getattr(figure, layer)(index)}
-                toggles[layer].append(sorted(shown[layer] ^ now))
-                shown[layer] = now
-            slides.append([[numbers["pieces"][sprite] for sprite in pair] for pair in figure.slides(index)])
-        ends = {frame.step: index for index, frame in enumerate(scene.frames)}
-        self.data: dict[str, Any] = {
-            "moves": list(map(printable, scene.moves)),
-            "ends": list(ends.values()) if len(ends) < len(scene.frames) else None,
-            "notes": {
-                n: printable(each.consequence) for n, each in enumerate(scene.frames) if each.consequence
-            },
-            "slides": slides,
-            "layers": {
-                name: {"sprites": self._placed(numbers[name]), "toggles": toggles[name]} for name in _LAYERS
-            },
-        }
-
-    def definitions(self) -> str:
-        return element(
-            "defs", "".join(element("g", markup, id=f"s{n}") for markup, n in self._shapes.items())
-        )
-
-    def _placed(self, sprites: Iterable[Sprite]) -> list[tuple[int, float, float]]:
-        shapes = self._shapes
-        return [
-            (shapes.setdefault(markup, len(shapes)), round(at.real, 1), round(at.imag, 1))
-            for markup, at, _ in sprites
-        ]
 
 
 def _resource(name: str) -> str:

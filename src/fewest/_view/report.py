@@ -7,15 +7,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .._model.costs import Cost
+from .._model.pictured import Stuck
 from .figures import figure_of
 from .key import goal_words, legend_entries
-from .page import filled, legend_list, page, replay_template, solution_summary, tag
+from .page import filled, legend_list, page, replay_template, solution_summary, tag, terms_line
 from .scene import Scene, scene_of
 from .story import Story
-from .svg import still
-from .wording import counted, escaped, grouped
+from .svg import thumbnail
+from .terms import USUAL_TERMS, Terms
+from .wording import counted, escaped, listed
 
-_HEADINGS = ("Level", "Start", "Length", "Shortest solutions", "Cannot do without", "Replay")
+_HEADINGS = ("Level", "Start", "Length", "Shortest solutions", "Needed rules", "Needless rules", "Replay")
 _VERDICTS = {
     "solved": "solved",
     "unreachable": "with no solution",
@@ -38,24 +40,26 @@ class ReportedLevel:
     needs: dict[str, bool | None]  # by rule
 
 
-def report_page(title: str, levels: Sequence[ReportedLevel]) -> str:
+def report_page(title: str, levels: Sequence[ReportedLevel], terms: Terms = USUAL_TERMS) -> str:
     scenes = [level.story and scene_of(level.story) for level in levels]
     rows, replays = [], []
     for number, (level, scene) in enumerate(zip(levels, scenes, strict=True), 1):
-        rows.append(_row(f"level-{number}", level, scene))
+        rows.append(_row(f"level-{number}", level, scene, terms))
         if level.story and scene and level.status == "solved":
-            summary = solution_summary(len(level.story.moves), level.cost)
+            summary = solution_summary(len(level.story.moves), level.cost, terms)
             replays.append(replay_template(f"level-{number}", level.title, summary, level.story, scene))
     body = filled(
         "report.html",
         title=escaped(title),
         summary=_summary(levels),
+        terms=terms_line(terms),
         key=_key([scene for scene in scenes if scene]),
         headings="".join(tag("th", heading, scope="col") for heading in _HEADINGS),
         rows="\n".join(rows),
-        player=filled("player.html", title="", summary=""),
+        player=filled("player.html", title="", summary="", terms=terms_line(terms)),
     )
-    return page(title, body + "\n".join(replays), ["replay.css", "report.css"])
+    sheets = ["page.css", "replay.css", "report.css"]
+    return page(title, body + "\n".join(replays), sheets, ["film.js", "replay.js"])
 
 
 def _summary(levels: Sequence[ReportedLevel]) -> str:
@@ -71,16 +75,17 @@ def _key(scenes: list[Scene]) -> str:
     return goal + legend_list((scene, entry) for entry, scene in entries.items())
 
 
-def _row(name: str, level: ReportedLevel, scene: Scene | None) -> str:
+def _row(name: str, level: ReportedLevel, scene: Scene | None, terms: Terms) -> str:
     picture = ""
     if scene is not None:
-        picture = still(figure_of(scene.unlabelled()), 0, side=130, most=0.45).as_document(
-            f"The start of {level.title}"
-        )
+        figure = figure_of(scene.unlabelled())
+        if isinstance(level.reason, Stuck) and figure.points:
+            figure.point_at(level.reason.site)
+        picture = thumbnail(figure, most=0.45).as_document(f"The start of {level.title}")
     cells = tag("th", escaped(level.title), scope="row") + tag("td", picture)
     if level.status != "solved":
-        return tag("tr", cells + tag("td", _why_unsolved(level), colspan="4"))
-    figures = _length(level), _solutions(level), _needs(level)
+        return tag("tr", cells + tag("td", _why_unsolved(level), colspan="5"))
+    figures = _length(level, terms), _solutions(level), *_needs(level)
     cells += "".join(
         tag("td", each, data_heading=heading) for heading, each in zip(_HEADINGS[2:], figures, strict=False)
     )
@@ -96,25 +101,28 @@ def _why_unsolved(level: ReportedLevel) -> str:
     return tag("b", headline[level.status]) + tag("small", reason)
 
 
-def _length(level: ReportedLevel) -> str:
+def _length(level: ReportedLevel, terms: Terms) -> str:
     assert level.story is not None
     length = len(level.story.moves)
-    return counted(length, "move") + f", cost {grouped(level.cost)}" * (level.cost != length)
+    return counted(length, "move") + f", {terms.cost(level.cost)}" * (level.cost != length)
 
 
 def _solutions(level: ReportedLevel) -> str:
     return _doubt("out of budget") if level.solutions is None else f"{level.solutions:,}"
 
 
-def _needs(level: ReportedLevel) -> str:
+def _needs(level: ReportedLevel) -> tuple[str, str]:
+    """The rules that it cannot do without, and those that it can."""
     if not level.needs:
-        return tag("small", "its moves cannot be left out")
+        return tag("small", "its moves cannot be left out"), ""
     needed, spare, unknown = (
-        escaped(", ".join(rule for rule, is_needed in level.needs.items() if is_needed is verdict))
+        escaped(listed(rule for rule, is_needed in level.needs.items() if is_needed is verdict))
         for verdict in (True, False, None)
     )
-    parts = [needed or "no one rule" * (not unknown), spare and tag("small", f"can do without: {spare}")]
-    return "".join(parts) + (unknown and tag("small", _doubt(f"out of budget: {unknown}")))
+    doubt = unknown and tag("small", _doubt(f"out of budget: {unknown}"))
+    if unknown:
+        return needed + doubt, spare and tag("b", spare)
+    return needed or "no one rule", tag("b", spare) if spare else "none"
 
 
 def _doubt(markup: str) -> str:

@@ -16,11 +16,11 @@ from .._model.notation.legend import Legend
 from .._model.notation.position import ANY, Position
 from .._model.pictured import OFF_THE_BOARD, GoalDescription
 from .._model.rule_question import RuleQuestion
-from .looks import Cells, Looks, artwork_looks, block_looks, cube_looks, disc_looks, site_looks
+from .looks import Cells, Looks, artwork_looks, block_looks, cube_looks, disc_looks, set_looks, site_looks
 from .story import Still, Story
 from .wording import printable
 
-Style = Literal["sites", "blocks", "cube", "stack", "pegs", "sprites", "text"]
+Style = Literal["sites", "blocks", "cube", "stack", "pegs", "sets", "sprites", "text"]
 
 CUBE_SIDES = {24: 2, 54: 3}
 _NAMES_A_CELL = re.compile(r"r[0-9]+c[0-9]+")
@@ -54,6 +54,12 @@ class Scene:
         """The sites that changed since then."""
         before, after = self.cells(self.since(index)), self.cells(index)
         return [*compress(count(), map(ne, before, after)), *range(len(before), len(after))]
+
+    def own_move(self, index: int) -> int:
+        """The frame that shows this one's move before any consequence."""
+        while self.frames[index].consequence and self.frames[index - 1].step == self.frames[index].step:
+            index -= 1
+        return index
 
     @property
     def stills(self) -> list[int]:
@@ -97,7 +103,7 @@ def scene_of(story: Story) -> Scene:
         style=style,
         board=board,
         frames=[frame._replace(position=cells_of(frame.position)) for frame in frames],
-        moves=story.moves,
+        moves=story.names,
         goals=[_with_cells(goal, cells_of) for goal in goals],
         legend=getattr(positions[0], "_legend", None) or Legend(),
         site_name=_site_names(story, board),
@@ -119,6 +125,8 @@ def _staging(positions: list[Any]) -> tuple[Style, Board, Callable[[Any], Cells]
         width = max(position._board.columns for position in positions)
         board = Board("grid", width * max(position._board.rows for position in positions), width)
         return "sites", board, lambda position: _padded(position, board)
+    if first._legend and first._legend.sets and first._drawing is None:
+        return "sets", row, lambda position: position
     board = first._board if first._board and first._board.sites == row.sites else row
     fits = {"cube": board.sites in CUBE_SIDES, "blocks": board.kind == "grid"}
     fits |= dict.fromkeys(["stack", "pegs", "sprites"], True)
@@ -155,11 +163,13 @@ def _is_same_outline(goal: Cells, cells: Cells) -> bool:
 def _site_names(story: Story, board: Board) -> Callable[[int], str] | None:
     """A puzzle's sites are labelled unless its moves do without them, as LURD does."""
     if not isinstance(story.path[0], Position):
-        return board.site_name if any(map(_NAMES_A_CELL.search, story.moves)) else None
+        return board.site_name if any(map(_NAMES_A_CELL.search, story.names)) else None
     if story.path[0]._drawing == "sprites":
         return None
+    if (legend := story.path[0]._legend) and legend.site_labels:
+        return legend.site_labels.__getitem__
     naming = _NAMES_A_LINE if board.kind == "grid" else _NAMES_A_SITE
-    if story.moves and not any(map(naming.search, story.moves)):
+    if story.names and not any(map(naming.search, story.names)):
         return None
     return story.question.spelling.site_name if isinstance(story.question, RuleQuestion) else board.site_name
 
@@ -175,6 +185,8 @@ def _looks(scene: Scene) -> Looks:
         return cube_looks(symbols)
     if scene.legend.artwork is not None:
         return artwork_looks(symbols | {*scene.legend.artwork.glyphs}, scene.legend.artwork)
+    if scene.style == "sets":
+        return set_looks({*symbols, *scene.legend.symbols})
     if scene.style == "blocks":
         return block_looks(symbols, scene.legend, {cell for goal in goals if ANY in goal for cell in goal})
     targets = set[str]().union(*(goal.targets for goal in scene.goals))

@@ -49,7 +49,7 @@ def arrow(route: Sequence[complex], short_by: complex = 0j, *, has_rim: bool = F
     barbs = [tip - along * (9 + side * 8j) for side in (1, -1)]
     shaft = "L".join(map(pair, [*points, tip - along * 2]))
     path = f"M{shaft}M{pair(barbs[0])}L{pair(tip - along * 2)}L{pair(barbs[1])}"
-    lines = element("path", d=path, stroke=DARK, stroke_width=8, stroke_opacity=0.6) * has_rim
+    lines = element("path", d=path, stroke=DARK, stroke_width=9, stroke_opacity=0.85) * has_rim
     lines += element("path", d=path, stroke=ACCENT, stroke_width=4.5)
     return element("g", lines, fill="none", stroke_linecap="round", stroke_linejoin="round")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from .._model.pictured import GoalDescription, Stage
-from .._model.question import Question
+from .._model.question import Question, Step
 
 _MOST_STAGES = 48  # of one move
 _MOST_GOALS = 4
@@ -24,6 +24,11 @@ class Story(NamedTuple):
     path: Sequence[Any]
     question: Question | None = None
     is_solved: bool = False
+    options: Sequence[Step] = ()  # moves that could come next. Each gets two frames: before and after
+
+    @property
+    def names(self) -> Sequence[str]:
+        return [*self.moves, *(str(option.name) for option in self.options)] if self.options else self.moves
 
     @classmethod
     def of_question(cls, question: Question) -> Story | None:
@@ -44,6 +49,9 @@ class Story(NamedTuple):
             for (position, consequence), following in zip(stages, [*stages[1:], None], strict=True):
                 is_passing = following is not None and following.consequence == consequence
                 yield Still(painted(position), step, consequence, is_passing)
+        for step, option in enumerate(self.options, len(self.moves) + 1):
+            yield Still(painted(self.path[-1]), step)
+            yield Still(painted(self.question.own_stage(self.path[-1], str(option.name), option.state)), step)
 
     def goal_descriptions(self) -> list[GoalDescription]:
         """A few of the goal's alternatives. Where only a function knows them, the one that was reached."""

@@ -8,12 +8,13 @@ from statistics import mode
 from textwrap import wrap
 from typing import NamedTuple
 
-from .colours import GOAL, GREY
+from .colours import GOAL, GREY, LIGHT
 from .figures import artwork, figure_of
 from .figures.figure import Figure
+from .figures.sets import pips
 from .figures.sites import THIN_WALL_LINE, WANTED_LINE
 from .figures.tiles import Tiles
-from .key import THIN_WALL, LegendEntry, goal_scenes, goal_words, legend_entries, shows_its_goal
+from .key import THIN_WALL, TWIST, LegendEntry, goal_scenes, goal_words, legend_entries, shows_its_goal
 from .scene import Scene, scene_of
 from .shapes import CHARACTER, box, document, element, label, moved
 from .story import Story
@@ -67,6 +68,8 @@ def swatch(scene: Scene, entry: LegendEntry) -> Part:
     tiles = Tiles(scene.looks, are_round=bool(scene.board.edges))
     if entry.symbol is not None:
         markup = tiles.swatch(entry.symbol)
+    elif entry.words == TWIST:
+        markup = tiles.outline(fill=GREY) + label("3", 0j, 24, LIGHT, font_weight=600) + pips(1, LIGHT)
     elif entry.words == THIN_WALL:
         markup = element("path", d="M0-18V18", **THIN_WALL_LINE)
     else:
@@ -75,7 +78,13 @@ def swatch(scene: Scene, entry: LegendEntry) -> Part:
 
 
 def goal_pictures(scene: Scene) -> list[Part]:
-    return [still(figure_of(goal), 0, side=130, most=0.55, least=0.2) for goal in goal_scenes(scene)]
+    return [thumbnail(figure_of(goal), most=0.55) for goal in goal_scenes(scene)]
+
+
+def thumbnail(figure: Figure, most: float) -> Part:
+    """Small, but not so that its labels cannot be read."""
+    has_labels = "<text" in figure.frame(0)
+    return still(figure, 0, side=130, most=most, least=0.45 if has_labels else 0.2)
 
 
 def _goal(scene: Scene) -> Iterator[Part]:

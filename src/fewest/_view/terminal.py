@@ -9,13 +9,14 @@ from rich.console import Console
 from rich.text import Text
 
 from .colours import BLUE, GOAL, GREY
-from .key import THIN_WALL, goal_scenes, goal_words, legend_entries, shows_its_goal
+from .key import THIN_WALL, TWIST, goal_scenes, goal_words, legend_entries, shows_its_goal
 from .scene import Scene, scene_of
 from .story import Story
 from .text_boards import TextBoards
 from .wording import printable
 
 _GAP = 3
+_SIGNS = {THIN_WALL: "|", TWIST: "3+1"}
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -59,7 +60,7 @@ def print_layers(layers: Sequence[int]) -> None:
 def _key(scene: Scene, boards: TextBoards, width: int) -> list[Text]:
     lines: list[Text] = []
     for symbol, words in legend_entries(scene):
-        drawn = Text("|", GREY) if words == THIN_WALL and symbol is None else boards.swatch(symbol)
+        drawn = Text(_SIGNS[words], GREY) if symbol is None and words in _SIGNS else boards.swatch(symbol)
         entry = Text.assemble(drawn, " ", (printable(words), GREY))
         if lines and lines[-1].cell_len + _GAP + entry.cell_len <= width:
             lines[-1].append(" " * _GAP).append_text(entry)

@@ -40,6 +40,8 @@ class TextBoards:
         scene = self._scene
         if scene.style == "text":
             return list(map(Text, scene.cells(index)))
+        if scene.style == "sets":
+            return self._sets(index)
         if scene.style == "stack":
             return self._stack(index)
         if scene.style == "pegs":
@@ -70,6 +72,18 @@ class TextBoards:
         is_on_a_mark = look.mark not in (None, symbol)
         left, right = "[]" if is_changed else "()" if is_on_a_mark else "<>" if is_wanted else "  "
         return left + " " * (self._cell - 2 - width_of(text)) + text + right, style
+
+    def _sets(self, index: int) -> list[Text]:
+        cells, changed = self._scene.cells(index), set(self._scene.changed(index))
+        lines, first, across = [], 0, max(1, min(12, self._width // self._cell))
+        for name, size in self._scene.legend.sets:
+            tiles = [
+                self._site(cells[site], is_changed=site in changed) for site in range(first, first + size)
+            ]
+            lines += [Text(printable(name), GREY)]
+            lines += [Text.assemble(*tiles[start : start + across]) for start in range(0, size, across)]
+            first += size
+        return lines
 
     def _sites(self, index: int) -> list[Text]:
         cells, changed, wanted = self._scene.cells(index), set(self._scene.changed(index)), self._scene.wanted

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Iterable
 
 
 def printable(text: str) -> str:
@@ -52,3 +53,11 @@ def abbreviated(number: float) -> str:
             return f"{number:.3g}{suffix}"
         number /= 1000
     return f"{number:.3g}E"
+
+
+def listed(rules: Iterable[str]) -> str:
+    """Those that are named by line say so once."""
+    names = list(rules)
+    if len(names) > 1 and all(name.startswith("line ") for name in names):
+        return "lines " + ", ".join(name.removeprefix("line ") for name in names)
+    return ", ".join(names)

@@ -13,7 +13,7 @@ from ..._model.guards import Guard, SymbolSet
 from ..._model.limits import check_rule_sizes
 from ..._model.notation.alphabet import Alphabet
 from ..._model.notation.drawing import WALL, Style
-from ..._model.notation.legend import legend_of
+from ..._model.notation.legend import legend_of, site_labels
 from ..._model.notation.notation import Notation
 from ..._model.notation.spelling import Spelling
 from ..._model.places import Directions
@@ -296,9 +296,10 @@ class Builder:
             3
         """
         notation = notation or Notation()
-        legend = legend_of(
-            self._alphabet.names, self._alphabet.ground, _by_name(look, "look"), notation._roles
-        )
+        looks = dict(_by_name(look, "look"))
+        labels = site_labels(looks.pop("sites"), self._board) if isinstance(looks.get("sites"), list) else ()
+        legend = legend_of(self._alphabet.names, self._alphabet.ground, looks, notation._roles)
+        legend = legend._replace(sets=notation._sets, site_labels=labels)
         spelling = Spelling(self._board, self._alphabet, tuple(self._domains), notation, self._style, legend)
         consequences = tuple(
             (name, self._consequence(name, each)) for name, each in _by_name(after, "after").items()

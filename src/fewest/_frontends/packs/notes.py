@@ -1,4 +1,4 @@
-"""Whose title is whose, in the text between a pack's boards.
+"""Whose title, par and solutions are whose, in the text between a pack's boards.
 
 By the Sokoban File Format 0.17, a board is followed by its notes, where `Title:` may name it, and then by its
 saved solutions. The last text line before a board is its title if it is a paragraph of its own. Two habits of
@@ -22,12 +22,14 @@ from typing import NamedTuple
 
 FIELD = re.compile(r"\s*([A-Za-z][\w -]{0,30}):(.*)")
 _USUAL_KEY = re.compile(
-    r"(title|author|comment|date|collection|copyright|set|e-?mail|url|home ?page|game|variant|type|par)\b.*",
+    r"(title|author|comment|date|collection|copyright|set|e-?mail|url|home ?page|game|variant|type"
+    r"|par|solution)\b.*",
     re.IGNORECASE,
 )
 _GAME = re.compile(r"[;\s]*(?:game|variant|type)\s*[:=]\s*(.+)", re.IGNORECASE)
 _MOVES = re.compile(r"(?=.*[udlrUDLR])[udlrUDLR0-9()\[\]{}* ]+")
 _AS_GOOD_AS_BLANK = re.compile(r"::.*|[;/]*[-=_*~#.+` ]*|```\w+")
+_UNFINISHED = re.compile(r"\b(save|saved|snapshot)\b", re.IGNORECASE)  # in the title of saved moves
 _COMMENT_MARKS = (";", "//")
 _COMMENT_END = re.compile(r"\s*comment[-_ ]?end:?\s*", re.IGNORECASE)
 
@@ -35,6 +37,8 @@ _COMMENT_END = re.compile(r"\s*comment[-_ ]?end:?\s*", re.IGNORECASE)
 class Notes(NamedTuple):
     title: str = ""
     game: str = ""
+    par: str | None = None
+    solutions: tuple[str, ...] = ()
 
 
 class _Gap:
@@ -43,7 +47,9 @@ class _Gap:
     def __init__(self, lines: list[str], *, is_first: bool, is_last: bool) -> None:
         lines = ["" if _AS_GOOD_AS_BLANK.fullmatch(line) else line for line in map(str.strip, lines)]
         moves = [] if is_first else _saved_moves(lines, is_last)
+        self.lines = lines
         self.notes = lines[: moves[0]] if moves else lines  # of the board above
+        self.solutions = tuple(_solutions(lines, moves))
         self._has_moves, rest = bool(moves), lines[moves[-1] + 1 :] if moves else lines
         self._paragraphs = [list(run) for is_text, run in groupby(rest, bool) if is_text]
         self._is_first, self._is_last = is_first, is_last
@@ -80,7 +86,8 @@ def notes_of(lines_between: list[list[str]]) -> list[Notes]:
     last = len(lines_between) - 1
     gaps = [_Gap(lines, is_first=not n, is_last=n == last) for n, lines in enumerate(lines_between)]
     usual_game, notes, had_caption = _game(gaps[0].notes), [], False
-    for index, stated in enumerate(_stated_titles(gaps)):
+    pars, solutions = (_stated(gaps, key, may_be_the_packs=False) for key in ("par", "solution"))
+    for index, stated in enumerate(_stated(gaps, "title", may_be_the_packs=True)):
         above, below = gaps[index : index + 2]
         title, caption = stated or ("" if had_caption else above.title_line), below.caption
         if _is_comment(caption):
@@ -90,21 +97,32 @@ def notes_of(lines_between: list[list[str]]) -> list[Notes]:
             takes_caption = not title and len(caption) == 1 and (index == 0 or had_caption)
         if had_caption := takes_caption and bool(_texts(caption)):
             title = _texts(caption)[0]
-        notes.append(Notes(title, _game(below.notes) or _game(above.heading) or usual_game))
+        game = _game(below.notes) or _game(above.heading) or usual_game
+        saved = (*filter(None, [solutions[index]]), *below.solutions)
+        notes.append(Notes(title, game, pars[index] or None, saved))
     return notes
 
 
-def _stated_titles(gaps: list[_Gap]) -> list[str]:
-    """A heading is in the notes of the board above, unless the board below has no other `Title:`."""
-    titles, uses_heading = list[str](), list[bool]()
+def _stated(gaps: list[_Gap], key: str, *, may_be_the_packs: bool) -> list[str]:
+    """A heading is in the notes of the board above, unless the board below has no other such field."""
+    values, uses_heading = list[str](), list[bool]()
     for above, below in zip(gaps[-2::-1], gaps[:0:-1], strict=True):
         lends_heading = bool(uses_heading) and uses_heading[-1]
-        own = _stated_title([line for line in below.notes if not (lends_heading and line in below.heading)])
-        titles.append(own or _stated_title(above.heading))
-        uses_heading.append(bool(titles[-1]) and not own)
-    if uses_heading[-2:] == [False, True]:
-        titles[-1] = ""  # only the first board has such a heading, so it is the pack's
-    return titles[::-1]
+        lines = below.notes if may_be_the_packs else below.lines
+        own = _field([line for line in lines if not (lends_heading and line in below.heading)], key)
+        values.append(own or _field(above.heading, key))
+        uses_heading.append(bool(values[-1]) and not own)
+    if may_be_the_packs and uses_heading[-2:] == [False, True]:
+        values[-1] = ""  # only the first board has such a heading
+    return values[::-1]
+
+
+def _solutions(lines: list[str], moves: list[int]) -> Iterator[str]:
+    """Each run of saved moves, unless its title says that it is only a game in progress."""
+    for _, run in groupby(enumerate(moves), lambda each: each[1] - each[0]):
+        indexes = [index for _, index in run]
+        if not (indexes[0] and _UNFINISHED.search(lines[indexes[0] - 1])):
+            yield "".join(lines[index] for index in indexes)
 
 
 def comment_blocks(lines: list[str]) -> Iterator[range]:
@@ -146,9 +164,9 @@ def _has_usual_key(line: str) -> bool:
     return bool(_USUAL_KEY.fullmatch(line))
 
 
-def _stated_title(lines: list[str]) -> str:
+def _field(lines: list[str], key: str) -> str:
     fields = filter(None, (FIELD.match(line.lstrip("; \t")) for line in lines))
-    return next((found[2].strip() for found in fields if found[1].strip().lower() == "title"), "")
+    return next((found[2].strip() for found in fields if found[1].strip().lower() == key), "")
 
 
 def _game(lines: list[str]) -> str:

@@ -20,7 +20,7 @@ _GAME_BY_SUFFIX = {".hsb": "Hexoban", ".tsb": "Trioban"}
 
 class PackLevel(NamedTuple):
     line: int
-    title: str
+    notes: Notes
     drawing: str | InputError  # or what keeps it from being one
     is_one_line: bool = False  # it is no drawing, but a position with `/` between its rows
 
@@ -32,8 +32,9 @@ def read_pack(text: str, name: str, symbols: Collection[str], has_thin_walls: bo
     found = list(_in_xml(text) if _XML.match(text) else _in_text(text, reader))
     usual_game, levels = _GAME_BY_SUFFIX.get(PurePath(name).suffix.lower(), ""), []
     for number, (line, rows, notes) in enumerate(found, 1):
+        titled = notes._replace(title=notes.title or str(number))
         if len(rows) == 1 and reader.is_a_position(rows[0]):
-            levels.append(PackLevel(line, notes.title or str(number), rows[0].strip(), is_one_line=True))
+            levels.append(PackLevel(line, titled, rows[0].strip(), is_one_line=True))
             continue
         drawing: str | InputError
         try:
@@ -41,7 +42,7 @@ def read_pack(text: str, name: str, symbols: Collection[str], has_thin_walls: bo
             reader.check(drawing, notes.game or usual_game, is_alone=len(found) == 1)
         except InputError as error:
             drawing = error
-        levels.append(PackLevel(line, notes.title or str(number), drawing))
+        levels.append(PackLevel(line, titled, drawing))
     return levels
 
 

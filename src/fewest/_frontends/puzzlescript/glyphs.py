@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._model.board import Board
-from ..._model.errors import InputError, located, quoted, warn
+from ..._model.errors import InputError, quoted, warn
 from ..._model.limits import MAX_SITES, within_limit
 from ..._model.notation.legend import Artwork, Legend
 from ..._model.notation.position import Position, as_text, position_on
@@ -42,15 +42,13 @@ class Glyphs:
         self.ground = names.layer_of[background.objects[0]]  # the layer
         self._usual_ground = names.value_of[background.objects[0]]
 
-    def drawn(self, rows: Sequence[Sequence[str]], first_line: int | None = None) -> Position:
+    def drawn(self, rows: Sequence[Sequence[str]]) -> Position:
         """As in the engine, the first row sets the width, and a short row repeats its last cell."""
         if not rows or not all(rows):
             raise InputError("the position is empty" if not rows else "the position has an empty row")
         within_limit(len(rows) * (width := len(rows[0])), MAX_SITES, "cells")
-        for number, row in enumerate(rows):
-            with located(line=first_line and first_line + number):
-                for symbol in dict.fromkeys(row):
-                    self.stack_of(symbol)
+        for symbol in dict.fromkeys(symbol for row in rows for symbol in row):
+            self.stack_of(symbol)
         cells = (row[min(column, len(row) - 1)] for row in rows for column in range(width))
         return position_on(Board("grid", len(rows) * width, width), cells, "sprites", self._legend)
 

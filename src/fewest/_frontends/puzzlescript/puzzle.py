@@ -88,6 +88,10 @@ class TurnPuzzle(Puzzle):
     def _avoided(self, position: Any) -> Hashable:
         return str(position)
 
+    def _paints(self, drawing: Position) -> dict[str, str]:
+        stacks = self._glyphs.stacks.items()
+        return {glyph: "+".join(self._objects[value] for value in stack if value) for glyph, stack in stacks}
+
     def _blank(self) -> Any:
         return self._glyphs.picture(self._glyphs.read(self._own_levels[0].position))
 

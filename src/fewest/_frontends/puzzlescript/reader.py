@@ -48,7 +48,7 @@ def read_puzzlescript(text: str, name: str) -> TurnPuzzle:
     goal = " and ".join(" ".join(line.text.split()) for line in wins) or "a rule gives the command win"
     artwork = _artwork(objects, names, typed, _backdrop(settings, palette))
     glyphs = Glyphs(names, artwork, typed, goal, game.keeps_checkpoint)
-    if not (levels := own_levels(sections["levels"], glyphs)):
+    if not (levels := own_levels(sections["levels"], text, glyphs)):
         raise InputError("the game has no levels", line=text.rstrip().count("\n") + 1)
     title = settings["title"].value if "title" in settings else ""
     return TurnPuzzle(title or name, game, glyphs, ["", *names.value_of], levels)

@@ -99,6 +99,7 @@ class TwistyNotation(Notation):
     def __init__(self, symbols: Symbols, turns: Turns) -> None:
         self.symbols = symbols
         self.turns = turns
+        self._sets = tuple((each.name, len(each.slots)) for each in symbols.solved)
 
     def read(self, text: str) -> str | Sequence[SiteText]:
         words = split_words(text)

@@ -17,6 +17,7 @@ from .turns import Turns
 from .tws_blocks import body_of, read_position, read_turn
 
 # Each command as it is written; `...` repeats the word before it.
+_GENERIC_NAMES = ("puzzlegeometrypuzzle", "puzzle", "unnamed", "untitled")  # that programs write
 _HEAD = ("Name NAME...", "Set NAME PIECES TWISTS", "Solved", "StartState")
 _BODY = (
     "Move NAME",
@@ -70,7 +71,8 @@ def _read_head(lines: Iterator[Line], name: str) -> tuple[str, SetLayout, Symbol
         with located(line=line.number):
             command, *arguments = _checked(line)
             if command == "Name":
-                name = checked_name(" ".join(arguments))
+                stated = checked_name(" ".join(arguments))
+                name = name if stated.lower() in _GENERIC_NAMES else stated
             elif command == "Set":
                 size = number(arguments[1], "the number of pieces", 1)
                 layout.add(arguments[0], size, number(arguments[2], "the number of twists", 1))

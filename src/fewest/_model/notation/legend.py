@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ..board import Board
 from ..errors import InputError, located, quoted, unknown
 from .drawing import WALL
 from .ground import Ground
@@ -47,6 +48,8 @@ class Legend(NamedTuple):
     ] = {}  # a mark or a spelling -> its piece or the floor, and its mark
     appearances: Mapping[str, Appearance] = {}
     artwork: Artwork | None = None
+    sets: Sequence[tuple[str, int]] = ()  # where the sites come in named sets: each one's name and size
+    site_labels: Sequence[str] = ()
 
     def is_mark(self, symbol: str) -> bool:
         return symbol in self.on_marks and self.on_marks[symbol][1] == symbol
@@ -116,3 +119,14 @@ def _hex(colour: str) -> str:
     if colour.lower() not in _COLOURS:
         raise InputError(f"{unknown('colour', colour, _COLOURS)} (or write it like #c7a987)")
     return _COLOURS[colour.lower()]
+
+
+def site_labels(given: Any, board: Board) -> tuple[str, ...]:
+    with located(part="look sites"):
+        if (
+            board.kind == "grid"
+            or len(given) != board.sites
+            or not all(isinstance(each, str) for each in given)
+        ):
+            raise InputError("this is a label for each site, of a board that is no grid")
+        return tuple(given)

@@ -31,6 +31,7 @@ class Notation:
     #: Set this where `write` gives the cells of a grid that are not the puzzle's sites.
     columns: int | None = None
     _site_names: Sequence[str] = ()  # for messages, where a site's number would mean nothing
+    _sets: Sequence[tuple[str, int]] = ()  # in pictures, the name and the size of each row of sites
     _roles: Mapping[str, str] = MappingProxyType({})  # in pictures, of what `write` gives
 
     def read(self, text: str) -> str | Sequence[SiteText]:

@@ -10,6 +10,7 @@ from .blocks import Blocks
 from .card import Card
 from .cube import Cube
 from .figure import Figure
+from .sets import Sets
 from .sites import Sites
 from .towers import Pegs, Stack
 
@@ -19,6 +20,7 @@ _BY_STYLE: dict[Style, Callable[[Scene], Figure]] = {
     "cube": Cube,
     "stack": Stack,
     "pegs": Pegs,
+    "sets": Sets,
     "sprites": Painted,
     "text": Card,
 }

@@ -43,6 +43,9 @@ class Painted(Figure):
         artwork, board = scene.legend.artwork, scene.board
         self._drawn = cache(lambda symbol: drawn(symbol, artwork))
         self.size = CELL.real * complex(board.columns, board.rows)
+        self.points = [
+            CELL.real * complex(*divmod(site, board.columns)[::-1]) + CELL / 2 for site in range(board.sites)
+        ]
         by_site = zip(*(frame.position for frame in scene.frames), strict=True)
         self._grounds = [_common_ground(set(symbols)) for symbols in by_site]
         self.backdrop = box(self.size / 2, self.size, 0, fill=artwork.backdrop) + self._still()
@@ -51,7 +54,7 @@ class Painted(Figure):
         tops = (
             cell.removeprefix(ground).lstrip("+") for cell, ground in zip(cells, self._grounds, strict=True)
         )
-        return [Sprite(self._drawn(top), self._centre(site), top) for site, top in enumerate(tops) if top]
+        return [Sprite(self._drawn(top), self.points[site], top) for site, top in enumerate(tops) if top]
 
     def _still(self) -> str:
         """Each ground is drawn once, and named for its markup, since pictures may share a page."""
@@ -60,14 +63,10 @@ class Painted(Figure):
         defined = {names[ground]: markup for ground, markup in markups.items()}
         definitions = "".join(element("g", markup, id=name) for name, markup in defined.items())
         centres = (
-            (self._centre(site), ground) for site, ground in enumerate(self._grounds) if ground in names
+            (self.points[site], ground) for site, ground in enumerate(self._grounds) if ground in names
         )
         uses = (element("use", href="#" + names[ground], x=at.real, y=at.imag) for at, ground in centres)
         return element("defs", definitions) + "".join(uses)
-
-    def _centre(self, site: int) -> complex:
-        row, column = divmod(site, self.scene.board.columns)
-        return CELL.real * complex(column, row) + CELL / 2
 
 
 def _common_ground(symbols: set[str]) -> str:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import cmath
+import math
+
 from ..colours import ACCENT, DARK, LIGHT
 from ..looks import Cells
 from ..scene import CUBE_SIDES, Scene
-from ..shapes import CELL, box, element, label
+from ..shapes import CELL, arrow, box, element, label
 from .figure import Figure, Sprite
 from .graph_layout import extent
 from .layout import net_points
@@ -43,7 +46,16 @@ class Cube(Figure):
         return [] if turned is None else [Sprite(box(0j, self._face + (5 + 5j), 9, **_FRAME), turned)]
 
     def arrows(self, index: int) -> list[Sprite]:
-        return self._names
+        """The names; and on the face that was turned, an arc that shows how."""
+        step = self.scene.frames[index].step
+        move = self.scene.moves[step - 1] if step else ""
+        if (middle := self._middles.get(move[:1])) is None:
+            return self._names
+        degrees = 180 if "2" in move else 100
+        sense, radius = -1 if move.endswith("'") else 1, 0.36 * self._face.real
+        angles = (math.radians(sense * (along - degrees / 2) - 90) for along in range(0, degrees + 1, 20))
+        route = [middle + cmath.rect(radius, angle) for angle in angles]
+        return [*self._names, Sprite(arrow(route, has_rim=True), route[0])]
 
 
 _FRAME = {"fill": "none", "stroke": ACCENT, "stroke_width": "6"}

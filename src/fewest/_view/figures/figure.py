@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from ..colours import RED
 from ..looks import Cells
 from ..scene import Scene
-from ..shapes import moved
+from ..shapes import element, moved
 
+LAYERS = ("marks", "pieces", "arrows")  # from the bottom
 _MOST_PAIRINGS = 1024
 
 
@@ -26,9 +29,10 @@ class Sprite(NamedTuple):
 class Figure(ABC):
     size: complex
     backdrop: str
+    points: Sequence[complex] = ()  # the middle of each cell, where those lie on a board
 
     def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+        self.scene, self._pointers = scene, ""
         self.pieces = lru_cache(maxsize=64)(lambda index: self._pieces(scene.cells(index)))
 
     @abstractmethod
@@ -42,9 +46,22 @@ class Figure(ABC):
         """The same, over them."""
         return []
 
+    def point_at(self, site: int) -> None:
+        """With a red ring, in every frame. The figure has `points`."""
+        ring = element("circle", r=29, fill="none", stroke=RED, stroke_width=7, **{"class": "stuck"})
+        self._pointers += moved(ring, self.points[site])
+
+    def layer(self, name: str, index: int) -> list[Sprite]:
+        """After a consequence the move itself is still marked, and what followed from it only faintly."""
+        draw: Callable[[int], list[Sprite]] = getattr(self, name)
+        if name == "pieces" or (own := self.scene.own_move(index)) == index:
+            return draw(index)
+        faint = (Sprite(element("g", markup, opacity=0.4), at) for markup, at, _ in draw(index))
+        return [*faint, *draw(own)]
+
     def frame(self, index: int) -> str:
-        sprites = self.marks(index) + self.pieces(index) + self.arrows(index)
-        return self.backdrop + "".join(moved(markup, at) for markup, at, _ in sprites)
+        sprites = (sprite for name in LAYERS for sprite in self.layer(name, index))
+        return self.backdrop + "".join(moved(markup, at) for markup, at, _ in sprites) + self._pointers
 
     def slides(self, index: int) -> list[tuple[Sprite, Sprite]]:
         """The sprites of the frame before, each with the one in this frame that it becomes."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator, Sequence
 
 from ..._model.board import Board
 from ..._model.flood import flood
@@ -10,6 +11,7 @@ from ..scene import CUBE_SIDES, Scene
 from .graph_layout import from_corner, graph_points
 
 _ROW_LENGTH = 16
+_SET_ROW_LENGTH, _SET_NAME = 10, 0.65  # so that a phone can show it; and the height of a name
 _NET = (1 + 0j, 2 + 1j, 1 + 1j, 1 + 2j, 0 + 1j, 3 + 1j)  # the faces U R F D L B
 _CUBE_AXES = (3.4 + 0j, 3.4j, 1.95 - 0.7j)  # nested in its double, no site touches another or an edge
 _GRAPH_SPACING = 1.55  # leaves room to see the edges, and the names of sites
@@ -21,6 +23,9 @@ def site_points(scene: Scene) -> list[complex]:
     board = scene.board
     if scene.style == "cube":
         return net_points(board.sites, gap=0.2)
+    if scene.style == "sets":
+        rows = set_rows(scene.legend.sets)
+        return [top * 1j + point for _, top, size in rows for point in row_points(size, _SET_ROW_LENGTH)]
     if board.kind == "graph":
         return [point * _GRAPH_SPACING for point in graph_points(board.sites, board.edges)]
     if board.kind == "hypercube":
@@ -28,6 +33,14 @@ def site_points(scene: Scene) -> list[complex]:
     points = row_points(board.sites, board.columns or _ROW_LENGTH)
     height = _NAMED_ROW if scene.site_name and board.kind == "row" else 1
     return [complex(point.real, point.imag * height) for point in points]
+
+
+def set_rows(sets: Sequence[tuple[str, int]]) -> Iterator[tuple[str, float, int]]:
+    """Each set's name, its top, under the room for that name, and its size."""
+    top = 0.0
+    for name, size in sets:
+        yield name, top + _SET_NAME, size
+        top += _SET_NAME + math.ceil(size / _SET_ROW_LENGTH)
 
 
 def outside_sites(scene: Scene) -> set[int]:

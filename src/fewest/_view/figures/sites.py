@@ -20,7 +20,8 @@ MARGIN = 6 + 6j
 _AXES = 38 + 22j  # the room for the names of rows and of columns
 _NAME_FONT, _LARGE_GRID_FONT, _LARGE_GRID = 15, 20, 40  # a large grid is shown smaller
 _TAG = "#666d7a"
-_MOST_MARKED = 24
+_MOST_MARKED, _MOST_LEAPS = 24, 3
+_LONGEST_NAME = 9  # characters
 WANTED_LINE = {"fill": "none", "stroke": GOAL, "stroke_width": "3", "stroke_dasharray": "7 5"}
 THIN_WALL_LINE = {"stroke": "#6d7482", "stroke_width": "6", "stroke_linecap": "round"}
 
@@ -29,7 +30,10 @@ class Sites(Figure):
     def __init__(self, scene: Scene, margin: complex = MARGIN) -> None:
         super().__init__(scene)
         self.board = board = scene.board
-        self.tiles = Tiles(scene.looks, are_round=board.kind in ("graph", "hypercube"))
+        widths = (width_of(shortened(name, _LONGEST_NAME)) for name in scene.legend.site_labels)
+        longest = max(widths, default=0)
+        is_round = board.kind in ("graph", "hypercube")
+        self.tiles = Tiles(scene.looks, are_round=is_round, least_width=longest * CHARACTER * _NAME_FONT + 14)
         spots = site_points(scene)
         has_names = scene.site_name is not None
         corner = margin + (0 if not has_names else _AXES if board.kind == "grid" else 14j)
@@ -58,7 +62,37 @@ class Sites(Figure):
         routes = [] if held is None else [route for route in self.routes(index) if route[0] not in held]
         ring = self.tiles.outline(0j, 1, fill="none", stroke=ACCENT, stroke_width=3)
         rings = [Sprite(ring, point) for point in changed if all(point != route[0] for route in routes)]
-        return rings + [Sprite(arrow(route, short_by=self.tiles.cell / 2), route[0]) for route in routes]
+        steps = (route for route in routes if route not in self._leaps(index))
+        return rings + [Sprite(arrow(route, short_by=self.tiles.cell / 2), route[0]) for route in steps]
+
+    def arrows(self, index: int) -> list[Sprite]:
+        """A leap is drawn over whatever it passes, from the shadow of the piece that made it."""
+        sprites, held = [], {sprite.at for sprite in self.pieces(index) if sprite.piece}
+        shadow = self.tiles.outline(0j, -4, fill=ACCENT, fill_opacity=0.3, stroke=ACCENT, stroke_width=3)
+        exchange = self._exchange(index)
+        for start, *onward in self._leaps(index) or exchange:
+            if exchange or start in held:  # it changed places with another
+                start += (onward[0] - start) / abs(onward[0] - start) * self.tiles.cell.imag * 0.36
+            else:
+                sprites.append(Sprite(shadow, start))
+            sprites.append(Sprite(arrow([start, *onward], self.tiles.cell * 0.36, has_rim=True), start))
+        return sprites
+
+    def _leaps(self, index: int) -> list[list[complex]]:
+        """The routes to farther than the next cell, if the move has only a few."""
+        routes = self.routes(index) if len(self.scene.changed(index)) <= 2 * _MOST_LEAPS else []
+        near = 1.1 * self.tiles.cell.real
+        return [route for route in routes if abs(route[-1] - route[0]) > near and len(routes) <= _MOST_LEAPS]
+
+    def _exchange(self, index: int) -> list[list[complex]]:
+        """The routes between two sites that swapped what is no piece, such as a lamp."""
+        changed = self.scene.changed(index)
+        if len(changed) != 2 or self.routes(index):
+            return []
+        before, after = self.scene.cells(self.scene.since(index)), self.scene.cells(index)
+        is_swap = [before[site : site + 1] for site in changed] == [(after[site],) for site in changed[::-1]]
+        ends = [self.points[site] for site in changed]
+        return [ends, ends[::-1]] if is_swap else []
 
     def _pixels(self, spot: complex) -> complex:
         return complex(spot.real * self.tiles.cell.real, spot.imag * self.tiles.cell.imag)
@@ -147,7 +181,7 @@ class Sites(Figure):
         """Each on a tag above its site, which hides the edges behind it."""
         tags = ""
         for site, point in enumerate(self.points):
-            text, at = shortened(name(site), 9), point - (self.tiles.cell.imag / 2 + 8) * 1j
+            text, at = shortened(name(site), _LONGEST_NAME), point - (self.tiles.cell.imag / 2 + 8) * 1j
             size = complex(width_of(text) * CHARACTER * _NAME_FONT + 9, _NAME_FONT + 2)
             tags += box(at, size, 6, fill=_TAG) + label(text, at, _NAME_FONT, LIGHT)
         return tags

@@ -15,10 +15,10 @@ _GAP = 5 + 5j
 class Tiles:
     """They are all as wide as the longest label needs."""
 
-    def __init__(self, looks: Looks, *, are_round: bool = False) -> None:
+    def __init__(self, looks: Looks, *, are_round: bool = False, least_width: float = 0) -> None:
         self._looks, self._are_round = looks, are_round
         longest = max(width_of(shortened(look.label, _LABEL_WIDTH)) for look in looks.values())
-        self.cell = complex(max(CELL, longest * CHARACTER * 15 + 16), CELL)
+        self.cell = complex(max(CELL, least_width, longest * CHARACTER * 15 + 16), CELL)
         self.size = self.cell - _GAP
         self.socket_paint = {"fill": GREY, "fill_opacity": "0.3" if are_round else "0.17"}
 

@@ -1,59 +1,15 @@
-"use strict";
-
-const byId = (id) => document.getElementById(id);
 const [slider, speed, list, status] = ["slider", "speed", "moves", "status"].map(byId);
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-// A sprite is [shape, x, y]. toggles[n] lists the sprites that differ between frames n - 1 and n.
-class Layer {
-  shown = new Map();
-
-  constructor(group, { sprites, toggles }) {
-    Object.assign(this, { group, sprites, toggles });
-  }
-
-  seek(from, to) {
-    const flipped = new Set();
-    for (let frame = Math.min(from, to) + 1; frame <= Math.max(from, to); frame++) {
-      for (const id of this.toggles[frame]) flipped.delete(id) || flipped.add(id);
-    }
-    for (const id of flipped) this.shown.has(id) ? this.remove(id) : this.add(id);
-  }
-
-  add(id) {
-    const [shape, x, y] = this.sprites[id];
-    const node = document.createElementNS(this.group.namespaceURI, "use");
-    node.setAttribute("href", `#s${shape}`);
-    node.setAttribute("x", x);
-    node.setAttribute("y", y);
-    this.shown.set(id, this.group.appendChild(node));
-  }
-
-  remove(id) {
-    this.shown.get(id).remove();
-    this.shown.delete(id);
-  }
-
-  slide(from, to, duration) {
-    const [[, oldX, oldY], [, x, y]] = [this.sprites[from], this.sprites[to]];
-    const transform = [`translate(${oldX - x}px, ${oldY - y}px)`, "none"];
-    this.shown.get(to).animate({ transform }, { duration, easing: "ease-in-out" });
-  }
-}
-
-// A step is a move, and has one frame or several: ends[step] is its last, and notes name its consequences.
-class Player {
+class Player extends Film {
   step = -1;
-  frame = -1;
   isPlaying = false;
 
   constructor(template) {
     const [picture, key, data] = template.content.cloneNode(true).children;
     byId("stage").replaceChildren(picture);
     byId("key").replaceChildren(...key.childNodes);
-    const { layers, ...story } = JSON.parse(data.textContent);
-    Object.assign(this, story, { id: template.id, last: story.moves.length });
-    this.layers = Object.fromEntries(Object.keys(layers).map((id) => [id, new Layer(byId(id), layers[id])]));
+    super(JSON.parse(data.textContent));
+    Object.assign(this, { id: template.id, last: this.moves.length });
     list.replaceChildren();
     this.entries = ["start", ...this.moves].map((name, step) => this.addEntry(name, step));
     slider.max = this.last;
@@ -69,10 +25,6 @@ class Player {
     button.onclick = () => this.go(step);
     list.appendChild(document.createElement("li")).append(button);
     return button;
-  }
-
-  endOf(step) {
-    return this.ends?.[step] ?? step;
   }
 
   // A long solution plays faster, so that it takes about a minute.
@@ -95,14 +47,14 @@ class Player {
     this.step = Math.max(0, Math.min(this.last, target));
     this.select(this.entries[from], this.entries[this.step]);
     const isNext = this.step > 0 && this.step === from + 1;
-    if (isNext) this.seek(this.endOf(from));
+    if (isNext) this.seek(this.endOf(from), this.slideTime);
     this.unfold(isNext ? this.frame + 1 : this.endOf(this.step));
     remember();
   }
 
   // Shows a frame, and in time whatever follows it.
   unfold(frame) {
-    this.seek(frame);
+    this.seek(frame, this.slideTime);
     this.describe();
     if (frame < this.endOf(this.step)) {
       const isNewConsequence = this.notes[frame + 1] !== this.notes[frame];
@@ -114,24 +66,46 @@ class Player {
     }
   }
 
-  seek(frame) {
-    const from = this.frame;
-    this.frame = frame;
-    for (const layer of Object.values(this.layers)) layer.seek(from, frame);
-    if (Math.abs(frame - from) !== 1 || calm.matches) return;
-    for (const pair of this.slides[Math.max(from, frame)]) {
-      this.layers.pieces.slide(...(frame > from ? pair : [pair[1], pair[0]]), this.slideTime);
+  // The frames of a step where its move, and then each consequence, has come to rest.
+  restsOf(step) {
+    const [first, last] = [step ? this.endOf(step - 1) + 1 : 0, this.endOf(step)];
+    const frames = Array.from({ length: last + 1 - first }, (_, index) => first + index);
+    return frames.filter((frame) => frame === last || this.notes[frame] !== this.notes[frame + 1]);
+  }
+
+  rest(step, frame) {
+    this.go(step);
+    clearTimeout(this.timer);
+    this.seek(frame, this.slideTime);
+    this.describe();
+  }
+
+  // By one consequence, or on into the next move.
+  inch(way) {
+    const isBeyond = (frame) => way * (frame - this.frame) > 0;
+    for (const step of [this.step, this.step + way].filter((step) => step >= 0 && step <= this.last)) {
+      const frame = this.restsOf(step).filter(isBeyond).at(way > 0 ? 0 : -1);
+      if (frame !== undefined) return this.rest(step, frame);
     }
+  }
+
+  // Where a move has consequences, its name and theirs are buttons that go to each.
+  stages() {
+    const rests = this.restsOf(this.step);
+    return rests.flatMap((frame, index) => {
+      const part = tagged(rests.length > 1 ? "button" : "span", this.notes[frame] ?? this.moves[this.step - 1]);
+      if (rests.length > 1) {
+        part.onclick = () => this.rest(this.step, frame);
+        part.setAttribute("aria-pressed", frame === rests.find((each) => each >= this.frame));
+      }
+      const isShown = !index || index >= rests.length - 6;
+      return !isShown ? [] : index ? [tagged("em", index === 1 ? ", then " : ", "), part] : [part];
+    });
   }
 
   describe() {
     const { step, last, frame } = this;
-    const consequences = [];
-    for (let each = this.endOf(step - 1) + 1; each <= frame; each++) {
-      if (this.notes[each] && this.notes[each] !== this.notes[each - 1]) consequences.push(this.notes[each]);
-    }
-    status.replaceChildren(...(step ? [`Move ${step} of ${last}: `, tagged("span", this.moves[step - 1])] : ["Start"]));
-    if (consequences.length) status.append(tagged("em", `, then ${consequences.slice(-6).join(", ")}`));
+    status.replaceChildren(...(step ? [`Move ${step} of ${last}: `, ...this.stages()] : ["Start"]));
     if (frame === this.endOf(last)) status.append(" ", tagged("strong", "\u2713 Goal reached"));
     slider.value = step;
     slider.setAttribute("aria-valuetext", status.textContent);
@@ -164,11 +138,8 @@ class Player {
   }
 }
 
-function tagged(tag, text) {
-  return Object.assign(document.createElement(tag), { textContent: text });
-}
-
 let player = null;
+let wasClicked = false;
 
 function openReplay(id, step) {
   const { title, summary } = byId(id).dataset;
@@ -208,6 +179,7 @@ const ACTIONS = {
   last: () => player.go(player.last),
 };
 const KEYS = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "forward", End: "last" };
+const INCHES = { back: -1, forward: 1 };
 const LIST_KEYS = { ArrowUp: "back", ArrowDown: "forward" };
 
 for (const [id, action] of Object.entries(ACTIONS)) byId(id).onclick = action;
@@ -215,17 +187,33 @@ slider.oninput = () => player.go(slider.valueAsNumber);
 speed.onchange = remember;
 document.onkeydown = (event) => {
   const action = KEYS[event.key] ?? (list.contains(event.target) && LIST_KEYS[event.key]);
-  const isTheControls = event.target === speed || (event.key === " " && event.target.tagName === "BUTTON");
-  if (!player || !action || isTheControls || event.altKey || event.ctrlKey || event.metaKey) return;
+  // Space presses a button only for one who came to it by the keyboard.
+  const isOnAButton = event.key === " " && event.target.tagName === "BUTTON" && !wasClicked;
+  wasClicked &&= event.key !== "Tab";
+  if (!player || !action || event.target === speed || isOnAButton) return;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  ACTIONS[action]();
+  if (event.shiftKey && action in INCHES) player.inch(INCHES[action]);
+  else ACTIONS[action]();
+};
+document.onkeyup = (event) => {
+  if (player && wasClicked && event.key === " ") event.preventDefault();
+};
+document.onpointerdown = () => {
+  wasClicked = true;
 };
 
 if (byId("dialog")) {
   byId("close").onclick = () => byId("dialog").close();
-  byId("dialog").onclose = closeReplay;
+  byId("dialog").onclose = () => {
+    closeReplay();
+    if (history.state?.replay) history.back();
+  };
+  // An open replay is a page in the history, so Back closes it.
+  window.onpopstate = () => (history.state?.replay ? openReplay(history.state.replay, 0) : byId("dialog").close());
   for (const button of document.querySelectorAll("[data-replay]")) {
     button.onclick = () => {
+      history.pushState({ replay: button.dataset.replay }, "");
       openReplay(button.dataset.replay, 0);
       byId("play").focus();
     };

@@ -1,0 +1,1 @@
+"""What `play` serves: the levels in hand, the solver beside them, and the local server."""
