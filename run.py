@@ -1,6 +1,6 @@
 """Sets up .venv in this checkout, then runs fewest or its checks. It needs only Python.
 
-python3 run.py solve examples/eight.toml    any fewest command
+python3 run.py play examples/acorns.txt     any fewest command
 python3 run.py test                         ruff, mypy and the tests
 python3 run.py test --quick                 the same with the quick tests only
 python3 run.py test --sudo                  the same, using sudo to install any missing browser

@@ -53,6 +53,6 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_readme_picture_is_what_fewest_draws():
+def test_the_manuals_picture_is_what_fewest_draws():
     result = fewest.solve(fewest.load("rush-hour"), "BB.C../...C.D/.AAC.D/.E..../.EFF.G/.....G")
     assert (ROOT / "docs" / "rush-hour.svg").read_text().strip() == result._repr_svg_().strip()

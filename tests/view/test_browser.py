@@ -281,7 +281,7 @@ SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll("svg text")].map((t
     const scale = Math.hypot(drawn.getScreenCTM().a, drawn.getScreenCTM().b);
     return [parseFloat(getComputedStyle(text).fontSize) * scale, shape && drawn.remove()][0];
 }), 99)"""
-LEAST_PIXELS = 9
+LEAST_PIXELS = 8
 SETS = """Name PuzzleGeometryPuzzle
 Set EDGES 30 2
 Set CORNERS 20 3

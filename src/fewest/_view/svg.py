@@ -84,7 +84,7 @@ def goal_pictures(scene: Scene) -> list[Part]:
 def thumbnail(figure: Figure, most: float) -> Part:
     """Small, but not so that its labels cannot be read."""
     has_labels = "<text" in figure.frame(0)
-    return still(figure, 0, side=130, most=most, least=0.45 if has_labels else 0.2)
+    return still(figure, 0, side=130, most=most, least=0.46 if has_labels else 0.2)
 
 
 def _goal(scene: Scene) -> Iterator[Part]:

@@ -123,10 +123,7 @@ def _hex(colour: str) -> str:
 
 def site_labels(given: Any, board: Board) -> tuple[str, ...]:
     with located(part="look sites"):
-        if (
-            board.kind == "grid"
-            or len(given) != board.sites
-            or not all(isinstance(each, str) for each in given)
-        ):
+        are_texts = all(isinstance(each, str) for each in given)
+        if board.kind == "grid" or len(given) != board.sites or not are_texts:
             raise InputError("this is a label for each site, of a board that is no grid")
         return tuple(given)
