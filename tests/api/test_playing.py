@@ -89,6 +89,14 @@ def test_the_par_and_the_facts_follow_the_paint_and_the_file_stays(tmp_path):
     assert pack.read_text() == text and list(tmp_path.iterdir()) == [pack]
 
 
+def test_a_level_on_no_grid_reads_back(tmp_path):
+    with served(EXAMPLES / "lock.toml") as server:
+        player = Player(server)
+        player.facts()
+        (tmp_path / "pack.txt").write_text(player.post("/text", pack=True)["text"])
+    assert fewest.check(fewest.load(EXAMPLES / "lock.toml"), levels=tmp_path / "pack.txt").faults == [None]
+
+
 def test_a_save_marks_the_pars_that_it_changed_and_keeps_the_moves(tmp_path):
     (rules := tmp_path / "game.txt").write_text(text := (EXAMPLES / "acorns.txt").read_text())
     with served(rules) as server:

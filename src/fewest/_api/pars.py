@@ -129,6 +129,7 @@ def _answer_in(line: str) -> dict[str, Any]:
         answer = json.loads(line)
     except (ValueError, RecursionError):
         answer = None
-    if not isinstance(answer, dict) or "status" not in answer:
+    is_an_answer = isinstance(answer, dict) and "status" in answer
+    if not is_an_answer or not isinstance(answer.get("cost"), int | float | None):
         raise InputError("this is not what `fewest solve --json` prints")
-    return answer
+    return dict(answer)

@@ -14,7 +14,8 @@ def level_lines(position: Position, par: Cost | None, title: str | None = None) 
     rows = drawing_lines(position)
     is_drawn = len(rows) > 1 and all(len(symbol) == 1 for symbol in position)
     notes = [f"Title: {title}"] * bool(title) + [f"Par: {par}"] * (par is not None)
-    return [*(rows if is_drawn else [on_one_line(position)]), *notes, ""]
+    line = str(position) if "/" in str(position) else f"{position} /"
+    return [*(rows if is_drawn else [line]), *notes, ""]
 
 
 def drawing_lines(position: Position) -> list[str]:
