@@ -15,6 +15,7 @@ from . import (
     games,
     levels,
     maps,
+    planning,
     playing,
     programs,
     puzzlescript,
@@ -62,6 +63,11 @@ _PATHS = {
     "puzzlescript": "a checkout of increpare/PuzzleScript",
     "puzzlescript_driver": "a Node script that plays it headless: `bfs GAME LEVEL SECONDS` prints JSON",
     "puzzlescript_lengths": "a JSON list of its demos' levels, with `length` and `states`, or `at_least`",
+    "planning_tasks": "a JSON list of tasks, each with `domain`, `problem`, `kind` and `cost`",
+    "planning_files": "a checkout of aibasel/downward-benchmarks",
+    "planner_driver": "a script that runs a planner: `CONFIG DOMAIN PROBLEM SECONDS` prints JSON",
+    "planner_python": "a Python that has up-fast-downward, to run that with",
+    "scorpion": "the folder of jendrikseipp/scorpion's programs",
     "release": "a checkout of an earlier release of fewest",
 }
 _BENCHMARKS = {
@@ -88,6 +94,7 @@ _BENCHMARKS = {
     specialists.atomix: ["atomixer", "atomix_level"],
     puzzlescript.puzzlescript: ["puzzlescript", "puzzlescript_driver", "puzzlescript_lengths"],
     puzzlescript.hard_puzzlescript: ["puzzlescript", "puzzlescript_driver", "puzzlescript_lengths"],
+    planning.planning: ["planning_tasks", "planning_files", "planner_driver", "planner_python"],
     playing.playing: ["microban"],
     games.consequences: [],
     functions.functions: [],

@@ -16,6 +16,7 @@ from .narrowing import closure, domains_of, is_within, restricted
 from .piece_moves import PieceMoves
 from .pieces import Structure, structure_of
 from .redundancy import useful_successors
+from .relevance import relevant_rules
 from .reversal import reversed_rules, undoes_itself
 
 if TYPE_CHECKING:
@@ -45,6 +46,8 @@ class Analysis(Extensible):
         self.within: Callable[[Domains], Analysis] = _remembered(self._within)
         #: A group, identity first, that keeps the rules, the forbidden positions and each of some goals.
         self.symmetries: Callable[[tuple[Goal, ...]], list[Symmetry]] = _remembered(self._symmetries)
+        #: The same domains, with only the rules that a shortest way to a goal may use.
+        self.relevant_to: Callable[[Goal], Analysis] = _remembered(self._relevant_to)
         self._invariants = _remembered(lambda census: invariants_of(self.structure, census))
         self._written_out = _remembered(lambda *question: written_out(self.structure, *question))
 
@@ -104,6 +107,10 @@ class Analysis(Extensible):
 
     def _within(self, domains: Domains) -> Analysis:
         return Analysis(restricted(self.rules, domains))
+
+    def _relevant_to(self, goal: Goal) -> Analysis:
+        rules = relevant_rules(self.rules, goal)
+        return self if rules is self.rules else Analysis(rules)
 
     def _symmetries(self, fixed: tuple[Goal, ...]) -> list[Symmetry]:
         from .symmetry import symmetries_of  # it needs NumPy

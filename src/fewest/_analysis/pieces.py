@@ -93,6 +93,11 @@ class Structure:
     def only_permutes(self) -> bool:
         return len(self.conserved) == len(self.pieces)
 
+    @property
+    def has_only_variables(self) -> bool:
+        """Whether each site has values of its own, as opposed to pieces that travel among the sites."""
+        return len(self.orbits) == len(self.orbit_of)
+
     def arrangements(self, census: Counter[int], told_apart: Collection[int] | None = None) -> int:
         """An upper bound on the number of states, if only the pieces `told_apart` are seen (default: all)."""
         seen = range(len(self.pieces)) if told_apart is None else told_apart

@@ -15,6 +15,7 @@ from .._model.notation.text import plain_lines
 
 PYTHON_PUZZLE = re.compile(r"(.+\.py):(\w+)", re.DOTALL)
 _PUZZLESCRIPT = re.compile(r"(?im)^[ \t]*collisionlayers[ \t]*(\(|$)")  # a heading that is no TOML
+_PLANNING = re.compile(r"\s*(?:(begin_version)\s*\n|[;(])")
 
 
 def load(puzzle: str | os.PathLike[str]) -> Puzzle:
@@ -57,7 +58,7 @@ def loads(text: str) -> Puzzle:
     """Get a puzzle from the text of a puzzle file.
 
     Args:
-        text: The TOML, or a PuzzleScript game.
+        text: The TOML, a PuzzleScript game, a PDDL domain or a SAS+ task.
 
     Returns:
         The `Puzzle`.
@@ -82,6 +83,10 @@ def loads(text: str) -> Puzzle:
         from .._frontends.puzzlescript.reader import read_puzzlescript
 
         return read_puzzlescript(text, "Puzzle")
+    if planning := _PLANNING.match(text):
+        from .._frontends.planning.puzzle import read_pddl, read_sas
+
+        return (read_sas if planning[1] else read_pddl)(text, "Puzzle")
     from .._frontends.toml.reader import read_toml
 
     return read_toml(text, "Puzzle", None)

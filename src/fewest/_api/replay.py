@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -29,6 +30,8 @@ class _Walk(NamedTuple):
 
 
 def moves_text(moves: str | Sequence[str]) -> str:
+    if isinstance(moves, os.PathLike):  # a plan's file
+        return os.fsdecode(moves)
     if not isinstance(moves, Iterable):
         raise InputError(f"moves are text or a list of names, not {quoted(moves)}")
     return moves if isinstance(moves, str) else " ".join(map(str, moves))

@@ -24,6 +24,7 @@ from .._view.terms import Terms
 from .answers import Attempt, invalid, unanswered, worded
 from .arguments import Avoid, Moves, ends_of, pose, pose_each, terms_of, variant_of
 from .levels import as_start, pack_of, start_of
+from .plans import check_plan_file, write_plan
 from .results import Result
 from .small_levels import LevelsAsData
 
@@ -57,6 +58,7 @@ def solve(
     cluster: str | None = None,
     first: bool = True,
     html: FileName | None = None,
+    plan: FileName | None = None,
 ) -> Result[StateT]:
     """Find a shortest solution: of those that cost least, the first in move order.
 
@@ -83,6 +85,7 @@ def solve(
         cluster: The address of a Dask scheduler, or "local". It needs `work_dir`.
         first: If false, any shortest solution will do, which may be quicker.
         html: A file to write a page to, which replays the solution if there is one.
+        plan: For a planning task, a file to write the plan to, if there is one.
 
     Returns:
         A `Result`, true only when solved. A limit or a budget that ends the search is in its `status`.
@@ -101,6 +104,8 @@ def solve(
     if html is not None:
         PAGE.check(html, start, table, levels)
     start, goal = ends_of(puzzle, start, goal, scramble)
+    if plan is not None:
+        check_plan_file(plan, puzzle, start)
     start = start_of(puzzle, start, levels, level)
     variant = variant_of(puzzle, metric, moves, avoid, without)
     options = Options(method, max_moves, work_dir, cluster, count, first=first, max_cost=max_cost)
@@ -114,6 +119,8 @@ def solve(
                 (result,) = _from_the_best(questions, options, run, opened(table, puzzle))
     except OverrunError as error:
         return unanswered(str(error))
+    if result and plan is not None:
+        write_plan(plan, result)
     if result and html is not None:
         write_replay(html, puzzle.name, result, terms_of(goal, variant, options))
     return result

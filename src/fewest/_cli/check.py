@@ -24,7 +24,7 @@ from .output import NO_SOLUTION, OUT_OF_BUDGET, SUCCESS, is_colourful, say, say_
 @click.command("check", cls=shared.Command)
 @shared.puzzle_argument
 @shared.start_argument
-@click.option("--solution", metavar="MOVES", help="The moves, as `solve` prints them.")
+@click.option("--solution", metavar="MOVES", help="The moves, as `solve` prints them; or a plan's file.")
 @click.option("--levels", metavar="FILE", help="Check each level of this pack, or the one of --level.")
 @shared.level_option
 @click.option("--against", metavar="FILE", help="The pars are in this saved output of `solve --json`.")

@@ -63,7 +63,8 @@ def _lines(facts: dict[str, Any]) -> list[str]:
         costs = {name.partition("@")[0]: f" (cost {cost})" for name, cost in facts["costs"].items()}
         places = Counter(name.partition("@")[0] for name in facts["moves"])
         moves = (f"{name}{f' in {n} places' * (n > 1)}{costs.get(name, '')}" for name, n in places.items())
-        lines += [f"symbols: {' '.join(facts['symbols'])}", f"moves: {', '.join(moves)}"]
+        lines += [f"symbols: {' '.join(facts['symbols'])}"] * bool(facts["symbols"])
+        lines.append(f"moves: {', '.join(moves)}")
     if facts.get("avoid"):
         lines.append(f"avoid: {counted(facts['avoid'], 'pattern')}")
     lines += facts.get("derived", ())

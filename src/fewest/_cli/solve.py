@@ -10,6 +10,7 @@ import click
 
 from .._api.answers import Attempt, worded
 from .._api.arguments import pose, terms_of
+from .._api.plans import check_plan_file, write_plan
 from .._api.results import Result
 from .._api.solve import opened, write_replay
 from .._frontends.puzzle import Puzzle
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from .._planner.tables import DistanceTable
 
 _APART = {
-    "batch": ("levels", "level", "START", "scramble", "html", "work_dir"),
+    "batch": ("levels", "level", "START", "scramble", "html", "plan", "work_dir"),
     "levels": ("START", "scramble"),
 }
 
@@ -55,6 +56,7 @@ _APART = {
 @click.option(
     "--html", metavar="FILE", help="Write a page that replays the solution, or reports on the pack."
 )
+@click.option("--plan", metavar="FILE", help="For a planning task: write the plan as the competitions do.")
 @shared.stats_option
 @shared.json_option
 def command(
@@ -86,12 +88,18 @@ def command(
         shared.opened(name) as puzzle,
         Planner(options, run) as planner,
     ):
+        if given["plan"] is not None:
+            check_plan_file(given["plan"], puzzle, name, start)
         variant = shared.variant(puzzle, given)
         target, table = shared.goal(puzzle, goal), opened(given["table"], puzzle)
         has_pack = given["levels"] is not None or (puzzle._own_levels and start is None)
         if given["batch"] is None and (given["level"] is not None or not has_pack):
             question = pose(puzzle, shared.start(puzzle, start, given), target, variant, given["scramble"])
             first, code = _solve_one(question, table, planner, as_json, with_stats)
+            if given["plan"] is not None and first:
+                write_plan(given["plan"], first)
+            elif given["plan"] is not None:
+                complain(f"there is no plan, so {given['plan']} was not written")
             if page is None:
                 return code
             return _write_page(page, puzzle, first, terms_of(target, variant, options)) or code

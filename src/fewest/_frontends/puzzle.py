@@ -90,6 +90,7 @@ class Puzzle(ABC, Generic[StateT]):
     symbols: tuple[str, ...] = ()
     _has_levels = False  # each start brings a board of its own
     _has_drawings = True
+    _has_plans = False  # its moves are a planning task's actions
     _own_levels: Sequence[Start] = ()  # where its file holds a pack
     _style: Style = USUAL_STYLE
     _notes: tuple[str, ...] = ()  # of likely slips in its rules

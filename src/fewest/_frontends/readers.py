@@ -14,6 +14,8 @@ READERS = {
     ".def": ("twisty.tws", "read_tws"),
     ".json": ("twisty.kpuzzle", "read_kpuzzle"),
     ".psvn": ("psvn.reader", "read_psvn"),
+    ".pddl": ("planning.puzzle", "read_pddl"),
+    ".sas": ("planning.puzzle", "read_sas"),
     ".txt": ("puzzlescript.reader", "read_puzzlescript"),
 }
 

@@ -33,6 +33,9 @@ class HeuristicTask(NamedTuple):
     most_groups: int | None = None  # of look-ups, for a search that cannot afford many
     cells: Cells | None = None  # for a search on cells; any other has a field for each site
     distances: PieceDistances | None = None  # on cells, where the pieces are few
+    waiting: Callable[[int], Array] | None = (
+        None  # for A*: about so many of the states that it has yet to expand
+    )
 
     @property
     def program(self) -> Program:
@@ -43,6 +46,12 @@ class HeuristicTask(NamedTuple):
         """That of the search. Its `unpack_array` turns states into [state, site] -> symbol."""
         return (self.cells or self.program).packing
 
+    @property
+    def suits_projections(self) -> bool:
+        """Where it does, they say all that tables over pieces would."""
+        is_astar_on_sites = self.waiting is not None and self.cells is None
+        return is_astar_on_sites and self.analysis.structure.has_only_variables
+
     def suits(self, analysis: Analysis, goal: Goal, start: State) -> bool:
         census = analysis.structure.conserved_census
         return analysis is self.analysis and goal == self.goal and census(start) == census(self.start)
@@ -51,6 +60,7 @@ class HeuristicTask(NamedTuple):
 class Heuristic(ABC):
     name: ClassVar[str]  # in the statistics
     only_prunes: ClassVar[bool] = False  # it says 0 or DEAD_END, so it goes first and spares the others
+    is_fitted: ClassVar[bool] = False  # to the waiting states, so it helps whatever it says of the start
 
     def __init__(self, task: HeuristicTask) -> None:
         self.task = task

@@ -15,6 +15,7 @@ from .gaps import gap_heuristic
 from .heuristic import Candidate, Heuristic, HeuristicTask
 from .manhattan import manhattan_between_pairs, manhattan_distance
 from .matching import matching_heuristic
+from .partitioned.heuristic import cost_partitioning
 from .patterns.heuristic import pattern_databases
 from .projections import projections_between_pairs
 
@@ -26,7 +27,13 @@ Builder = Callable[[HeuristicTask, float], list[Candidate]]
 PairMaker = Callable[[Program, State, Run], PairForm | None]
 
 WITHOUT_TABLES: list[Maker] = [manhattan_distance, gap_heuristic, matching_heuristic]
-WITH_TABLES: list[Builder] = [class_tables, pattern_databases, costed_patterns, deadlock_tables]
+WITH_TABLES: list[Builder] = [
+    class_tables,
+    pattern_databases,
+    costed_patterns,
+    cost_partitioning,
+    deadlock_tables,
+]
 BETWEEN_PAIRS: dict[str, PairMaker] = {
     "travel": manhattan_between_pairs,
     "projections": projections_between_pairs,

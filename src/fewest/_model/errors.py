@@ -12,7 +12,7 @@ from itertools import takewhile
 
 _FLAG = re.compile(
     r"(?<![^ ])--(metric|method|moves|without|avoid|goal|max-moves|max-cost|work-dir|cluster|dead-ends"
-    r"|timeout-each|levels|level|batch|any|all|slack|html|graph|same-pieces)"
+    r"|timeout-each|levels|level|batch|any|all|slack|html|plan|graph|same-pieces)"
     r"(?![\w'-])(?: (moves|table|heuristic)$)?"
 )
 _KEYWORDS = {"any": "first=False", "all": "solutions", "batch": "solve_many"}

@@ -1,11 +1,14 @@
-"""Breadth-first search of a small graph whose nodes are numbers, such as a board's sites."""
+"""Breadth-first search of a small graph, such as a board's sites."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
+
+Node = TypeVar("Node", bound=Hashable)
 
 
-def flood(seeds: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> dict[int, int]:
+def flood(seeds: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]) -> dict[Node, int]:
     """Each reachable node's distance from the nearest seed, in breadth-first order."""
     distances = dict.fromkeys(seeds, 0)
     queue = list(distances)

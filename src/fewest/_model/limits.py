@@ -11,6 +11,7 @@ MAX_FILE_BYTES = 16 << 20
 MAX_NESTING = 64
 MAX_SITES = 16_384
 MAX_SYMBOLS = 4_096
+MAX_ATOMS = 30_000  # of a planning task
 MAX_RULES = 200_000
 MAX_RULE_PARTS = 4_000_000  # sites tested or changed, summed over all rules
 MAX_RAY_TERMS = 62  # beside a run: a word has a bit for each

@@ -22,6 +22,7 @@ class Offers(NamedTuple):
     totals: I64
     parents: U32  # among the origins
     origins: States
+    ignored: int  # the low bits of a total, where a difference in them alone is not worth a second expansion
 
 
 class Sorted(NamedTuple):
@@ -54,7 +55,7 @@ def _offer(cells: U64, offers: Offers, share: Share, out: Sorted, words: int) ->
     for index in range(i64(owned)):
         cell, offer = visit(cells, out.own_states, out.homes, index, words), u64(out.own[index])
         stored, total = cells[cell + u64(words)], u64(offers.totals[offer])
-        if total < stored - u64(1):  # a free slot wraps round to the greatest
+        if total | u64(offers.ignored) < stored - u64(1):  # a free slot wraps round to the greatest
             copy_state(out.own_states[index], cells[cell:], words)
             cells[cell + u64(words)] = total + u64(1)
             _write(offers, offer, out.better[u64(better)], words)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+from weakref import WeakMethod
 
 from .._analysis.move_pruning import MovePruner
 from .._heuristics import kinds
 from .._heuristics.gaps import GapHeuristic
 from .._heuristics.heuristic import Candidate, Heuristic, HeuristicTask
 from .._heuristics.maximum import Maximum
+from .._native.arrays import Array
 from .._runtime import thresholds
 from .._runtime.budget import OutOfMemoryError
 from .._runtime.run import Run
@@ -33,6 +35,7 @@ class HeuristicPool:
         self._in_use: dict[object, _InUse] = {}  # by kind
         self._candidates: dict[kinds.Builder, list[Candidate]] = {}  # those stronger than the one in use
         self._work = self._worth_when_asked = 0.0  # since `best` last changed
+        self._sample: list[WeakMethod[Any]] = []  # of the search that it follows now
         self.best = Maximum(task, ())
         self._left_out: list[Heuristic] = []  # they have no form that IDA* could read
         for make in kinds.WITHOUT_TABLES:
@@ -56,6 +59,11 @@ class HeuristicPool:
         """Then the goal is too far to meet in the middle, and no table of a few pieces says as much."""
         gaps = [each for each in self.best.members if isinstance(each, GapHeuristic)]
         return any(each.moves_at_start() >= thresholds.MANY_GAPS for each in gaps)
+
+    def follow(self, sample: Callable[[int], Array]) -> None:
+        """Let heuristics be fitted to the waiting states of a search. It is not kept alive for that."""
+        self._sample[:] = [WeakMethod(sample)]
+        self.task = self.task._replace(waiting=partial(_sampled, self._sample))
 
     def count(self, work: float) -> None:
         self._work += work
@@ -129,6 +137,13 @@ class HeuristicPool:
     def _exclusive_kind(self) -> object | None:
         in_use = self._in_use.items()
         return next((kind for kind, each in in_use if each.candidate and each.candidate.is_exclusive), None)
+
+
+def _sampled(followed: list[WeakMethod[Any]], count: int) -> Array:
+    sample = followed[0]()
+    assert sample is not None, "only a search that is going on asks for a better heuristic"
+    states: Array = sample(count)
+    return states
 
 
 def _is_worth(candidate: Candidate, worth: float, room: float, largest_held: int) -> bool:

@@ -30,6 +30,7 @@ from .._search.options import Options
 from .._search.outcome import NoSolution, Outcome, unreachable
 from .._search.paths import Route, Solutions
 from .._search.search import Ending, Handover
+from .._successors.task import Task
 from .batch import solve_one_pair
 from .bulk import Bulk
 from .context import Context, task_of
@@ -110,6 +111,8 @@ class Planner:
 
             disk = DiskSearch(task, question.goal, self.options, self.run, self._resources)
             return finished(disk.bidirectional().to_the_end())
+        if task.exact and task.exact.structure.has_only_variables:
+            task = Task(question, task.exact.relevant_to(task.goal))
         ending = RuleMethods(task, self.options, self._context, self._plain, self.run).solve()
         assert isinstance(question, RuleQuestion)
         earlier = Context.lasting.of_rules(question.rules)

@@ -49,6 +49,7 @@ class RuleMethods:
         self._waiting = [
             self._in_plain_python,
             self._with_vast_costs,
+            self._over_variables,
             self._guided_from_the_outset,
             self._on_packed_states,
             self._with_more_goals,
@@ -92,6 +93,22 @@ class RuleMethods:
         Context.lasting.has_paid_for_kernels = True
         self._last_resorts = [self._as_few_pieces_after_all, self._as_a_tree_after_all]
         return None
+
+    def _over_variables(self) -> Stage | None:
+        """A* under projections, where no piece travels, unless meeting in the middle is open to it."""
+        task = self._task
+        if not self._may_use_heuristics or not task.exact or not task.exact.structure.has_only_variables:
+            return None
+        if not task.goal.patterns and not task.question.has_costs:
+            return None
+        self._waiting = [self._over_variables_at_scale]
+        return Stage.up_to(self._astar(task.packed_space(), self._astar_pool), thresholds.LARGE_FOR_VARIABLES)
+
+    def _over_variables_at_scale(self) -> Stage:
+        task, last = self._task, self._last
+        assert last is not None
+        space = task.rule_space(fixing=(Goal((task.start,)), task.goal))
+        return Stage(self._astar(space, self._astar_pool) if space.symmetries else last)
 
     def _guided_from_the_outset(self) -> Stage | None:
         """IDA*: if it was asked for, if its tables are at hand, or if the gap heuristic proves a long way."""
@@ -274,13 +291,14 @@ class RuleMethods:
 
         frontier, pool.uses = search.frontier, self._context.questions_ahead
         assert isinstance(frontier, PackedFrontier)
+        pool.follow(frontier.sample)
 
         def after_step(work: float) -> None:
             pool.count(work)
-            if pool.improve(None, self._run) and (
-                pool.best.members[-1].only_prunes or self._sees_farther(pool)
-            ):
-                frontier.adopt(pool.best)
+            if pool.improve(None, self._run):
+                newest = pool.best.members[-1]
+                if newest.only_prunes or newest.is_fitted or self._sees_farther(pool):
+                    frontier.adopt(pool.best)
 
         search.after_step = after_step
         return search

@@ -58,6 +58,7 @@ class OutputKind(NamedTuple):
 
 TABLE = OutputKind("a table", rb"FEWEST.\0")
 PAGE = OutputKind("a page", rb"(?i)\s*<(!doctype )?html")
+PLAN = OutputKind("a plan", rb"(?i)\s*(\((?!in-package)[^()]*\)\s*\n|; cost =)")
 GRAPHS = {
     ".dot": OutputKind("a DOT graph", rb"\s*digraph\b"),
     ".gv": OutputKind("a DOT graph", rb"\s*digraph\b"),

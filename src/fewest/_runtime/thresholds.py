@@ -19,6 +19,8 @@ BATCH = 150_000  # of packed states, for handing it from kernel to kernel
 TREE_NODE, TREE_MOVE, TREE_LOOKUP = 80, 20, 3  # in IDA*: a node, each move, and each group of tables for it
 GROUP_MOVE = 70  # a move there, with a table of symmetry classes
 ENTRY_TO_BUILD, ENTRY_TO_LOAD = 16, 0.8  # of a heuristic's table
+PROJECTION, MEASURING = 20_000, 15_000  # the calls that make a projection, and those that find its distances
+PROJECTED, MEASURED, SUMMED = 12, 8, 0.7  # each of its parts, in those; and each look-up of a sum
 CHOOSING_CLASSES = 1.2 * SECOND
 
 # Plain Python.
@@ -43,6 +45,7 @@ SMALL_GOALS, LARGE_GOALS, TABLE_GOALS = 500, 20_000, 200_000
 # Large searches.
 LARGE = 200_000  # positions, from which it pays to look for symmetry or a better method
 LARGE_FOR_FEW_PIECES = 30_000  # the same, for A* under piece distances
+LARGE_FOR_VARIABLES = 1_000_000  # the same, for A* under projections
 LARGE_FOR_SEVERAL = 100 * LARGE  # the same, for several starts at once. Past it each has its own search
 MOST_MAPPED = 100_000  # positions, in plain Python, for solutions with slack
 LONG = 256  # moves. So deep a search with so few positions is no tree, and is quickest without symmetry
@@ -82,6 +85,11 @@ CLASS_SIZES = (5_000_000, 100_000_000, 600_000_000, 1_500_000_000, 3_200_000_000
 LEAP, LEAP_COST = 30, 5  # a table of classes so many times larger waits: a smaller one may well do
 TABLES_SHARE_OF_MEMORY = 0.8
 ASTAR_GROUPS = 1  # of look-ups: A* ranks each state afresh, where IDA* carries its ranks along
+
+# Projections with partitioned costs.
+FIRST_ROUND = 30 * MILLISECOND
+SEARCH_PER_ROUND = 1  # the work of the search, before and ahead, for each of a round's
+MOST_ABSTRACT_STATES, MOST_ABSTRACT_TRANSITIONS = 100_000, 1_000_000
 
 # Bitmaps.
 MOST_RANKED_RULES, MOST_RANKED_SITES = 4096, 256  # for pattern databases too

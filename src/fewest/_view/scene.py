@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, count
 from operator import ne
+from textwrap import wrap
 from typing import Any, Literal
 
 from .._model.board import Board
@@ -22,6 +23,7 @@ from .wording import printable
 
 Style = Literal["sites", "blocks", "cube", "stack", "pegs", "sets", "sprites", "text"]
 
+TEXT_COLUMNS = 48
 CUBE_SIDES = {24: 2, 54: 3}
 _NAMES_A_CELL = re.compile(r"r[0-9]+c[0-9]+")
 _NAMES_A_SITE = re.compile(r"[0-9@]")
@@ -114,8 +116,16 @@ def scene_of(story: Story) -> Scene:
     return replace(scene, looks=_looks(scene))
 
 
+def _in_lines(phrases: Cells) -> Cells:
+    """No line ends inside one."""
+    text = " ".join(printable(phrase).replace(" ", "\0") for phrase in phrases)
+    return tuple(line.replace("\0", " ") for line in wrap(text, TEXT_COLUMNS, break_on_hyphens=False))
+
+
 def _staging(positions: list[Any]) -> tuple[Style, Board, Callable[[Any], Cells]]:
     """How they are drawn, on what, and the cells of each."""
+    if getattr(positions[0], "_drawing", None) == "phrases":
+        return "text", Board("row", 1), _in_lines
     if not (all(isinstance(position, tuple) for position in positions) and any(positions)):
         return "text", Board("row", 1), lambda position: tuple(map(printable, str(position).splitlines()))
     first, row = positions[0], Board("row", max(map(len, positions)))

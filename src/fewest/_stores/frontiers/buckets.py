@@ -41,10 +41,19 @@ class BucketQueue:
     cheapest_goal: int | None = None
 
     def __init__(
-        self, space: PackedSpace, starts: Array, estimates: Estimates | None, run: Run, *, wants_ties: bool
+        self,
+        space: PackedSpace,
+        starts: Array,
+        estimates: Estimates | None,
+        run: Run,
+        *,
+        wants_ties: bool,
+        takes_any: bool = False,
     ) -> None:
         """The `starts` are canonical and distinct, and the `estimates` are in the space's weights."""
         self._space, self.estimates, self._run, self._wants_ties = space, estimates, run, wants_ties
+        #: If any path will do, it may have more free moves than it needs. These bits count its moves.
+        self.ignored = space.cost_unit - 1 if takes_any else 0
         self._spent = StateTable(space.words, run)
         self._buckets: dict[int, list[Array]] = {}
         self._keys: list[int] = []  # a heap
@@ -92,6 +101,20 @@ class BucketQueue:
             some = take_last(waiting, _LARGEST_BATCH * self._run.threads.count)
             for keyed in self._run.threads.share(self._keyed, self._slices([np.concatenate(some)])):
                 self._file(keyed)
+
+    def sample(self, count: int) -> Array:
+        """About so many of the waiting states that are next, in no order."""
+        pieces, held = list[Array](), 0
+        for key in heapq.nsmallest(count, self._keys):
+            pieces += self._buckets[key]
+            if (held := held + sum(map(len, self._buckets[key]))) > max(count, self._waiting // 4):
+                break
+        dice = np.random.default_rng(0)
+        drawn = [
+            piece[dice.choice(len(piece), dice.binomial(len(piece), min(1, count / held)))]
+            for piece in pieces
+        ]
+        return self._space.joined(map(self._states_of, drawn))[dice.permutation(sum(map(len, drawn)))]
 
     def mark_paths(self, total: int) -> Finishes:
         """Mark the cheapest goals; then, latest first, whatever arrived at a marked state at its cost."""
@@ -161,12 +184,12 @@ class BucketQueue:
             costs = moves.costs
             self.overflowed |= int(costs.max(initial=0)) + dearest >= _GREATEST_COST
             totals = spent.take(moves.parents) + costs
-            offers.append(Offers(space.canonical(moves.states), totals, moves.parents, states))
+            offers.append(Offers(space.canonical(moves.states), totals, moves.parents, states, self.ignored))
         return arrivals, goals, offers
 
     def _keyed(self, arrivals: Array) -> Keyed:
         """Dead ends are left out."""
-        keys = arrivals[:, SPENT].astype(np.int64)
+        keys = arrivals[:, SPENT].astype(np.int64) & ~self.ignored
         alive = None
         if self.estimates is not None and len(keys):
             bounds = self.estimates(self._states_of(arrivals))

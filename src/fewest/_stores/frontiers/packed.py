@@ -49,7 +49,12 @@ class PackedFrontier(Frontier):
         self.using = ("hashed", *space.using, *(heuristic.names if heuristic else ()))
         estimates = None if heuristic is None else _weighed(heuristic, space.cost_unit)
         self._queue = BucketQueue(
-            space, space.canonical(self._starts), estimates, run, wants_ties=not takes_any
+            space,
+            space.canonical(self._starts),
+            estimates,
+            run,
+            wants_ties=not takes_any,
+            takes_any=takes_any,
         )
         self._note_turn()
 
@@ -61,6 +66,9 @@ class PackedFrontier(Frontier):
     def least(self) -> Cost:
         least = self._queue.least
         return math.inf if least is None else least // self._space.cost_unit
+
+    def sample(self, count: int) -> Array:
+        return self._queue.sample(count)
 
     def adopt(self, heuristic: Estimator) -> None:
         """Go on with a stronger one. All that was expanded is kept."""
@@ -86,7 +94,7 @@ class PackedFrontier(Frontier):
     def _note_turn(self) -> None:
         """A batch may hold a goal before its turn, and a lighter one may then still be found."""
         least, goal, unit = self._queue.least, self._queue.cheapest_goal, self._space.cost_unit
-        if goal is not None and (least is None or least >= goal):
+        if goal is not None and (least is None or least | self._queue.ignored >= goal):
             self.cheapest_goal = goal // unit
         elif least is not None:
             self.reached = max(self.reached, least // unit)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from ..colours import DARK
 from ..looks import Cells
-from ..scene import Scene
+from ..scene import TEXT_COLUMNS, Scene
 from ..shapes import CHARACTER, box, element, label
 from ..wording import width_of
 from .figure import Figure, Sprite
 
-_COLUMNS, _LINES = 48, 40
+_LINES = 40
 _FONT, _LEADING = 20, 26
 
 
@@ -31,5 +31,6 @@ class Card(Figure):
 
 
 def _wrapped(lines: Cells) -> list[str]:
-    rows = [line[first : first + _COLUMNS] for line in lines for first in range(0, len(line) or 1, _COLUMNS)]
+    width = TEXT_COLUMNS
+    rows = [line[first : first + width] for line in lines for first in range(0, len(line) or 1, width)]
     return rows if len(rows) <= _LINES else [*rows[: _LINES - 1], "…"]

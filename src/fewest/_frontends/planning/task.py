@@ -1,0 +1,100 @@
+"""A planning task over variables with finite domains, as SAS+ states it; and its rules in the one model.
+
+Each variable is a site, and each of its values a symbol that no other site has.
+
+Conditional effects and axioms make a `Game`. It has one more site, on which an action only says that it was
+made. The first consequence then does all effects at once, and clears what was derived. The others are the
+axioms' strata: an earlier consequence settles before a later one begins, which is just their meaning.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..._model.checkpoints import with_checks
+from ..._model.game import Action, AnyRules, Consequence, Game
+from ..._model.guards import Guard, State
+from ..._model.rules import Domains, Rule, Rules
+
+Writes = tuple[tuple[int, int], ...]
+
+
+class Effect(NamedTuple):
+    guard: Guard
+    site: int
+    symbol: int
+
+
+class Operator(NamedTuple):
+    name: str
+    guard: Guard
+    writes: Writes
+    conditional: tuple[Effect, ...]
+    cost: int
+
+    @property
+    def schema(self) -> str:
+        return self.name.strip("()").partition(" ")[0]
+
+
+@dataclass(eq=False)
+class FiniteTask:
+    symbols: list[str]  # an atom is in brackets; any other value says what does not hold
+    domains: Domains
+    start: State  # before anything is derived
+    goals: list[Guard]  # of which any will do
+    goal_text: str
+    operators: list[Operator]
+    strata: list[list[Effect]]
+
+
+def rules_of(task: FiniteTask, operators: list[Operator]) -> tuple[AnyRules, State]:
+    """With the start. Any choice of the task's operators gives the same sites and symbols."""
+    has_free_moves = any(operator.cost == 0 for operator in operators)
+    if not task.strata and not any(operator.conditional for operator in task.operators):
+        rules = tuple(Rule(guard, writes, (), cost, name) for name, guard, writes, _, cost in operators)
+        return Rules(tuple(task.symbols), task.domains, rules, (), has_free_moves), task.start
+
+    turn, idle = len(task.domains), len(task.symbols)  # the further site, and its first symbol
+    own = dict.fromkeys((operator.writes, operator.conditional) for operator in task.operators)
+    made = {effects: symbol for symbol, effects in enumerate(filter(_is_conditional, own), idle + 2)}
+    busy = frozenset(range(idle + 1, idle + 2 + len(made)))
+    actions = []
+    for name, guard, writes, conditional, cost in with_checks(operators):
+        now = ((turn, made[writes, conditional]),) if conditional else (*writes, (turn, idle + 1))
+        actions.append(Action(Rule(guard, now, (), cost, name)))
+    derived = {effect.site: effect.symbol for stratum in task.strata for effect in stratum}
+    effects = [Rule(((turn, busy),), ((turn, idle),), ())]
+    for site, symbol in derived.items():
+        effects.append(Rule(((site, frozenset([symbol])), (turn, busy)), ((site, task.start[site]),), ()))
+    for (writes, conditional), symbol in made.items():
+        effects += _under((turn, frozenset([symbol])), writes, conditional)
+    strata = (
+        tuple(Rule(guard, ((site, symbol),), ()) for guard, site, symbol in each) for each in task.strata
+    )
+    game = Game(
+        symbols=(*task.symbols, *(f"turn {number}" for number in range(len(busy) + 1))),
+        domains=(*task.domains, busy | {idle}),
+        marks=(0,) * (turn + 1),
+        actions=tuple(actions),
+        after=(Consequence("effects", tuple(effects)), *(Consequence("axioms", each) for each in strata)),
+        avoid=(),
+        has_free_moves=has_free_moves,
+    )
+    _, start = game.unfolding(Rule((), (), ()), (*task.start, idle))[-1]
+    return game, start
+
+
+def _is_conditional(effects: tuple[Writes, tuple[Effect, ...]]) -> bool:
+    return bool(effects[1])
+
+
+def _under(
+    test: tuple[int, frozenset[int]], writes: Writes, conditional: tuple[Effect, ...]
+) -> Iterator[Rule]:
+    if writes:
+        yield Rule((test,), writes, ())
+    for guard, site, symbol in conditional:
+        yield Rule((*guard, test), ((site, symbol),), ())

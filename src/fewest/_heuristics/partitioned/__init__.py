@@ -1,0 +1,1 @@
+"""Projections onto a few sites each, added up by saturated cost partitioning. They suit any rules."""
