@@ -71,7 +71,7 @@ def test_a_search_adopts_it_and_gives_the_same_answers(tuned, thresholds):
         puzzle = fewest.loads(oracle.domain)
         blind = fewest.solve(puzzle, oracle.problem, count=True, method="bidirectional")
         thresholds(WORTH_TABLES=0, FIRST_ROUND=2e5, SEARCH_PER_ROUND=0.5, LEAST_BATCH=2, FEW_TIES=0)
-        thresholds(LARGE_FOR_VARIABLES=20 if seed % 2 else 10**9)
+        thresholds(LARGE=20 if seed % 2 else 10**9)
         for options in ({"count": True}, {}, {"first": False}):
             result = fewest.solve(puzzle, oracle.problem, **options)
             assert result.cost == oracle.distances.get(oracle.start, [None])[0]

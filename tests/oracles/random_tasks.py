@@ -219,7 +219,31 @@ class Dice(random.Random):
             self.choice([0, 1, 1, 2, 5]),
         )
 
+    def symmetric_task(self):
+        """The things are alike, and so are the spots but for the dock."""
+        actions = [
+            (
+                f"do{number}",
+                typed(names.split()),
+                ("and", *used, *needed),
+                ("and", *(("not", each) for each in used), *made),
+                self.choice([0, 1, 1, 2, 5]),
+            )
+            for number, (names, used, made, needed) in enumerate([*SKELETONS[:3], self.choice(SKELETONS[3:])])
+        ]
+        start = {
+            ("here", self.choice("uvw")),
+            ("free",),
+            ("lit", "u"),
+            *(("road", *pair) for pair in product("uvw", repeat=2)),
+        }
+        start |= {("at", thing, self.choice("uv")) for thing in "ab"}
+        goal = ("and", ("at", "a", "w"), ("at", "b", "w"), *[("lit", "w")] * self.randrange(2))
+        return Task(actions, [], frozenset(start), goal, self.random() < 0.6)
+
     def task(self, kind):
+        if kind == "symmetric":
+            return self.symmetric_task()
         plain, axioms = FLUENTS | STATICS, []
         if kind == "derived":
             onward = (
@@ -245,7 +269,7 @@ class Dice(random.Random):
 
 @cache
 def random_task(seed, kind):
-    """The kind is strips, adl or derived."""
+    """The kind is strips, symmetric, adl or derived."""
     dice = Dice(f"{seed} {kind}")
     while not ((task := dice.task(kind)).explore(300) and len(task.graph) > 15):
         pass

@@ -20,7 +20,7 @@ def automorphisms(colours: Array, links: Array, essential: int, most: int) -> li
     A link is a row (kind, node, node, node).
     """
     search = _Search(colours, links)
-    group, generators = [np.arange(len(colours))], list[Array]()
+    group, found_so_far = [np.arange(len(colours))], list[Array]()
     for level in reversed(range(len(search.pins))):
         node, before = search.pins[level], search.colourings[level]
         for image in np.flatnonzero(before == before[node]).tolist():
@@ -28,16 +28,39 @@ def automorphisms(colours: Array, links: Array, essential: int, most: int) -> li
                 return group
             if all(mapping[node] != image for mapping in group):
                 found = search.complete(level, before, image)
-                if found is not None and (larger := _generated([*generators, found], essential, most)):
-                    group, generators = larger, [*generators, found]
+                if found is not None and (larger := _generated([*found_so_far, found], essential, most)):
+                    group, found_so_far = larger, [*found_so_far, found]
     return group
 
 
-def _generated(generators: list[Array], essential: int, most: int) -> list[Array] | None:
-    group = [np.arange(len(generators[0]))]
+def generators(colours: Array, links: Array) -> list[Array]:
+    """Of the whole group, or of as much as the work allows. Most of them move only a few nodes."""
+    search, found, orbits = _Search(colours, links), list[Array](), np.arange(len(colours))
+    for level in reversed(range(len(search.pins))):
+        node, before = search.pins[level], search.colourings[level]
+        for image in np.flatnonzero(before == before[node]).tolist():
+            if orbits[image] != orbits[node] and search.work < _MOST_WORK:
+                mapping = search.guess(level, before, image)
+                if mapping is not None or (mapping := search.complete(level, before, image)) is not None:
+                    found.append(mapping)
+                    orbits = _orbits(orbits, found)
+    return found
+
+
+def _orbits(orbits: Array, mappings: list[Array]) -> Array:
+    """For each node, the least that the mappings can take it to."""
+    while True:
+        lower = np.minimum.reduce([orbits, *(orbits[mapping] for mapping in mappings)])
+        if np.array_equal(lower, orbits):
+            return orbits
+        orbits = lower[lower]
+
+
+def _generated(mappings: list[Array], essential: int, most: int) -> list[Array] | None:
+    group = [np.arange(len(mappings[0]))]
     seen = {group[0][:essential].tobytes()}
     for element in group:
-        for product in (generator[element] for generator in generators):
+        for product in (generator[element] for generator in mappings):
             if (key := product[:essential].tobytes()) not in seen:
                 seen.add(key)
                 group.append(product)
@@ -64,6 +87,12 @@ class _Search:
         while (node := self._ambiguous(self.colourings[-1])) is not None and self.work < _MOST_WORK:
             self.pins.append(node)
             self.colourings.append(self._pinned(self.colourings[-1], node))
+
+    def guess(self, level: int, colours: Array, image: int) -> Array | None:
+        """As `complete`, but it only tries to keep the order of the nodes that are still alike."""
+        mapping, model = np.empty(len(colours), np.int64), self.colourings[level + 1]
+        mapping[np.argsort(model, kind="stable")] = np.argsort(self._pinned(colours, image), kind="stable")
+        return mapping if self._is_automorphism(mapping) else None
 
     def complete(self, level: int, colours: Array, image: int) -> Array | None:
         """An automorphism in which the pin of this level goes to `image`, given the colours so far."""

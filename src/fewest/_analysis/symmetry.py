@@ -16,7 +16,7 @@ from .._model.goal import Goal
 from .._model.guards import Guard
 from .._model.rules import Carry, Rule, Rules
 from .._native.arrays import Array
-from .automorphisms import automorphisms
+from .automorphisms import automorphisms, generators
 from .narrowing import guard_within
 
 _MOST_SYMMETRIES = 48
@@ -31,11 +31,26 @@ class Symmetry(NamedTuple):
 
 def symmetries_of(rules: Rules, fixed: tuple[Goal, ...]) -> list[Symmetry]:
     """A group, identity first, that keeps the rules, the forbidden positions and each of `fixed`."""
+    if (graph := _graph_of(rules, fixed)) is None:
+        return [Symmetry(Rule((), (), ()), np.arange(len(rules.rules)))]
+    return list(map(graph.symmetry, automorphisms(*graph.arrays(), len(graph.atoms), _MOST_SYMMETRIES)))
+
+
+def generators_of(rules: Rules, fixed: tuple[Goal, ...]) -> list[Symmetry]:
+    """Of a group of any size that keeps the same. Each action carries only what it changes."""
+    if (graph := _graph_of(rules, fixed)) is None:
+        return []
+    found = (graph.symmetry(mapping, is_sparse=True) for mapping in with_checks(generators(*graph.arrays())))
+    return [each for each in found if each.action.carries]
+
+
+def _graph_of(rules: Rules, fixed: tuple[Goal, ...]) -> _Graph | None:
+    """None if it is too large."""
     graph = _Graph(rules)
     for index, rule in enumerate(with_checks(rules.rules)):
         graph.add_rule(index, rule)
         if len(graph.links) > _MOST_LINKS:
-            return [Symmetry(Rule((), (), ()), np.arange(len(rules.rules)))]
+            return None
     for guard in set(rules.avoid):
         graph.add_pattern("avoid", guard, ())
     for index, goal in enumerate(fixed):
@@ -43,9 +58,7 @@ def symmetries_of(rules: Rules, fixed: tuple[Goal, ...]) -> list[Symmetry]:
         for simple, counts in {(guard_within(g, rules.domains), counts) for g, counts, _ in goal.as_patterns}:
             if simple is not None:
                 graph.add_pattern(("goal", index), simple, counts)
-    links = np.array(graph.links, np.int64).reshape(-1, 4)
-    found = automorphisms(np.array(graph.colours, np.uint64), links, len(graph.atoms), _MOST_SYMMETRIES)
-    return [graph.symmetry(mapping) for mapping in found]
+    return graph
 
 
 class _Graph:
@@ -94,10 +107,14 @@ class _Graph:
             self.links.append((_COUNTS, node, counter, counter))
             self._link(_COUNTS, counter, [atom for atom in self.atoms if atom[1] == symbol])
 
-    def symmetry(self, mapping: Array) -> Symmetry:
+    def arrays(self) -> tuple[Array, Array]:
+        return np.array(self.colours, np.uint64), np.array(self.links, np.int64).reshape(-1, 4)
+
+    def symmetry(self, mapping: Array, *, is_sparse: bool = False) -> Symmetry:
         maps: dict[tuple[int, int], list[int]] = {}
-        for (source, symbol), node in zip(self.atoms, mapping.tolist(), strict=False):
-            site, image = self.atoms[node]
+        pairs = [(atom, self.atoms[node]) for atom, node in zip(self.atoms, mapping.tolist(), strict=False)]
+        changed = {atom[0] for atom, image in pairs if atom != image or not is_sparse}
+        for (source, symbol), (site, image) in (pair for pair in pairs if pair[0][0] in changed):
             if (site, source) not in maps:
                 maps[site, source] = list(range(len(self._rules.symbols)))
             maps[site, source][symbol] = image

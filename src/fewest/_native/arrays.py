@@ -34,6 +34,11 @@ Words = U64  # one packed state
 States = U64x2  # [state, word]
 
 
+def offsets(lengths: list[int]) -> Array:
+    """Where each of some ranges begins, when they are laid end to end; and then the end."""
+    return np.cumsum([0, *lengths], dtype=np.int32)
+
+
 def sort_keys(states: Array) -> Array:
     """One value for each row, which compares as the row does."""
     if states.shape[1] == 1:

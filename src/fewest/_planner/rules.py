@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from .heuristics import HeuristicPool
 
 Method = Callable[[], Stage | None]
+_SAMPLES = 300
 
 
 class RuleMethods:
@@ -102,13 +103,20 @@ class RuleMethods:
         if not task.goal.patterns and not task.question.has_costs:
             return None
         self._waiting = [self._over_variables_at_scale]
-        return Stage.up_to(self._astar(task.packed_space(), self._astar_pool), thresholds.LARGE_FOR_VARIABLES)
+        return Stage.up_to(self._astar(task.packed_space(), self._astar_pool), thresholds.LARGE)
 
     def _over_variables_at_scale(self) -> Stage:
+        """The same under symmetry; and if any solution will do, with stubborn sets and groups of any size."""
+        from .._stores.frontiers.packed import PackedFrontier
+        from .._successors.pruned import PrunedSpace
+
         task, last = self._task, self._last
-        assert last is not None
-        space = task.rule_space(fixing=(Goal((task.start,)), task.goal))
-        return Stage(self._astar(space, self._astar_pool) if space.symmetries else last)
+        assert isinstance(last, AStar) and isinstance(last.frontier, PackedFrontier)
+        if self._options.takes_any:
+            space: Space = PrunedSpace(task.relaxation, task.goal, task.start, last.frontier.sample(_SAMPLES))
+        else:
+            space = task.rule_space(fixing=(Goal((task.start,)), task.goal))
+        return Stage(self._astar(space, self._astar_pool) if space.using else last)
 
     def _guided_from_the_outset(self) -> Stage | None:
         """IDA*: if it was asked for, if its tables are at hand, or if the gap heuristic proves a long way."""

@@ -27,6 +27,7 @@ CHOOSING_CLASSES = 1.2 * SECOND
 PLAIN_WORK = 60 * MILLISECOND  # about half of what loading the kernels takes
 PLAIN_WORK_ONCE_LOADED = 2 * MILLISECOND
 VAST_SHARE = 32  # a space that looks vast gets only one part in so many of that
+QUICKLY_REVERSED = 2_000  # rules. With more, a path is traced forward unless the search went backward
 KERNELS_BYTES = 96 << 20  # what loading them takes
 GREATEST_PACKED_COST = 1 << 32  # of a move. Past this, totals could overflow 64 bits
 GREATEST_COST_BESIDE_FREE = 1 << 20  # the same, where a total holds the number of moves too
@@ -45,7 +46,6 @@ SMALL_GOALS, LARGE_GOALS, TABLE_GOALS = 500, 20_000, 200_000
 # Large searches.
 LARGE = 200_000  # positions, from which it pays to look for symmetry or a better method
 LARGE_FOR_FEW_PIECES = 30_000  # the same, for A* under piece distances
-LARGE_FOR_VARIABLES = 1_000_000  # the same, for A* under projections
 LARGE_FOR_SEVERAL = 100 * LARGE  # the same, for several starts at once. Past it each has its own search
 MOST_MAPPED = 100_000  # positions, in plain Python, for solutions with slack
 LONG = 256  # moves. So deep a search with so few positions is no tree, and is quickest without symmetry
@@ -70,6 +70,7 @@ CLUSTER_SECONDS = 15  # without a scheduler or a worker, before a search on a cl
 
 # A*.
 LEAST_BATCH = 96  # states that are expanded together
+MOST_STUBBORN = 0.8  # of the moves, that stubborn sets may leave and still be worth their time
 FEW_TIES, TIES_PER_STATE = 2_000, 1  # to expand before dives are tried; or so many for each earlier state
 
 # IDA*.

@@ -198,7 +198,9 @@ class PlainRuleSpace(PlainSpace):
 
     @property
     def goes_backward_at_once(self) -> bool:
-        return isinstance(self._analysis, Analysis) and self.goes_backward
+        analysis = self._analysis
+        is_small = isinstance(analysis, Analysis) and len(analysis.rules.rules) <= thresholds.QUICKLY_REVERSED
+        return is_small and self.goes_backward
 
     def neighbors(self, *, backward: bool) -> Neighbors:
         analysis = self._analysis.backward if backward else self._analysis

@@ -14,7 +14,7 @@ from operator import mul
 import numpy as np
 
 from ..._encoding.packing import Packing
-from ..._native.arrays import Array
+from ..._native.arrays import Array, offsets
 from ..._native.heuristics import DEAD_END
 from ..._native.jit import fixed
 from ..._native.partition_sums import Lookups, greatest_sums
@@ -24,7 +24,7 @@ from ..._runtime.run import Run
 from ..heuristic import Candidate, Heuristic, HeuristicTask
 from .partitions import Partition, Partitioner
 from .projector import Pattern, Projector
-from .relations import SiteRelations, offsets
+from .relations import SiteRelations
 from .selection import PatternSelector
 
 _ROUNDS, _SAMPLES = 12, 400
@@ -54,6 +54,10 @@ class Partitioned(Heuristic):
         greatest_sums(self._lookups, states, codes, np.empty(width, np.uint32), sums, estimates)
         self._progress.work += self._price * len(states)
         return estimates
+
+    def dominates(self, other: Heuristic) -> bool:
+        """The others see one site at a time here, which the smallest projections do too."""
+        return True
 
 
 def cost_partitioning(task: HeuristicTask, _most_entries: float) -> list[Candidate]:

@@ -9,7 +9,7 @@ import numpy as np
 from ..._model.checkpoints import with_checks
 from ..._model.guards import SymbolSet
 from ..._model.rules import Rule
-from ..._native.arrays import Array
+from ..._native.arrays import offsets
 from ..._native.projection import Relations
 from ..heuristic import HeuristicTask
 
@@ -94,7 +94,3 @@ class SiteRelations:
             tuple((codes[old], codes[new]) for old, new in pairs if old in codes and new in codes)
         )
         return self._numbers.setdefault((site, *key), len(self._pairs) - 1)
-
-
-def offsets(lengths: list[int]) -> Array:
-    return np.cumsum([0, *lengths], dtype=np.int32)
