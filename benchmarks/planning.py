@@ -23,6 +23,8 @@ def _is_valid(domain: Path, problem: Path, plan: Path) -> bool:
     reader, validator = PDDLReader(), SequentialPlanValidator()
     validator.skip_checks = True
     task = reader.parse_problem(str(domain), str(problem))
+    if task.has_fluent("total-cost"):  # some problems leave out that it begins at 0
+        task.set_initial_value(task.fluent("total-cost"), 0)
     return bool(validator.validate(task, reader.parse_plan(task, str(plan))))
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from .._model.goal import Goal
@@ -96,17 +96,18 @@ class RuleMethods:
         return None
 
     def _over_variables(self) -> Stage | None:
-        """A* under projections, where no piece travels, unless meeting in the middle is open to it."""
+        """A* under projections, where no piece travels. They see no counts, and one goal is met halfway."""
         task = self._task
         if not self._may_use_heuristics or not task.exact or not task.exact.structure.has_only_variables:
             return None
-        if not task.goal.patterns and not task.question.has_costs:
+        patterns = task.goal.patterns
+        if any(pattern.counts for pattern in patterns) or not (patterns or task.question.has_costs):
             return None
         self._waiting = [self._over_variables_at_scale]
         return Stage.up_to(self._astar(task.packed_space(), self._astar_pool), thresholds.LARGE)
 
     def _over_variables_at_scale(self) -> Stage:
-        """The same under symmetry; and if any solution will do, with stubborn sets and groups of any size."""
+        """The same under symmetry, or pruned if any solution will do; beside meeting in the middle."""
         from .._stores.frontiers.packed import PackedFrontier
         from .._successors.pruned import PrunedSpace
 
@@ -116,7 +117,14 @@ class RuleMethods:
             space: Space = PrunedSpace(task.relaxation, task.goal, task.start, last.frontier.sample(_SAMPLES))
         else:
             space = task.rule_space(fixing=(Goal((task.start,)), task.goal))
-        return Stage(self._astar(space, self._astar_pool) if space.using else last)
+        astar = self._astar(space, self._astar_pool) if space.using else last
+        if (
+            task.question.has_costs
+            or task.packed_space().backward_seeds(task.start, thresholds.SMALL_GOALS) is None
+        ):
+            return Stage(astar)
+        second = partial(self._blind, task.packed_space())
+        return Stage(SideBySide(astar, second, thresholds.BESIDE_PROJECTIONS, self._run))
 
     def _guided_from_the_outset(self) -> Stage | None:
         """IDA*: if it was asked for, if its tables are at hand, or if the gap heuristic proves a long way."""

@@ -56,6 +56,7 @@ LAST_RESORT = 4  # times the work so far: for IDA* with no tables to hope for, o
 
 # Portfolios. A share is of the work that the first search does.
 BESIDE_IDASTAR, BESIDE_ASTAR = 0.03, 2  # shares, for a search that stores its states
+BESIDE_PROJECTIONS = 1  # the same, beside A* under projections
 BESIDE_FUNCTION = 0.1  # the same, beside any search of a function
 LEAD_BONUS = 4  # times its share, while it has proved more than the first
 HEAD_START = 0.7 * SECOND  # for the first search, where the share is small

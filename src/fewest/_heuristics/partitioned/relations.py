@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Iterable
 from itertools import chain
 
 import numpy as np
@@ -13,8 +14,6 @@ from ..._native.arrays import offsets
 from ..._native.projection import Relations
 from ..heuristic import HeuristicTask
 
-Pairs = tuple[tuple[int, int], ...]  # symbols before and after
-
 
 class SiteRelations:
     """A carry from another site may bring any symbol that it could. That only adds ways, so it is sound."""
@@ -22,8 +21,8 @@ class SiteRelations:
     def __init__(self, task: HeuristicTask) -> None:
         self._domains, rules = task.analysis.rules.domains, task.analysis.rules.rules
         self._codes = [{symbol: code for code, symbol in enumerate(sorted(each))} for each in self._domains]
-        self._numbers: dict[tuple[int, object, object], int] = {}
-        self._pairs: list[Pairs] = []
+        self._numbers: dict[tuple[int, Hashable], int] = {}
+        self._pairs: list[list[tuple[int, int]]] = []  # by relation: codes before and after
         sites = range(len(self._domains))
         for site in sites:
             self._keeping(site, self._domains[site])
@@ -63,7 +62,8 @@ class SiteRelations:
         for carry in rule.carries:
             site, held = carry.site, tests.get(carry.source, domains[carry.source])
             if carry.source == site:
-                relation = self._numbered(site, held, tuple((symbol, carry.image(symbol)) for symbol in held))
+                pairs = tuple((symbol, carry.image(symbol)) for symbol in held)
+                relation = self._number(site, pairs, pairs)
             else:
                 relation = self._giving(site, tests.get(site), carry.images(held))
             self._changes[site].append((number, relation))
@@ -71,26 +71,15 @@ class SiteRelations:
             self._tests[site].append((number, self._keeping(site, tests[site])))
 
     def _keeping(self, site: int, allowed: SymbolSet) -> int:
-        known = self._numbers.get((site, allowed, None))
-        return (
-            self._new(site, (allowed, None), tuple(zip(allowed, allowed, strict=True)))
-            if known is None
-            else known
-        )
+        return self._number(site, (allowed, None), ((symbol, symbol) for symbol in allowed))
 
     def _giving(self, site: int, allowed: SymbolSet | None, given: SymbolSet) -> int:
-        if (known := self._numbers.get((site, allowed, given))) is not None:
-            return known
-        pairs = tuple((old, new) for old in allowed or self._domains[site] for new in given)
-        return self._new(site, (allowed, given), pairs)
+        pairs = ((old, new) for old in allowed or self._domains[site] for new in given)
+        return self._number(site, (allowed, given), pairs)
 
-    def _numbered(self, site: int, allowed: SymbolSet, pairs: Pairs) -> int:
-        known = self._numbers.get((site, allowed, pairs))
-        return self._new(site, (allowed, pairs), pairs) if known is None else known
-
-    def _new(self, site: int, key: tuple[object, object], pairs: Pairs) -> int:
-        codes = self._codes[site]
-        self._pairs.append(
-            tuple((codes[old], codes[new]) for old, new in pairs if old in codes and new in codes)
-        )
-        return self._numbers.setdefault((site, *key), len(self._pairs) - 1)
+    def _number(self, site: int, key: Hashable, pairs: Iterable[tuple[int, int]]) -> int:
+        """The pairs are symbols, and are read only if the key is new."""
+        if (site, key) not in self._numbers:
+            self._numbers[site, key], codes = len(self._pairs), self._codes[site]
+            self._pairs.append([(codes[old], codes[new]) for old, new in pairs if {old, new} <= codes.keys()])
+        return self._numbers[site, key]
