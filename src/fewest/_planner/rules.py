@@ -100,7 +100,10 @@ class RuleMethods:
         task = self._task
         if not self._may_use_heuristics or not task.exact or not task.exact.structure.has_only_variables:
             return None
-        patterns = task.goal.patterns
+        domains, patterns = task.exact.rules.domains, task.goal.patterns
+        are_sites_alike = sum(map(len, domains)) > len(frozenset[int]().union(*domains))
+        if self._options.method == "heuristic" and self._may_deepen and are_sites_alike:
+            return None  # that asks for IDA*, whose tables need sites that share their symbols
         if any(pattern.counts for pattern in patterns) or not (patterns or task.question.has_costs):
             return None
         self._waiting = [self._over_variables_at_scale]

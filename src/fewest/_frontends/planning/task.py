@@ -16,9 +16,12 @@ from typing import NamedTuple
 from ..._model.checkpoints import with_checks
 from ..._model.game import Action, AnyRules, Consequence, Game
 from ..._model.guards import Guard, State
+from ..._model.limits import within_limit
 from ..._model.rules import Domains, Rule, Rules
 
 Writes = tuple[tuple[int, int], ...]
+_MOST_SYMBOLS = 65_000  # each is stored in 16 bits
+_MOST_CODES = 100_000_000  # in the tables that pack a state
 
 
 class Effect(NamedTuple):
@@ -52,6 +55,7 @@ class FiniteTask:
 
 def rules_of(task: FiniteTask, operators: list[Operator]) -> tuple[AnyRules, State]:
     """With the start. Any choice of the task's operators gives the same sites and symbols."""
+    within_limit(len(task.domains) * len(task.symbols), _MOST_CODES, "variables times values")
     has_free_moves = any(operator.cost == 0 for operator in operators)
     if not task.strata and not any(operator.conditional for operator in task.operators):
         rules = tuple(Rule(guard, writes, (), cost, name) for name, guard, writes, _, cost in operators)
@@ -61,6 +65,7 @@ def rules_of(task: FiniteTask, operators: list[Operator]) -> tuple[AnyRules, Sta
     own = dict.fromkeys((operator.writes, operator.conditional) for operator in task.operators)
     made = {effects: symbol for symbol, effects in enumerate(filter(_is_conditional, own), idle + 2)}
     busy = frozenset(range(idle + 1, idle + 2 + len(made)))
+    within_limit(idle + len(busy), _MOST_SYMBOLS, "values and actions with conditional effects")
     actions = []
     for name, guard, writes, conditional, cost in with_checks(operators):
         now = ((turn, made[writes, conditional]),) if conditional else (*writes, (turn, idle + 1))

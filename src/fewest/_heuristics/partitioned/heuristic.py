@@ -80,7 +80,7 @@ class Rounds:
     def improved(self, work: float, run: Run) -> Partitioned | None:
         """None if it would say no more of the samples than the last."""
         assert self._task.waiting is not None
-        work /= 1 + 2 * self._failures
+        work = min(work, thresholds.FIRST_ROUND + 2 * run.progress.work) / (1 + 2 * self._failures)
         run.progress.work += work
         packing, room = self._task.program.packing, Projector.BYTES_PER_TRANSITION
         run.budget.reserve(_PASSES * room * thresholds.MOST_ABSTRACT_TRANSITIONS + work * _BYTES_PER_WORK)
