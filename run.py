@@ -70,9 +70,10 @@ def test(arguments: list[str]) -> int:
     set_up("[all,dev]")
     subprocess.call([PYTHON, "-m", "fewest._native.toolchain.building"])  # in case a kernel was edited
     codes = [
-        subprocess.call([PYTHON, "-m", *check], cwd=ROOT)
-        for check in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"])
+        subprocess.call([PYTHON, "-m", "ruff", *check], cwd=ROOT)
+        for check in (["check"], ["format", "--check"])
     ]
+    mypy = subprocess.Popen([PYTHON, "-m", "mypy"], cwd=ROOT)  # beside the tests, since it uses one core
     if browsers is not None:
         browsers.wait()  # the test says which it has to skip
     codes.append(
@@ -80,7 +81,7 @@ def test(arguments: list[str]) -> int:
             [PYTHON, "-m", "pytest", "-q", "-n", "auto", "--maxprocesses=4", *arguments], cwd=ROOT
         )
     )
-    return int(any(codes))
+    return int(any([*codes, mypy.wait()]))
 
 
 def main() -> int:

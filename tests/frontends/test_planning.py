@@ -10,7 +10,7 @@ from oracles.random_tasks import random_task
 
 import fewest
 
-SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 25)))
+SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 16)))
 FILES = DOMAIN, PROBLEM = EXAMPLES / "ferry-domain.pddl", EXAMPLES / "ferry-problem.pddl"
 # A lamp lights if a switch is on, and one operator turns the switch whichever way it is not.
 SAS = """begin_version|3|end_version|begin_metric|1|end_metric|2

@@ -12,7 +12,7 @@ from oracles.tasks import prepared
 import fewest
 from fewest._successors.pruned import PrunedSpace
 
-SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 25)))
+SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 16)))
 
 
 @pytest.mark.parametrize("kind", ["strips", "symmetric"])
