@@ -22,8 +22,8 @@ os.environ["FEWEST_CACHE"] = str(ROOT / ".pytest_cache" / "fewest")
 SLOW = """
     admissibility allow_list browser budget classes compiled_state compiling counted_work
     damaged_foreign_files designing disk failures few_pieces_and_gaps game_properties generate graphs
-    idastar input kernels known_answers max_cost package pairs partitioning play_page playing properties pruned
-    small_levels structured translator turn_games types
+    idastar input kernels known_answers max_cost package pairs partitioning play_page playing properties
+    pruned small_levels structured translator turn_games types
 """
 
 
