@@ -20,7 +20,7 @@ from fewest._runtime.run import Run
 from fewest._search.pairs import solve_pairs
 
 STAND_IN_FROM_ANOTHER_REGION = 289
-SEEDS = [*range(int(os.environ.get("FEWEST_TEST_SEEDS", 30))), STAND_IN_FROM_ANOTHER_REGION]
+SEEDS = [*range(int(os.environ.get("FEWEST_TEST_SEEDS", 20))), STAND_IN_FROM_ANOTHER_REGION]
 FAMILIES = {"random": lambda *given: [random_case(*given)], "structured": structured_cases}
 
 

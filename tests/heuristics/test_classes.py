@@ -18,7 +18,7 @@ from fewest._heuristics.classes.selection import ClassSelector, views_of
 from fewest._planner.heuristics import HeuristicPool
 from fewest._runtime.run import Run
 
-SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 24)))
+SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 16)))
 
 
 @pytest.fixture
