@@ -15,7 +15,6 @@ from .._api.results import Replay, Result
 from .._frontends.packs.writer import drawing_lines
 from .._model.errors import InputError
 from .._model.notation.position import Position
-from .._view.story import Story
 from .._view.wording import counted
 from . import shared
 from .output import NO_SOLUTION, OUT_OF_BUDGET, SUCCESS, is_colourful, say, say_json
@@ -78,6 +77,7 @@ def _say_replay(verdict: Replay, as_json: bool) -> int:
 def _draw_last(verdict: Replay) -> None:
     last = verdict.path[-1]
     if is_colourful():
+        from .._view.story import Story
         from .._view.terminal import print_story
 
         print_story(Story([], [last], verdict._question))

@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 
+from ..._analysis.relevance import causes_of
 from ..._model.checkpoints import with_checks
 from ..._model.guards import SymbolSet
 from ..._model.rules import Rule
@@ -28,8 +29,8 @@ class SiteRelations:
             self._keeping(site, self._domains[site])
         self._changes: list[list[tuple[int, int]]] = [[] for _ in sites]  # by site: rule and relation
         self._tests: list[list[tuple[int, int]]] = [[] for _ in sites]
-        #: The causal graph. By site: those that its rules read, and those that its rules also change.
-        self.causes, self.companions = [set[int]() for _ in sites], [set[int]() for _ in sites]
+        self.causes = causes_of(task.analysis.rules)
+        self.companions = [set[int]() for _ in sites]  # by site: those that its rules also change
         for number, rule in with_checks(enumerate(rules)):
             self._add(number, rule)
         choices = [pattern.choices(self._domains) for pattern in task.goal.as_patterns]
@@ -53,9 +54,7 @@ class SiteRelations:
 
     def _add(self, number: int, rule: Rule) -> None:
         tests, domains, changed = dict(rule.guard), self._domains, rule.changed_sites
-        read = [*tests, *(carry.source for carry in rule.carries)]
         for site in changed:
-            self.causes[site].update(read)
             self.companions[site].update(changed)
         for site, symbol in rule.writes:
             self._changes[site].append((number, self._giving(site, tests.get(site), frozenset([symbol]))))
