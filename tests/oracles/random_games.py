@@ -215,7 +215,7 @@ def as_toml(game):
     board = {"grid": "auto", "ground": game.ground} | ({"floor": game.floor} if game.floor != "." else {})
     board |= {} if game.thin_walls is None else {"walls": "between"}
     document = {
-        "symbols": sorted({"a", "b", "c", game.floor}),
+        "symbols": sorted({"a", "b", "c", game.floor}.union(*game.ground.values())),
         "start": position_text(game, game.start),
         "goal": [condition_table(game, goal) for goal in game.goals],
         "avoid": [condition_table(game, condition) for condition in game.avoid],
@@ -302,6 +302,60 @@ def random_piece_game(seed, has_costs):
         game.goals = [dice.rng.choice([homes, homes, homes, only_pieces, only_pieces, like, side_by_side])]
         if game.distances.get(game.start, 0) > 3 or (game.start not in game.distances and seed % 7 == 6):
             return game
+    raise AssertionError("no game was large enough")
+
+
+# c is the hero here, and d is the same while it carries something.
+DEEDS = [
+    "c P -> _ c",
+    "c P -> _ d",
+    "d Q -> _ c",
+    "d _ -> P c",
+    "c P -> c Q",
+    "c _ -> P c",
+    "$h=c|d P _ -> _ $h P",
+    "$h=c|d _ ... !_ -> _ ... $h !_",
+    "d _ -> c c",
+]
+HAZARDS = ["c a -> c b", "b a -> b b", "d a -> _ a", "C b -> C _", "a c -> a d", "$v=a|b d -> d $v"]
+DROPS = ["$h=c|d _ -> _ $h", "a _ -> _ a", "$v!_ _ -> _ $v"]
+
+
+def adventure(dice, has_costs):
+    rng = dice.rng
+    dice.pieces, dice.has_thin_walls = "ab", False
+    dice.ground = {"x": {"a": "A", "b": "B", "c": "C", "d": "D"}}
+    walk = dice.rule("walk", ["$h=c|d _ -> _ $h"] * 3 + ["$h=c|d _|P -> _ $h"])
+    moves = [walk, *(dice.rule(f"m{number}", DEEDS) for number in range(rng.randint(1, 3)))]
+    for move in moves:
+        move.directions, move.cost = ORTHOGONAL, rng.choice([0, 1, 2, 3]) if has_costs else 1
+        move.when = dice.condition() if rng.random() < (0.1 if move is walk else 0.4) else None
+    after = [dice.rule("then", HAZARDS)] * (rng.random() < 0.5) + [dice.rule("fall", DROPS)] * (
+        rng.random() < 0.3
+    )
+    for rule in after:
+        rule.directions = [rng.choice(ORTHOGONAL)] if rule.name == "fall" else ORTHOGONAL
+    rows, columns = rng.choice([(3, 4), (2, 6), (3, 5)])
+    cells = rng.choices([dice.floor, "#", "x"], [8, 1, 1], k=rows * columns)
+    avoid = [{"some": [dice.rule("", ["c P", "D", "d Q"])]}] * (rng.random() < 0.2)
+    game = Game(rows, columns, dice.floor, dice.ground, None, moves, after, avoid, [], ())
+    pieces = ["c", *rng.choices("ab", k=rng.randint(2, 4))]
+    for site, piece in zip(rng.sample(range(len(cells)), len(pieces)), pieces, strict=True):
+        cells[site] = game.put(piece, dice.floor if cells[site] == "#" else cells[site])
+    game.start = tuple(cells)
+    return game
+
+
+@cache
+def random_adventure(seed, has_costs):
+    """A lone hero, with things to pick up, conditions and consequences."""
+    for attempt in range(2000):
+        dice = Dice(f"adventure {seed} {attempt} {has_costs}")
+        game = adventure(dice, has_costs)
+        with suppress(NeverSettlesError):
+            if not game.is_forbidden(game.start) and game.explore(200) and len(game.layers) > 5:
+                game.goals = [dice.goal(game)]
+                return game
     raise AssertionError("no game was large enough")
 
 

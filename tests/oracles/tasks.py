@@ -18,7 +18,8 @@ def packed(task, states):
 
 
 def for_heuristics(task):
-    return HeuristicTask(task.exact, task.goal, task.start, task.edges)
+    cells = task.game and task.packed_space().cells
+    return HeuristicTask(task.relaxation, task.goal, task.start, task.edges, cells=cells, game=task.game)
 
 
 def each_heuristic(kind, task):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from .._model.checkpoints import with_checks
 from .._model.game import Action, Consequence, Game
@@ -16,6 +17,14 @@ from .analysis import Analysis, Extensible
 from .narrowing import closure, domains_of, is_within, pattern_within
 
 MOST_WRITTEN_OUT = 20_000  # rules
+
+
+class Jot(NamedTuple):
+    """One site gets a symbol in place of any of these."""
+
+    site: int
+    held: SymbolSet
+    symbol: int
 
 
 def as_game(analysis: Analysis | GameAnalysis) -> GameAnalysis:
@@ -47,6 +56,10 @@ class GameAnalysis(Extensible):
         """Whether its moves come to at most so many rules, with each length of each ray apart."""
         return len(self.rules.actions) <= most_rules and self._written_size <= most_rules
 
+    @property
+    def has_too_many_rays(self) -> bool:
+        return bool(_stencils(self.rules)) and not self.is_written_in(MOST_WRITTEN_OUT)
+
     @cached_property
     def _written_size(self) -> int:
         surface = self.rules.surface
@@ -77,7 +90,7 @@ class GameAnalysis(Extensible):
 
         So what they cannot reach, the game cannot; and their distances are lower bounds.
         """
-        return self.exact or self._relaxation(with_rays=self.is_written_in(MOST_WRITTEN_OUT))
+        return self.exact or self._relaxation(with_rays=not self.has_too_many_rays)
 
     @cached_property
     def rough_relaxation(self) -> Analysis:
@@ -115,9 +128,13 @@ class GameAnalysis(Extensible):
     def _relaxation(self, *, with_rays: bool) -> Analysis:
         game = self.rules
         rules = list(_written_out(game) if with_rays else _ground_rules(game))
-        jots = {jot for each in game.consequences for rule in each.rules for jot in _jots(rule, game.domains)}
+        jots = {
+            jot for each in game.consequences for rule in each.rules for jot in jots_of(rule, game.domains)
+        }
         if not with_rays and _stencils(game):
-            jots = {(site, domain, symbol) for site, domain in enumerate(game.domains) for symbol in domain}
+            jots = {
+                Jot(site, domain, symbol) for site, domain in enumerate(game.domains) for symbol in domain
+            }
         free = (Rule(((site, held),), ((site, symbol),), (), 0) for site, held, symbol in jots)
         rules += sorted(
             (rule for rule in rules_within(free, game.domains) if rule.writes), key=lambda r: r.writes
@@ -141,25 +158,19 @@ def _stencils(game: Game) -> list[Stencil]:
 
 
 def _written_out(game: Game) -> Iterator[Rule]:
-    for rule, _, ray, everywhere in with_checks(game.actions):
-        if ray is not None:
-            for repeats in ray.possible_repeats(game.surface):
-                yield from (
-                    each for each in ray.rules(repeats, game.surface, rule) if each.writes or each.carries
-                )
-        elif everywhere is None:
-            yield rule
+    return (rule for action in with_checks(game.actions) for rule in game.written_out(action))
 
 
-def _jots(rule: Rule, domains: Domains) -> Iterator[tuple[int, SymbolSet, int]]:
-    """Each site that it changes, what that held, and a symbol that it may get. Any round is some of these."""
+def jots_of(rule: Rule, domains: Domains) -> Iterator[Jot]:
+    """Each change that it may make. Any round of a consequence is some of these."""
     guard = dict(rule.guard)
     written = list(rule.writes)
     for carry in rule.carries:
         written += [
             (carry.site, symbol) for symbol in carry.images(guard.get(carry.source, domains[carry.source]))
         ]
-    return ((site, guard.get(site, domains[site]) - {symbol}, symbol) for site, symbol in written)
+    jots = (Jot(site, guard.get(site, domains[site]) - {symbol}, symbol) for site, symbol in written)
+    return (jot for jot in jots if jot.held)
 
 
 def _with_rays(game: Game, domains: Domains) -> Domains:

@@ -1,4 +1,4 @@
-"""Which sites bear on which; and leaving out the rules that change nothing on which the goal depends."""
+"""Leaving out the rules that change nothing on which the goal depends."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from .._model.goal import Goal
 from .._model.rules import Rules
 
 
-def causes_of(rules: Rules) -> list[set[int]]:
+def _causes(rules: Rules) -> list[set[int]]:
     """The causal graph. For each site, those that are read by the rules that change it."""
     causes = [set[int]() for _ in rules.domains]
     for rule in with_checks(rules.rules):
@@ -25,6 +25,6 @@ def relevant_rules(rules: Rules, goal: Goal) -> Rules:
     if goal.states or rules.avoid or any(pattern.counts or pattern.clauses for pattern in goal.patterns):
         return rules
     tested = (site for pattern in goal.patterns for site, _ in pattern.guard)
-    relevant = flood(tested, causes_of(rules).__getitem__).keys()
+    relevant = flood(tested, _causes(rules).__getitem__).keys()
     kept = tuple(rule for rule in rules.rules if not relevant.isdisjoint(rule.changed_sites))
     return rules if len(kept) == len(rules.rules) else replace(rules, rules=kept)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
 
 from .._analysis.analysis import Analysis
+from .._analysis.games import GameAnalysis
 from .._encoding.cells import Cells
 from .._encoding.packing import Packing
 from .._encoding.piece_list import PieceList
@@ -33,9 +34,9 @@ class HeuristicTask(NamedTuple):
     most_groups: int | None = None  # of look-ups, for a search that cannot afford many
     cells: Cells | None = None  # for a search on cells; any other has a field for each site
     distances: PieceDistances | None = None  # on cells, where the pieces are few
-    waiting: Callable[[int], Array] | None = (
-        None  # for A*: about so many of the states that it has yet to expand
-    )
+    game: GameAnalysis | None = None  # if the analysis is only that of its relaxation
+    #: For A*: its start and about so many of the states that it has yet to expand, with their estimates.
+    waiting: Callable[[int], tuple[Array, Array]] | None = None
 
     @property
     def program(self) -> Program:
@@ -47,10 +48,15 @@ class HeuristicTask(NamedTuple):
         return (self.cells or self.program).packing
 
     @property
-    def suits_projections(self) -> bool:
-        """Where it does, they say all that tables over pieces would."""
-        is_astar_on_sites = self.waiting is not None and self.cells is None
-        return is_astar_on_sites and self.analysis.structure.has_only_variables
+    def is_over_variables(self) -> bool:
+        """Whether this is A* where no piece travels. Projections then say all that other tables would."""
+        return self.waiting is not None and self.cells is None and self.analysis.structure.has_only_variables
+
+    @property
+    def may_have_pieces(self) -> bool:
+        if self.game is None:
+            return not self.analysis.structure.has_only_variables
+        return self.game.rules.signal is None
 
     def suits(self, analysis: Analysis, goal: Goal, start: State) -> bool:
         census = analysis.structure.conserved_census

@@ -104,6 +104,9 @@ class Game:
     has_free_moves: bool
     #: Says which move this rule is, from this position.
     name_move: Callable[[Rule, State], str] = field(default=lambda rule, _: rule.name, repr=False)
+    #: A site that every move writes, to say which rules of the first consequence are its own effects. Those
+    #: all test it, and one clears it. No other rule touches it.
+    signal: int | None = None
 
     @classmethod
     def of(cls, rules: Rules) -> Game:
@@ -134,6 +137,15 @@ class Game:
     def consequences(self) -> tuple[Consequence, ...]:
         """Those that follow each move, and then those that are moves."""
         return self.after + tuple(action.everywhere for action in self.actions if action.everywhere)
+
+    def written_out(self, action: Action) -> Iterator[Rule]:
+        """Its ground rules, whatever its condition. A move that is made everywhere has none."""
+        if action.ray is not None:
+            for repeats in action.ray.possible_repeats(self.surface):
+                rules = action.ray.rules(repeats, self.surface, action.rule)
+                yield from (rule for rule in rules if rule.writes or rule.carries)
+        elif action.everywhere is None:
+            yield action.rule
 
     def forbids(self, state: State) -> bool:
         return any(self.avoid[index].matches(state) for index in self._avoided.passing(state))

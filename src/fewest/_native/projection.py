@@ -1,7 +1,7 @@
-"""Projections of rules onto a *pattern*, which is a few sites; and their distances under any costs.
+"""Projections of rules onto a *pattern*, which is a few variables; and their distances under any costs.
 
-An abstract state is a number with a digit for each of the pattern's sites, the first one lowest.
-What a rule does to one site is a *relation*: the pairs of codes that it may have before and after.
+An abstract state is a number with a digit for each of the pattern's variables, the first one lowest.
+What a rule does to one variable is a *relation*: the pairs of values that it may have before and after.
 Rules with the same relations on the whole pattern share a *label*, and labels have the transitions.
 """
 
@@ -15,24 +15,34 @@ from .jit import i64, inline, kernel, u64
 
 NO_WAY = 1 << 62
 UNREACHED = -1  # from the start
-MOST_SITES = 12  # of a pattern
-_OF_A_LABEL = MOST_SITES  # the column of `Bench.relations` that has the rule's label
+MOST_VARIABLES = 20  # of a pattern
+_OF_A_LABEL = MOST_VARIABLES + 1  # the column of `Bench.relations` that has the rule's label
 _HASH = 0x9E3779B97F4A7C15
 
 
 class Relations(NamedTuple):
-    """Of all rules. The relation with a site's own number leaves it as it is, whatever it holds."""
+    """The relation with a variable's own number leaves it as it is, whatever its value.
 
-    sizes: I32  # [site]: how many codes it has
-    start: U16  # [site]
-    first_touch: I32  # [site], and one past the end
-    touching: I32  # [touch] -> rule. A site's touches begin with the rules that may change it
-    touch_relations: I32  # [touch]
-    changing: I32  # [site]: how many those are
+    parties    | moves | free rules | restless guards | goals |
+
+    Where a restless guard holds, only free rules apply and no state is a goal.
+    """
+
+    sizes: I32  # [variable]: how many values it has
+    start: U16  # [variable]
     first_pair: I32  # [relation], and one past the end
     before: U16  # [pair]
     after: U16  # [pair]
-    goals: I32x2  # [goal, site] -> the relation that leaves just the allowed codes as they are
+    first_free: int
+    first_restless: int
+    first_goal: int
+    first_use: I32  # [party], and one past the end
+    used: I32  # [use] -> variable
+    use_relations: I32  # [use]
+    first_touch: I32  # [variable], and one past the end
+    touching: I32  # [touch] -> rule. A variable's touches begin with the rules that may change it
+    touch_relations: I32  # [touch]
+    changing: I32  # [variable]: how many those are
 
 
 class Graph(NamedTuple):
@@ -50,14 +60,15 @@ class Graph(NamedTuple):
 class Bench(NamedTuple):
     """Scratch space."""
 
-    relations: I32x2  # [rule, place in the pattern]
+    relations: I32x2  # [rule, place in the pattern]. The next place says whether the rule is a move
     is_listed: Bools  # [rule]. All are false between calls
     slots: I32  # a hash table from relations to the first rule that has them
     listed: I32x2  # [transition] -> source, target, label
     onward: I32  # [transition] -> target, in the order of their sources
     first_departure: I32  # [state], and one past the end
     stack: I32  # [state]
-    digits: I32  # [place in the pattern] -> pair
+    digits: I32  # [place in the pattern] -> relation
+    is_restless: Bools  # [state]
     label_costs: I64
     heap: Heap
 
@@ -69,17 +80,18 @@ class Bench(NamedTuple):
 def _gather(all_rules: Relations, pattern: I32, bench: Bench, rules: I32) -> int:
     """List the rules that may change the pattern, each with its relations there."""
     count = 0
-    for site in pattern:
-        first = all_rules.first_touch[site]
-        for rule in all_rules.touching[first : first + all_rules.changing[site]]:
+    for variable in pattern:
+        first = all_rules.first_touch[variable]
+        for rule in all_rules.touching[first : first + all_rules.changing[variable]]:
             if not bench.is_listed[rule]:
                 bench.is_listed[rule], rules[count] = True, rule
                 count += 1
                 for place in range(len(pattern)):
                     bench.relations[rule, place] = pattern[place]
+                bench.relations[rule, len(pattern)] = rule < all_rules.first_free
     for place in range(len(pattern)):
-        site = pattern[place]
-        for touch in range(all_rules.first_touch[site], all_rules.first_touch[site + 1]):
+        variable = pattern[place]
+        for touch in range(all_rules.first_touch[variable], all_rules.first_touch[variable + 1]):
             bench.relations[all_rules.touching[touch], place] = all_rules.touch_relations[touch]
     for index in range(count):
         bench.is_listed[rules[index]] = False
@@ -107,7 +119,7 @@ def _first_alike(rule: int, places: int, slots: I32, relations: I32x2) -> int:
 def _list_pairs(
     all_rules: Relations, pattern: I32, relations: Array, label: int, out: I32x2, first: int
 ) -> int:
-    """Append the product of one relation for each site. Returns the new length, or -1 if there is no room."""
+    """Append the product of one relation for each variable. Returns the new length; -1 if it has no room."""
     stop, stride = first + 1, 1
     if stop > len(out):
         return -1
@@ -173,24 +185,61 @@ def _sort_by_target(listed: I32x2, is_reached: Bools, graph: Graph) -> int:
 
 
 @inline
-def _mark_goals(all_rules: Relations, pattern: I32, bench: Bench, is_goal: Bools) -> None:
-    is_goal[:] = False
-    for goal in range(len(all_rules.goals)):
+def _mark_holding(all_rules: Relations, party: int, pattern: I32, bench: Bench, marks: Bools) -> int:
+    """Mark the states that pass its tests. Returns how many they are.
+
+    A goal's tests outside the pattern are taken to pass, and a restless guard's to fail.
+    """
+    for place in range(len(pattern)):
+        bench.digits[place] = pattern[place]
+    for use in range(all_rules.first_use[party], all_rules.first_use[party + 1]):
+        is_seen = False
         for place in range(len(pattern)):
-            bench.digits[place] = all_rules.goals[goal, pattern[place]]
-        for index in range(_list_pairs(all_rules, pattern, bench.digits, 0, bench.listed, 0)):
-            is_goal[bench.listed[index, 0]] = True
+            if pattern[place] == all_rules.used[use]:
+                bench.digits[place], is_seen = all_rules.use_relations[use], True
+        if not is_seen and party < all_rules.first_goal:
+            return 0
+    count = _list_pairs(all_rules, pattern, bench.digits, 0, bench.listed, 0)
+    for index in range(count):
+        marks[u64(bench.listed[index, 0])] = True
+    return count
+
+
+@inline
+def _mark_states(all_rules: Relations, pattern: I32, bench: Bench, is_goal: Bools) -> tuple[int, int]:
+    """Returns how often a state was found restless, and how often a goal."""
+    is_restless, restless, goals = bench.is_restless[: len(is_goal)], 0, 0
+    is_restless[:] = False
+    is_goal[:] = False
+    for party in range(all_rules.first_restless, all_rules.first_goal):
+        restless += _mark_holding(all_rules, party, pattern, bench, is_restless)
+    for party in range(all_rules.first_goal, len(all_rules.first_use) - 1):
+        goals += _mark_holding(all_rules, party, pattern, bench, is_goal)
+    for state in range(len(is_goal) if restless else 0):
+        is_goal[state] &= not is_restless[state]
+    return restless, goals
+
+
+@inline
+def _keep_at_rest(bench: Bench, first: int, stop: int) -> int:
+    """Drop the listed transitions from restless states, and return the new end."""
+    listed, kept = bench.listed, first
+    for index in range(first, stop):
+        listed[kept, 0], listed[kept, 1] = listed[index, 0], listed[index, 1]
+        kept += not bench.is_restless[u64(listed[index, 0])]
+    return kept
 
 
 @kernel
 def project(all_rules: Relations, pattern: I32, bench: Bench, graph: Graph) -> tuple[int, int, int]:
     """Fill the beginning of the graph's arrays, which have room for every state.
 
-    Returns the numbers of its rules, of its transitions or -1 if they do not fit, and of those first listed.
+    Returns the numbers of its rules, of its transitions or -1 if they do not fit, and of all that it listed.
     """
     states, start = 1, 0
-    for site in pattern:
-        states, start = states * all_rules.sizes[site], start + states * all_rules.start[site]
+    for variable in pattern:
+        states, start = states * all_rules.sizes[variable], start + states * all_rules.start[variable]
+    restless, goals = _mark_states(all_rules, pattern, bench, graph.is_goal[:states])
     count, width = _gather(all_rules, pattern, bench, graph.rules), 2
     while width < 2 * count:
         width *= 2
@@ -198,18 +247,18 @@ def project(all_rules: Relations, pattern: I32, bench: Bench, graph: Graph) -> t
     slots[:] = -1
     for index in range(count):
         rule = graph.rules[index]
-        alike = _first_alike(rule, len(pattern), slots, bench.relations)
+        alike = _first_alike(rule, len(pattern) + 1, slots, bench.relations)
         if alike == rule:
             bench.relations[rule, _OF_A_LABEL] = labels
-            listed = _list_pairs(all_rules, pattern, bench.relations[rule], labels, bench.listed, listed)
-            labels += 1
-            if listed < 0:
+            stop = _list_pairs(all_rules, pattern, bench.relations[rule], labels, bench.listed, listed)
+            if stop < 0:
                 return count, -1, len(bench.listed)
+            listed = _keep_at_rest(bench, listed, stop) if restless and rule < all_rules.first_free else stop
+            labels += 1
         graph.rule_labels[index] = bench.relations[alike, _OF_A_LABEL]
     _mark_reached(start, bench.listed[:listed], bench, graph.is_reached[:states])
     transitions = _sort_by_target(bench.listed[:listed], graph.is_reached[:states], graph)
-    _mark_goals(all_rules, pattern, bench, graph.is_goal[:states])
-    return count, transitions, listed
+    return count, transitions, listed + restless + goals
 
 
 # Distances, and the costs that they need
@@ -272,7 +321,7 @@ def saturate(graph: Graph, distances: I64, most: int, bench: Bench, costs: I64) 
 
 @kernel
 def tally_samples(sizes: I32, pattern: I32, samples: U16x2, distances: I64, out: I64) -> tuple[int, int]:
-    """Look up each of `samples[site]`. Returns how many are dead ends, and the greatest other distance."""
+    """Look up `samples[variable]`. Returns how many are dead ends, and the greatest other distance."""
     dead = greatest = 0
     for sample in range(len(out)):
         state = 0

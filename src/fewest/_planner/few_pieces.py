@@ -22,7 +22,12 @@ class FewPiecesView:
         self._live = live if is_within(task.start, live) else domains
         self.space = task.piece_space(self._live, takes_any=takes_any)
         self.heuristic_task = HeuristicTask(
-            task.relaxation, task.goal, task.start, cells=self.space.cells, distances=distances
+            task.relaxation,
+            task.goal,
+            task.start,
+            cells=self.space.cells,
+            distances=distances,
+            game=task.game,
         )
 
     def symmetric_space(self) -> CellSpace | None:
@@ -30,6 +35,8 @@ class FewPiecesView:
         task = self._task
         if task.walks is None or task.goal.has_clauses or len(symmetries := task.goal_symmetries()) < 2:
             return None
+        if any(sorted(each.apply(task.start)) != sorted(task.start) for each in symmetries):
+            return None  # a heuristic may hold only for the start's symbols
         space = task.piece_space(self._live, takes_any=self._takes_any, symmetries=symmetries)
         return space if space.group_order > 1 else None
 

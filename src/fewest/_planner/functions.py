@@ -30,7 +30,7 @@ from .._stores.layers.in_memory import new_layers
 from .._stores.layers.layers import MemoryLayers
 from .._successors.plain import PlainFunctionSpace
 from .compiling import Compiling, NotCompiledError, Tiers
-from .portfolio import InSequence, SideBySide, Stage
+from .portfolio import InSequence, Shares, SideBySide, Stage
 
 if TYPE_CHECKING:
     from .._pycompile.compilation import Request
@@ -82,7 +82,7 @@ class FunctionMethods:
 
     def _side_by_side(self, first: Search, second: Callable[[], Search]) -> Search:
         share, spare = thresholds.BESIDE_FUNCTION, thresholds.SPARE_BYTES_FOR_FUNCTION
-        return SideBySide(first, second, share, self._run, spare_bytes=spare)
+        return SideBySide(first, second, Shares.of(share), self._run, spare_bytes=spare)
 
     # Plain
 

@@ -8,6 +8,8 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 from weakref import WeakMethod
 
+import numpy as np
+
 from .._analysis.move_pruning import MovePruner
 from .._heuristics import kinds
 from .._heuristics.gaps import GapHeuristic
@@ -35,7 +37,7 @@ class HeuristicPool:
         self._in_use: dict[object, _InUse] = {}  # by kind
         self._candidates: dict[kinds.Builder, list[Candidate]] = {}  # those stronger than the one in use
         self._work = self._worth_when_asked = 0.0  # since `best` last changed
-        self._sample: list[WeakMethod[Any]] = []  # of the search that it follows now
+        self._sample: WeakMethod[Any] | None = None  # of the search that it follows now
         self.best = Maximum(task, ())
         self._left_out: list[Heuristic] = []  # they have no form that IDA* could read
         for make in kinds.WITHOUT_TABLES:
@@ -62,8 +64,12 @@ class HeuristicPool:
 
     def follow(self, sample: Callable[[int], Array]) -> None:
         """Let heuristics be fitted to the waiting states of a search. It is not kept alive for that."""
-        self._sample[:] = [WeakMethod(sample)]
-        self.task = self.task._replace(waiting=partial(_sampled, self._sample))
+        self._sample = WeakMethod(sample)
+        self.task = self.task._replace(waiting=partial(_called, WeakMethod(self._waiting)))
+
+    def _waiting(self, count: int) -> tuple[Array, Array]:
+        states = np.concatenate([self.task.packing.pack([self.task.start]), _called(self._sample, count)])
+        return states, self.best.estimates(states)
 
     def count(self, work: float) -> None:
         self._work += work
@@ -139,11 +145,10 @@ class HeuristicPool:
         return next((kind for kind, each in in_use if each.candidate and each.candidate.is_exclusive), None)
 
 
-def _sampled(followed: list[WeakMethod[Any]], count: int) -> Array:
-    sample = followed[0]()
-    assert sample is not None, "only a search that is going on asks for a better heuristic"
-    states: Array = sample(count)
-    return states
+def _called(reference: WeakMethod[Callable[[int], Any]] | None, count: int) -> Any:
+    method = None if reference is None else reference()
+    assert method is not None, "only a search that is going on asks for a better heuristic"
+    return method(count)
 
 
 def _is_worth(candidate: Candidate, worth: float, room: float, largest_held: int) -> bool:

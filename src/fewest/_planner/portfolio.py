@@ -69,22 +69,31 @@ class InSequence(Search):
             search.close()
 
 
+class Shares(NamedTuple):
+    """Of the first search's work, for the second."""
+
+    usual: float
+    when_ahead: float  # while it has proved more than the first
+    credit: float  # the work that it is owed at the outset
+
+    @classmethod
+    def of(cls, usual: float) -> Shares:
+        """With less than 1 the second is only a safeguard, and waits until the first has had a head start."""
+        return cls(usual, usual * thresholds.LEAD_BONUS, -usual * thresholds.HEAD_START * (usual < 1))
+
+
 class SideBySide(Search):
     """For a question where it cannot be told beforehand which of two searches will end first."""
 
     def __init__(
-        self, first: Search, second: Callable[[], Search], share: float, run: Run, *, spare_bytes: int = 0
+        self, first: Search, second: Callable[[], Search], shares: Shares, run: Run, *, spare_bytes: int = 0
     ) -> None:
-        """The second gets `share` times the first's work, and waits unless `spare_bytes` a state are free.
-
-        With a share below 1 it is only a safeguard, and does not begin until the first has had a head start.
-        """
+        """The second waits unless `spare_bytes` a state are free."""
         super().__init__(run)
         self._first: Search | None = first
         self._second: Search | None = None
         self._begin_second: Callable[[], Search] | None = second
-        self._share, self._spare_bytes = share, spare_bytes
-        self._credit = -share * thresholds.HEAD_START if share < 1 else 0.0
+        self._shares, self._spare_bytes, self._credit = shares, spare_bytes, shares.credit
 
     def _search(self) -> Pausable[Ending]:
         try:
@@ -109,7 +118,7 @@ class SideBySide(Search):
             self._first = None
             return None
         is_second_ahead = self._second is not None and self._second.proved > first.proved
-        share = self._share * (thresholds.LEAD_BONUS if is_second_ahead else 1)
+        share = self._shares.when_ahead if is_second_ahead else self._shares.usual
         self._credit += share * (progress.work + first.next_work - before)
         return ending
 
@@ -121,10 +130,8 @@ class SideBySide(Search):
 
     def _step_second(self) -> Ending | None:
         assert self._second is not None
-        progress, watching = (
-            self._run.progress,
-            WATCHER.set(None),
-        )  # or its depth would show as the first's
+        progress = self._run.progress
+        watching = WATCHER.set(None)  # or its depth would show as the first's
         before = progress.work
         try:
             ending = _step_within_memory(self._second)

@@ -26,7 +26,7 @@ from .._successors.space import Space
 from .._successors.task import Task
 from .context import Context
 from .plain_first import PlainFirst
-from .portfolio import InSequence, SideBySide, Stage
+from .portfolio import InSequence, Shares, SideBySide, Stage
 
 if TYPE_CHECKING:
     from .few_pieces import FewPiecesView
@@ -127,7 +127,7 @@ class RuleMethods:
         ):
             return Stage(astar)
         second = partial(self._blind, task.packed_space())
-        return Stage(SideBySide(astar, second, thresholds.BESIDE_PROJECTIONS, self._run))
+        return Stage(SideBySide(astar, second, Shares.of(thresholds.BESIDE_PROJECTIONS), self._run))
 
     def _guided_from_the_outset(self) -> Stage | None:
         """IDA*: if it was asked for, if its tables are at hand, or if the gap heuristic proves a long way."""
@@ -189,13 +189,16 @@ class RuleMethods:
         )
         if second.backward is None:
             return Stage(astar)
-        return Stage(SideBySide(astar, lambda: second, thresholds.BESIDE_ASTAR, self._run))
+        return Stage(SideBySide(astar, lambda: second, Shares.of(thresholds.BESIDE_ASTAR), self._run))
 
     def _deep_and_narrow(self) -> Stage | None:
-        """Go on unchanged with a game, or a deep search of few states: IDA* and symmetry would not help."""
-        assert self._last is not None
-        is_deep = self._last_method != "astar" and self._last.proved > thresholds.LONG
-        return Stage(self._last) if is_deep or not self._task.exact else None
+        """Go on with a game, or a deep search of few states: IDA* and symmetry would not help."""
+        task, last = self._task, self._last
+        assert last is not None
+        if task.exact:
+            is_deep = last.method != "astar" and last.proved > thresholds.LONG
+            return self._challenged(last, task.packed_space()) if is_deep else None
+        return self._challenged(last, None)
 
     def _as_a_tree(self) -> Stage | None:
         """IDA*, if so few paths meet that remembering states saves little."""
@@ -219,7 +222,24 @@ class RuleMethods:
             return Stage(self._improving(last, self._astar_pool))
         if isinstance(last, AStar) or (is_one_sided and self._sees_farther(self._astar_pool)):
             return Stage(self._astar(space, self._astar_pool))
-        return Stage(self._blind(space, last, is_large=True) if space.symmetries else last)
+        return self._challenged(self._blind(space, last, is_large=True) if space.symmetries else last, space)
+
+    def _challenged(self, blind: Search, space: Space | None) -> Stage:
+        """Beside a blind search from one side, A* tries projections, and takes over once it has proved more.
+
+        With no space, it runs on cells.
+        """
+
+        def astar() -> Search:
+            if space is not None:
+                return self._astar(space, self._astar_pool)
+            return self._astar(self._on_cells[0].space, self._on_cells[1])
+
+        if not self._may_use_heuristics or blind.method == "bidirectional":
+            return Stage(blind)
+        if self._options.method == "heuristic" or blind.method == "astar":
+            return Stage(astar())
+        return Stage(SideBySide(blind, astar, Shares(*thresholds.CHALLENGER), self._run))
 
     # Once memory has run out
 
@@ -259,7 +279,7 @@ class RuleMethods:
         def second() -> Search:
             return self._blind(task.packed_space(), earlier, is_large=True)
 
-        share, spare = thresholds.BESIDE_IDASTAR, thresholds.SPARE_BYTES
+        share, spare = Shares.of(thresholds.BESIDE_IDASTAR), thresholds.SPARE_BYTES
         return SideBySide(self._idastar(), second, share, self._run, spare_bytes=spare)
 
     def _idastar(self) -> Search:
@@ -272,14 +292,10 @@ class RuleMethods:
         return IdaStar(task.rule_space(), task.start, pool, self._options, self._run)
 
     def _few_pieces_astar(self) -> AStar | None:
-        from .few_pieces import FewPiecesView
-        from .heuristics import HeuristicPool
-
         task = self._task
         if not self._may_use_heuristics or (task.exact and not task.walks and not task.roles.is_sparse):
             return None
-        view = FewPiecesView(task, self._run, takes_any=self._options.takes_any)
-        pool = HeuristicPool(view.heuristic_task)
+        view, pool = self._on_cells
         if not task.walks and pool.best.estimate(task.start) < thresholds.LEAST_USEFUL_DISTANCE:
             return None
         self._few_pieces, self._context.heuristics = (view, pool), pool if task.walks else None
@@ -323,6 +339,14 @@ class RuleMethods:
         return search
 
     # What the methods ask
+
+    @cached_property
+    def _on_cells(self) -> tuple[FewPiecesView, HeuristicPool]:
+        from .few_pieces import FewPiecesView
+        from .heuristics import HeuristicPool
+
+        view = FewPiecesView(self._task, self._run, takes_any=self._options.takes_any)
+        return view, HeuristicPool(view.heuristic_task)
 
     @cached_property
     def _astar_pool(self) -> HeuristicPool:

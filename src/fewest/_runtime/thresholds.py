@@ -21,6 +21,8 @@ GROUP_MOVE = 70  # a move there, with a table of symmetry classes
 ENTRY_TO_BUILD, ENTRY_TO_LOAD = 16, 0.8  # of a heuristic's table
 PROJECTION, MEASURING = 20_000, 15_000  # the calls that make a projection, and those that find its distances
 PROJECTED, MEASURED, SUMMED = 12, 8, 0.7  # each of its parts, in those; and each look-up of a sum
+REFINED = 50  # for each transition of a pattern that was grown by counterexamples
+RELATED = 5_000  # a test of a rule, for each variable that reads its site
 CHOOSING_CLASSES = 1.2 * SECOND
 
 # Plain Python.
@@ -59,6 +61,11 @@ BESIDE_IDASTAR, BESIDE_ASTAR = 0.03, 2  # shares, for a search that stores its s
 BESIDE_PROJECTIONS = 1  # the same, beside A* under projections
 BESIDE_FUNCTION = 0.1  # the same, beside any search of a function
 LEAD_BONUS = 4  # times its share, while it has proved more than the first
+CHALLENGER = (
+    1 / 16,
+    30,
+    150 * MILLISECOND,
+)  # A* beside a blind search: its share, that when ahead, and a trial
 HEAD_START = 0.7 * SECOND  # for the first search, where the share is small
 SPARE_BYTES, SPARE_BYTES_FOR_FUNCTION = 256, 1024  # that it must then leave, for each state that it holds
 
@@ -91,7 +98,10 @@ ASTAR_GROUPS = 1  # of look-ups: A* ranks each state afresh, where IDA* carries 
 # Projections with partitioned costs.
 FIRST_ROUND = 30 * MILLISECOND
 SEARCH_PER_ROUND = 1  # the work of the search, before and ahead, for each of a round's
-MOST_ABSTRACT_STATES, MOST_ABSTRACT_TRANSITIONS = 100_000, 1_000_000
+MOST_ABSTRACT_STATES, MOST_ABSTRACT_TRANSITIONS = 1_000_000, 5_000_000
+WORK_PER_TRANSITION = 100  # of a round, for each transition of its largest projection
+FIRST_TRIALS, TRIALS_BESIDE_OTHERS = 300 * MILLISECOND, 5  # for rounds where pieces travel; and its divisor
+TRIALS = 0.04  # the share of a search's work that they get later, until one helps
 
 # Bitmaps.
 MOST_RANKED_RULES, MOST_RANKED_SITES = 4096, 256  # for pattern databases too

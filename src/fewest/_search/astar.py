@@ -53,6 +53,7 @@ class AStar(Search):
         work, ending = progress.work, super().step()
         if ending is None and self.after_step is not None and frontier.cheapest_goal == math.inf:
             self.after_step(progress.work - work)
+            self._prove(frontier.reached)
         return Handover.VAST_COSTS if frontier.has_overflowed else ending
 
     def _search(self) -> Pausable[Ending]:

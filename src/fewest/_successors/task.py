@@ -43,6 +43,7 @@ class Task:
         self.question, self.analysis = question, analysis
         #: Plain rules that state the question in full, if there are any.
         self.exact = analysis if isinstance(analysis, Analysis) else None
+        self.game = analysis if isinstance(analysis, GameAnalysis) else None
 
     def plain_space(self) -> PlainSpace:
         if isinstance(self.question, FunctionQuestion):

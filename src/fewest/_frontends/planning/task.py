@@ -87,6 +87,7 @@ def rules_of(task: FiniteTask, operators: list[Operator]) -> tuple[AnyRules, Sta
         after=(Consequence("effects", tuple(effects)), *(Consequence("axioms", each) for each in strata)),
         avoid=(),
         has_free_moves=has_free_moves,
+        signal=turn,
     )
     _, start = game.unfolding(Rule((), (), ()), (*task.start, idle))[-1]
     return game, start

@@ -1,1 +1,1 @@
-"""Projections onto a few sites each, added up by saturated cost partitioning. They suit any rules."""
+"""Projections onto a few variables each, added up by saturated cost partitioning. They suit any rules."""

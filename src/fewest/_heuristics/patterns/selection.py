@@ -39,7 +39,7 @@ class PatternPlan(NamedTuple):
 
 
 def can_be_tabled(task: HeuristicTask) -> bool:
-    return task.cells is None and not task.suits_projections and can_be_ranked(task.analysis.rules)
+    return task.cells is None and not task.is_over_variables and can_be_ranked(task.analysis.rules)
 
 
 def table_sizes(most_entries: float) -> list[int]:
