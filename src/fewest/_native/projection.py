@@ -68,7 +68,7 @@ class Bench(NamedTuple):
     first_departure: I32  # [state], and one past the end
     stack: I32  # [state]
     digits: I32  # [place in the pattern] -> relation
-    is_restless: Bools  # [state]
+    is_marked: Bools  # [state]: as restless, or as done
     label_costs: I64
     heap: Heap
 
@@ -208,7 +208,7 @@ def _mark_holding(all_rules: Relations, party: int, pattern: I32, bench: Bench, 
 @inline
 def _mark_states(all_rules: Relations, pattern: I32, bench: Bench, is_goal: Bools) -> tuple[int, int]:
     """Returns how often a state was found restless, and how often a goal."""
-    is_restless, restless, goals = bench.is_restless[: len(is_goal)], 0, 0
+    is_restless, restless, goals = bench.is_marked[: len(is_goal)], 0, 0
     is_restless[:] = False
     is_goal[:] = False
     for party in range(all_rules.first_restless, all_rules.first_goal):
@@ -226,7 +226,7 @@ def _keep_at_rest(bench: Bench, first: int, stop: int) -> int:
     listed, kept = bench.listed, first
     for index in range(first, stop):
         listed[kept, 0], listed[kept, 1] = listed[index, 0], listed[index, 1]
-        kept += not bench.is_restless[u64(listed[index, 0])]
+        kept += not bench.is_marked[u64(listed[index, 0])]
     return kept
 
 
@@ -264,42 +264,57 @@ def project(all_rules: Relations, pattern: I32, bench: Bench, graph: Graph) -> t
 # Distances, and the costs that they need
 
 
-@kernel
-def measure(graph: Graph, rules: int, costs: I64, bench: Bench, distances: I64) -> None:
-    """Dijkstra's search back from the goals. `rules` is how many the graph has, and `costs` are by rule."""
-    label_costs, heap, stack = bench.label_costs, bench.heap, bench.stack
+@inline
+def _price_labels(graph: Graph, rules: int, costs: I64, label_costs: I64) -> None:
     label_costs[:rules] = NO_WAY
     for index in range(rules):
         label = graph.rule_labels[index]
         label_costs[label] = min(label_costs[label], costs[graph.rules[index]])
-    queued = waiting = 0  # the stack has states at the distance whose turn it is
+
+
+@kernel
+def measure(graph: Graph, rules: int, costs: I64, bench: Bench, distances: I64) -> None:
+    """Dijkstra's search back from the goals. `rules` is how many the graph has, and `costs` are by rule.
+
+    A state waits on the stack if its distance is the one in hand, in the line if it is no less than the last
+    there, and else in the heap. So costs of 0 and 1 never need the heap.
+    """
+    _price_labels(graph, rules, costs, bench.label_costs)
+    heap, stack, line, is_done = bench.heap, bench.stack, bench.onward, bench.is_marked
+    in_heap = stacked = head = tail = last_in_line = 0
     for state in range(len(distances)):
-        distances[state] = NO_WAY if graph.is_reached[state] else UNREACHED
+        distances[state], is_done[state] = NO_WAY if graph.is_reached[state] else UNREACHED, False
         if graph.is_goal[state] and graph.is_reached[state]:
-            distances[state], stack[waiting] = 0, state
-            waiting += 1
-    while waiting or queued:
-        if waiting:
-            waiting -= 1
-            state = i64(stack[waiting])
+            distances[state], stack[stacked] = 0, state
+            stacked += 1
+    while stacked or in_heap or head < tail:
+        if stacked:
+            stacked -= 1
+            state = i64(stack[stacked])
+        elif head < tail and (not in_heap or distances[line[head]] <= heap[0].estimate):
+            state = i64(line[head])
+            head += 1
         else:
-            distance, state = i64(heap[0].estimate), pop(heap, queued)
-            queued -= 1
-            if distance > distances[state]:
-                continue
+            state = pop(heap, in_heap)
+            in_heap -= 1
+        if is_done[state]:
+            continue
+        is_done[state], here = True, distances[state]
         for transition in range(graph.first_arrival[state], graph.first_arrival[state + 1]):
-            source, cost = (
-                u64(graph.sources[u64(transition)]),
-                label_costs[u64(graph.labels[u64(transition)])],
-            )
-            if distances[state] + cost < distances[source]:
-                distances[source] = distances[state] + cost
-                if cost:
-                    push(heap, queued, float(distances[source]), i64(source))
-                    queued += 1
-                else:
-                    stack[waiting] = source
-                    waiting += 1
+            source = u64(graph.sources[u64(transition)])
+            distance = here + bench.label_costs[u64(graph.labels[u64(transition)])]
+            if distance >= distances[source]:
+                continue
+            distances[source] = distance
+            if distance == here:
+                stack[stacked] = source
+                stacked += 1
+            elif distance >= last_in_line:
+                line[tail], last_in_line = source, distance
+                tail += 1
+            else:
+                push(heap, in_heap, float(distance), i64(source))
+                in_heap += 1
 
 
 @kernel

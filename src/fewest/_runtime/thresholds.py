@@ -21,7 +21,7 @@ GROUP_MOVE = 70  # a move there, with a table of symmetry classes
 ENTRY_TO_BUILD, ENTRY_TO_LOAD = 16, 0.8  # of a heuristic's table
 PROJECTION, MEASURING = 20_000, 15_000  # the calls that make a projection, and those that find its distances
 PROJECTED, MEASURED, SUMMED = 12, 8, 0.7  # each of its parts, in those; and each look-up of a sum
-REFINED = 50  # for each transition of a pattern that was grown by counterexamples
+REFINED = 120  # for each transition of a pattern that was grown by counterexamples
 RELATED = 5_000  # a test of a rule, for each variable that reads its site
 CHOOSING_CLASSES = 1.2 * SECOND
 

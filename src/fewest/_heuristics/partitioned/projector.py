@@ -55,7 +55,7 @@ class Projector:
             first_departure=firsts,
             stack=stack,
             digits=digits,
-            is_restless=np.empty(states, bool),
+            is_marked=np.empty(states, bool),
             label_costs=np.empty(rules, np.int64),
             heap=np.empty(transitions + 1, WAITING),
         )

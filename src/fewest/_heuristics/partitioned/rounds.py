@@ -160,16 +160,21 @@ class Rounds:
     def _new_partitions(
         self, projectors: list[Projector], samples: Array, alone: Array, work: float, run: Run
     ) -> list[Partition]:
-        """A projection goes early if it says much of the state for the costs that it takes from others."""
+        """A projection goes early if it says much of the state for the costs that it takes from others.
+
+        One share of the orders also puts the small ones first, since they leave more to the rest.
+        """
         partitioner = self._partitioner
+        sizes = np.array([each.transitions + 1 for each in partitioner.projections.values()])
         scores = alone / np.maximum(partitioner.stolen_costs(), 1)[:, None]
+        each_scores = [scores, scores / sizes[:, None]]
 
         def share(number: int) -> list[Partition]:
             projector, made = projectors[number], list[Partition]()
             until = projector.work + work / _SHARES
-            for sample in range(number, samples.shape[1], _SHARES):
+            for sample in range(samples.shape[1]):
                 values = samples[:, sample : sample + 1].copy()
-                made.append(partitioner.partition(scores[:, sample], values, projector))
+                made.append(partitioner.partition(each_scores[number][:, sample], values, projector))
                 if projector.work > until or not run.budget.has_room(0):
                     break
             return made

@@ -19,7 +19,7 @@ from ..._runtime import thresholds
 from .projector import GREATEST_DISTANCE, Pattern, Projection, Projector
 from .relations import VariableRelations
 
-_LEAST_ALLOWED = 2_000  # transitions, for a pattern that is refined
+_LEAST_ALLOWED = 10_000  # transitions, for a pattern that is refined
 
 
 class Pass:
@@ -73,7 +73,7 @@ class PatternSelector:
 
     def for_each_goal(self, turn: Pass) -> None:
         """A pattern for each of the goal's variables, with what that needs. Such patterns add up well."""
-        self._by_counterexamples(turn, turn.work / max(1, len(self._goals)), AT_THE_GOAL)
+        self._by_counterexamples(turn, 4 * turn.work / max(4, len(self._goals)), AT_THE_GOAL)
 
     def for_many_goals(self, turn: Pass) -> None:
         """A few large patterns, which see how the goal's variables get in each other's way."""
