@@ -188,10 +188,10 @@ def literals_in(formula: Formula) -> Iterator[Literal]:
             yield from literals_in(part)
 
 
-def required_atoms(formula: Formula) -> Iterator[Literal]:
+def required_literals(formula: Formula) -> Iterator[Literal]:
     """Those that hold wherever it does, outside any quantifier."""
     if isinstance(formula, Literal):
-        yield from [formula] * formula.is_positive
+        yield formula
     elif formula.is_all and not formula.variables:
         for part in formula.parts:
-            yield from required_atoms(part)
+            yield from required_literals(part)

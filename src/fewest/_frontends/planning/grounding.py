@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ..._model.checkpoints import with_checks
 from ..._model.limits import MAX_RULES, within_limit
-from .formulas import ALWAYS, EQUALS, Formula, Literal, Typed, required_atoms, whole_cost
+from .formulas import ALWAYS, EQUALS, Formula, Literal, Typed, required_literals, whole_cost
 from .joins import Facts, Join, Row
 from .pddl import Atom, Domain, Problem, Schema
 
@@ -51,7 +51,7 @@ class Grounder:
         self._at_start = {*problem.atoms, *((EQUALS, name, name) for name in problem.types_of)}
         self._numbers: dict[Atom, int] = {}
         self._reached: set[int] = set()
-        self._facts: Facts = defaultdict(list)
+        self._facts = Facts()
         self._objects = cache(self._objects_of)
 
     def grounded(self) -> GroundTask:
@@ -77,10 +77,10 @@ class Grounder:
 
     def _matches(self, schemas: list[Schema]) -> Iterator[tuple[int, Schema, Row]]:
         """Until a round reaches no new atom."""
-        joins = []
+        joins, objects_of = [], cache(lambda kinds: frozenset(self._objects(kinds)))
         for schema in schemas:
-            allowed = {name: set(self._objects(kinds)) for name, kinds in schema.parameters}
-            joins.append(Join(list(required_atoms(schema.condition)), allowed, self._facts))
+            allowed = {name: objects_of(kinds) for name, kinds in schema.parameters}
+            joins.append(Join(list(required_literals(schema.condition)), allowed, self._facts))
         before = -1
         while before < len(self._reached):
             before = len(self._reached)
