@@ -33,8 +33,8 @@ def early_rounds(thresholds):
 
 def checked_projections(rounds, states, distances):
     """The largest that fit, which show any fault of the relaxation. Gives what they knew."""
-    relations, found, rng = rounds._relations, Counter(), random.Random(0)
-    values = values_in(states, rounds._readers)
+    relations, found, rng = rounds.relations, Counter(), random.Random(0)
+    values = values_in(states, rounds.readers)
     assert (values < relations.arrays.sizes[:, None]).all()
     projector, estimates = (
         Projector(relations.arrays, relations.costs, 200_000),
@@ -57,13 +57,12 @@ def checked_projections(rounds, states, distances):
 
 def checked_rounds(task, states, distances, thresholds):
     """Gives what it found: dead ends, and states whose whole distance it knows."""
-    subject = for_heuristics(task)._replace(waiting=lambda _: (states[::3].copy(), 0 * distances[::3]))
-    rounds, run = Rounds(subject), Run.within(1)
+    rounds, run, samples = Rounds(for_heuristics(task)), Run.within(1), states[::3].copy()
     thresholds(MOST_ABSTRACT_STATES=4000, MOST_ABSTRACT_TRANSITIONS=200_000)
     found = checked_projections(rounds, states, distances)
     thresholds(MOST_ABSTRACT_STATES=60, MOST_ABSTRACT_TRANSITIONS=300)  # so that none is the whole space
-    run.progress.work = 1e6
-    for heuristic in filter(None, (rounds.improved(work, run) for work in (2e5, 2e6))):
+    made = (rounds.improved(samples, 0 * distances[::3], work, run, is_trial=False) for work in (2e5, 2e6))
+    for heuristic in filter(None, made):
         estimates = heuristic.estimates(states)
         assert (estimates <= distances).all()
         exact = distances[estimates == distances]

@@ -37,7 +37,7 @@ def describe(question: Question) -> dict[str, Any]:
         "costs": {name: cost for name, cost in costs.items() if cost != 1},
         "avoid": len(rules.avoid),
     }
-    if not facts["symbols"]:  # a planning task. Each action is listed as a place of its schema
+    if question.is_planning_task:  # each action is listed as a place of its schema
         places = [name.strip("()").replace(" ", "@", 1) for name in costs]
         facts |= {"board": f"{board.sites} variables", "moves": places, "costs": {}}
     facts["derived"] = _derived(question, question.start or question.goal_state)

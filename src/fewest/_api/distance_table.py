@@ -160,7 +160,7 @@ class Table:
         question = self._question
         if not isinstance(question, RuleQuestion) or not isinstance(self._distances, ArrayDistances):
             raise InputError("a function's table cannot be saved: it has no rules to be checked against")
-        if not question.spelling.alphabet.listed:  # its positions cannot be read back from text
+        if question.is_planning_task:  # its positions cannot be read back from text
             raise InputError("a planning task's table cannot be saved")
         assert question.goal is not None
         subject = {

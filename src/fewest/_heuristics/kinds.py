@@ -15,7 +15,7 @@ from .gaps import gap_heuristic
 from .heuristic import Candidate, Heuristic, HeuristicTask
 from .manhattan import manhattan_between_pairs, manhattan_distance
 from .matching import matching_heuristic
-from .partitioned.rounds import cost_partitioning
+from .partitioned.schedule import cost_partitioning
 from .patterns.heuristic import pattern_databases
 from .projections import projections_between_pairs
 

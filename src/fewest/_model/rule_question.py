@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from .game import AnyRules
 from .goal import Goal
@@ -54,6 +54,7 @@ class RuleQuestion(Question):
     describe_goal: Callable[[], list[GoalDescription]]
     move_groups: Callable[[], list[str]]  # as `--without` names them
     typed_start: Any
+    is_planning_task: ClassVar[bool] = False  # whose sites are variables, and no board
 
     @property
     def kin(self) -> AnyRules:

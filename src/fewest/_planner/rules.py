@@ -225,9 +225,9 @@ class RuleMethods:
         return self._challenged(self._blind(space, last, is_large=True) if space.symmetries else last, space)
 
     def _challenged(self, blind: Search, space: Space | None) -> Stage:
-        """Beside a blind search from one side, A* tries projections, and takes over once it has proved more.
+        """Beside a blind search, A* tries projections, and gets more of the work once it has proved more.
 
-        With no space, it runs on cells.
+        It runs in that space, or else on cells. One goal state is best met halfway, and has no challenger.
         """
 
         def astar() -> Search:
@@ -235,11 +235,14 @@ class RuleMethods:
                 return self._astar(space, self._astar_pool)
             return self._astar(self._on_cells[0].space, self._on_cells[1])
 
-        if not self._may_use_heuristics or blind.method == "bidirectional":
+        has_two_sides = blind.method == "bidirectional"
+        if not self._may_use_heuristics or (has_two_sides and not self._task.goal.patterns):
             return Stage(blind)
         if self._options.method == "heuristic" or blind.method == "astar":
             return Stage(astar())
-        return Stage(SideBySide(blind, astar, Shares(*thresholds.CHALLENGER), self._run))
+        when_ahead = thresholds.BESIDE_PROJECTIONS if has_two_sides else thresholds.CHALLENGER_AHEAD
+        shares = Shares(thresholds.CHALLENGER, when_ahead, thresholds.CHALLENGERS_TRIAL)
+        return Stage(SideBySide(blind, astar, shares, self._run))
 
     # Once memory has run out
 

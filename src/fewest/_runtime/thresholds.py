@@ -61,11 +61,8 @@ BESIDE_IDASTAR, BESIDE_ASTAR = 0.03, 2  # shares, for a search that stores its s
 BESIDE_PROJECTIONS = 1  # the same, beside A* under projections
 BESIDE_FUNCTION = 0.1  # the same, beside any search of a function
 LEAD_BONUS = 4  # times its share, while it has proved more than the first
-CHALLENGER = (
-    1 / 16,
-    30,
-    150 * MILLISECOND,
-)  # A* beside a blind search: its share, that when ahead, and a trial
+CHALLENGER, CHALLENGER_AHEAD = 1 / 16, 30  # for A* beside a blind search; and while it has proved more
+CHALLENGERS_TRIAL = 150 * MILLISECOND  # that it gets at once
 HEAD_START = 0.7 * SECOND  # for the first search, where the share is small
 SPARE_BYTES, SPARE_BYTES_FOR_FUNCTION = 256, 1024  # that it must then leave, for each state that it holds
 
@@ -100,8 +97,8 @@ FIRST_ROUND = 30 * MILLISECOND
 SEARCH_PER_ROUND = 1  # the work of the search, before and ahead, for each of a round's
 MOST_ABSTRACT_STATES, MOST_ABSTRACT_TRANSITIONS = 1_000_000, 5_000_000
 WORK_PER_TRANSITION = 100  # of a round, for each transition of its largest projection
-FIRST_TRIALS, TRIALS_BESIDE_OTHERS = 300 * MILLISECOND, 5  # for rounds where pieces travel; and its divisor
-TRIALS = 0.04  # the share of a search's work that they get later, until one helps
+ROUND_BYTES_PER_WORK = 0.02  # that it keeps
+FIRST_TRIALS, TRIALS = 300 * MILLISECOND, 0.04  # where pieces travel: work, and a share of the search's
 
 # Bitmaps.
 MOST_RANKED_RULES, MOST_RANKED_SITES = 4096, 256  # for pattern databases too

@@ -63,6 +63,7 @@ class _AtomNotation(Notation):
 @dataclass(frozen=True, eq=False, slots=True)
 class PlanningQuestion(RuleQuestion):
     task: FiniteTask
+    is_planning_task = True
 
     def show(self, state: State) -> Atoms:
         atoms = Atoms(self.spelling.notation.write([self.rules.symbols[symbol] for symbol in state]))

@@ -1,13 +1,10 @@
 """Partitions are made in rounds, each fitted to the states that then wait in the search (Seipp, 2021).
 
-A round has twice the work of the last. It chooses more patterns, makes more partitions, and keeps those that
-tell.
+A round chooses more patterns, makes more partitions, and keeps those that tell.
 """
 
 from __future__ import annotations
 
-from collections import Counter
-from functools import cached_property, partial
 from itertools import count
 
 import numpy as np
@@ -16,11 +13,10 @@ from ..._analysis.operators import Operators
 from ..._model.game import Game
 from ..._native.arrays import Array
 from ..._native.heuristics import DEAD_END
-from ..._native.partition_sums import Readers
 from ..._native.projection import NO_WAY
 from ..._runtime import thresholds
 from ..._runtime.run import Run
-from ..heuristic import Candidate, HeuristicTask
+from ..heuristic import HeuristicTask
 from .heuristic import Partitioned, lookups_for
 from .partitions import Partition, Partitioner
 from .projector import Projection, Projector
@@ -28,70 +24,30 @@ from .reading import readers_for, values_in
 from .relations import VariableRelations
 from .selection import Pass, PatternSelector
 
-_ROUNDS, _SAMPLES = 12, 400
 _SHARES = 2  # of a round, which threads may take
 _LEAST_HELPED = 0.02  # of the samples, by a partition that is kept
 _LEAST_HELPED_ON_TRIAL = 0.2  # by a round
 _MOST_TABLES = 3000
-_BYTES_PER_WORK = 0.02
-
-
-def cost_partitioning(task: HeuristicTask, _most_entries: float) -> list[Candidate]:
-    if task.waiting is None or (task.game and task.game.has_too_many_rays):
-        return []
-    rounds, works = Rounds(task), (thresholds.FIRST_ROUND * 2**number for number in range(_ROUNDS))
-    effort = thresholds.SEARCH_PER_ROUND / (_BYTES_PER_WORK * thresholds.ENTRY_TO_BUILD or 1)
-    return [Candidate(partial(rounds.improved, work), int(work * _BYTES_PER_WORK), effort) for work in works]
-
-
-def _relating_work(task: HeuristicTask) -> float:
-    """A guess. A lone symbol that moves is a piece, whose variable reads most sites."""
-    structure, held = task.analysis.structure, Counter(task.start)
-    moved = {flow.pinned.get(move.source) for flow in structure.flows for move in flow.moves}
-    pieces = sum(count == 1 and (symbol in moved or None in moved) for symbol, count in held.items())
-    touched = sum(1 + len(rule.guard) + len(rule.carries) for rule in structure.rules.rules)
-    return thresholds.RELATED * touched * (1 + pieces)
-
-
-def _allowed_for_trials(searched: float, *, has_others: bool) -> float:
-    """Some at the outset, and less of that if other heuristics say anything. Later, a small share."""
-    at_first = min(thresholds.FIRST_TRIALS, 2 * searched)
-    return at_first / (thresholds.TRIALS_BESIDE_OTHERS if has_others else 1) + thresholds.TRIALS * searched
 
 
 class Rounds:
     def __init__(self, task: HeuristicTask) -> None:
+        game = task.game.rules if task.game else Game.of(task.analysis.rules)
+        operators = Operators(game, has_pieces=task.may_have_pieces)
         self._task, self._seeds = task, count()
+        self.relations = VariableRelations(operators, task.goal, task.start)
+        self.readers = readers_for(self.relations.variables, task.packing)
+        self._selector, self._partitioner = PatternSelector(self.relations), Partitioner(self.relations.costs)
         self._partitions: list[Partition] = []
         self._dead_ends: Partition = {}
-        self._failures = 0  # rounds in a row. Each leaves more of the work to the search
-        #: Where pieces travel, projections often say little. Until a round has helped, each is a trial.
-        self._is_on_trial = task.may_have_pieces
-        self._set_up = _relating_work(task) if self._is_on_trial else 0.0
-        self._work_of_trials = self._set_up
 
-    def improved(self, most_work: float, run: Run) -> Partitioned | None:
-        """None if it would say little more of the samples than the search knows."""
-        assert self._task.waiting is not None
-        states, before = self._task.waiting(_SAMPLES)
-        if self._is_on_trial:
-            work = thresholds.FIRST_ROUND * 2**self._failures
-            allowed = _allowed_for_trials(run.progress.work, has_others=bool(before.any()))
-            if self._work_of_trials + work > allowed:
-                return None
-            self._work_of_trials += work
-        else:
-            work = min(most_work, thresholds.FIRST_ROUND + 2 * run.progress.work) / (1 + 2 * self._failures)
-        run.progress.work += work + self._set_up
-        self._set_up = 0
-        heuristic = self._round(states, before, work, run) if self._relations.goal_variables else None
-        self._failures = 0 if heuristic else self._failures + 1
-        self._is_on_trial &= heuristic is None
-        return heuristic
-
-    def _round(self, states: Array, before: Array, work: float, run: Run) -> Partitioned | None:
-        """The first of the states is the start."""
-        projectors, samples = self._projectors(work, run), values_in(states, self._readers)
+    def improved(
+        self, states: Array, before: Array, work: float, run: Run, *, is_trial: bool
+    ) -> Partitioned | None:
+        """None if it raises too few of the states' estimates. The first of them is the start."""
+        if not self.relations.goal_variables:
+            return None
+        projectors, samples = self._projectors(work, run), values_in(states, self.readers)
         self._choose_patterns(projectors, samples, work / 2, run)
         alone = self._partitioner.values_alone(samples, projectors[0])
         dead_ends = self._dead_ends | self._telling_dead_ends(alone[:, before < DEAD_END] == NO_WAY)
@@ -99,36 +55,18 @@ class Rounds:
         made = self._new_partitions(projectors, samples[:, is_alive], alone[:, is_alive], work / 2, run)
         partitions = self._telling_partitions(self._partitions + made, states[is_alive], run)
         helped = self._heuristic(dead_ends, partitions, run.aside()).estimates(states) > before
-        least = _LEAST_HELPED_ON_TRIAL if self._is_on_trial else 0 if helped[0] else _LEAST_HELPED
+        least = _LEAST_HELPED_ON_TRIAL if is_trial else 0 if helped[0] else _LEAST_HELPED
         if helped.mean() < least:
             return None
         self._dead_ends, self._partitions = dead_ends, partitions
         return self._heuristic(dead_ends, partitions, run)
 
-    @cached_property
-    def _relations(self) -> VariableRelations:
-        task = self._task
-        game = task.game.rules if task.game else Game.of(task.analysis.rules)
-        return VariableRelations(Operators(game, has_pieces=task.may_have_pieces), task.goal, task.start)
-
-    @cached_property
-    def _readers(self) -> Readers:
-        return readers_for(self._relations.variables, self._task.packing)
-
-    @cached_property
-    def _selector(self) -> PatternSelector:
-        return PatternSelector(self._relations)
-
-    @cached_property
-    def _partitioner(self) -> Partitioner:
-        return Partitioner(self._relations.costs)
-
     def _projectors(self, work: float, run: Run) -> list[Projector]:
         price = _SHARES * Projector.BYTES_PER_TRANSITION
         most = min(thresholds.MOST_ABSTRACT_TRANSITIONS, run.budget.room() / price / 4)
         transitions = int(max(1, min(most, work / thresholds.WORK_PER_TRANSITION)))
-        run.budget.reserve(price * transitions + work * _BYTES_PER_WORK)
-        return [Projector(self._relations.arrays, self._relations.costs, transitions) for _ in range(_SHARES)]
+        run.budget.reserve(price * transitions + work * thresholds.ROUND_BYTES_PER_WORK)
+        return [Projector(self.relations.arrays, self.relations.costs, transitions) for _ in range(_SHARES)]
 
     def _choose_patterns(self, projectors: list[Projector], samples: Array, work: float, run: Run) -> None:
         known, selector = self._partitioner.projections, self._selector
@@ -195,5 +133,5 @@ class Rounds:
         return kept
 
     def _heuristic(self, dead_ends: Partition, partitions: list[Partition], run: Run) -> Partitioned:
-        sizes = self._relations.arrays.sizes.tolist()
-        return Partitioned(self._task, lookups_for(dead_ends, partitions, sizes, self._readers), run)
+        sizes = self.relations.arrays.sizes.tolist()
+        return Partitioned(self._task, lookups_for(dead_ends, partitions, sizes, self.readers), run)
