@@ -1,4 +1,4 @@
-"""The rule language against the same games written by hand."""
+"""The rule language against the same games written by hand, and against an earlier release."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from .functions import ONE_CORE_SEARCH
-from .timing import EXAMPLES, Bench, Row, expect, in_turns
+from .release import earlier_release
+from .timing import ADVENTURES, EXAMPLES, Bench, Row, expect, in_turns, memory
 from .user_games import RICOCHET, RICOCHET_MOVES, VEXED_LEVEL, VEXED_MOVES
 
 SCRIPT = Path(__file__).with_name("user_games.py")
@@ -39,3 +40,14 @@ def consequences(bench: Bench) -> Iterator[Row]:
     )
     expect(run.objects[0]["states"] == int(usual.output), "Vexed")
     yield Row(f"`explore` of Vexed, {int(usual.output):,} positions", run, ONE_CORE_SEARCH, usual)
+
+
+def adventures(bench: Bench) -> Iterator[Row]:
+    """Games with keys, switches and consequences. The earlier release takes long, so each runs once."""
+    earlier = earlier_release(bench)
+    for file in sorted(ADVENTURES.glob("*.toml")):
+        now, then = (side.cold("solve", file, "--json", "--stats") for side in (bench, earlier))
+        expect(now.objects[0]["moves"] == then.objects[0]["moves"], file.name)
+        own, other = (run.objects[0]["stats"]["expanded"] for run in (now, then))
+        note = f"{own:,} expansions against {other:,}; {memory(now, then)}"
+        yield Row(f"`{file.name}`, {now.objects[0]['length']} moves", now, "the release", then, note)

@@ -16,11 +16,16 @@ from .timing import EXAMPLES, FEWEST, Bench, Row, Run, altogether, expect, in_tu
 Work = Callable[[Bench], Run]
 
 
-def release(bench: Bench) -> Iterator[Row]:
+def earlier_release(bench: Bench) -> Bench:
     source = bench.path("release") / "src"
     compileall.compile_dir(source, quiet=1)
     earlier = replace(bench, source=source)
     earlier.compile_kernels()
+    return earlier
+
+
+def release(bench: Bench) -> Iterator[Row]:
+    earlier = earlier_release(bench)
     for name, work in _works(bench):
         now, then = in_turns(partial(work, bench), partial(work, earlier))
         expect(now.output == then.output, name)

@@ -18,6 +18,7 @@ import fewest
 
 FEWEST = [sys.executable, "-m", "fewest"]
 EXAMPLES = Path(__file__).parent.parent / "examples"
+ADVENTURES = Path(__file__).with_name("adventures")
 _LEAST_RUNS, _MOST_RUNS, _ENOUGH_SECONDS = 3, 7, 14.0
 _OUT_OF_BUDGET = 3  # the exit code
 
@@ -86,10 +87,11 @@ class Bench:
     folder: Path
     paths: dict[str, str | None]
     source: Path | None = None  # of another fewest than this one
+    shared_cache: Path | None = None  # in place of its own
 
     @property
     def cache(self) -> Path:
-        return self.folder / ("cache" if self.source is None else "other-cache")
+        return self.shared_cache or self.folder / ("cache" if self.source is None else "other-cache")
 
     def path(self, name: str) -> Path:
         return Path(self.paths[name] or "")
@@ -162,4 +164,6 @@ class Bench:
             self.once([*FEWEST, "solve", EXAMPLES / "ricochet.toml"])
             self.once([*FEWEST, "solve", "sokoban", "--batch", self.file("warm-up", "#@$.#/#####\n" * 20)])
             self.once([*FEWEST, "generate", "sokoban", "#?$.#", "--place=@=1", "--distance=1"])
+            self.once([*FEWEST, "solve", ADVENTURES / "dungeon.toml"])
+            self.once([*FEWEST, "solve", "hanoi:11,pegs=4", "--goal", "?" * 10 + "4", "--any"])
             self.once([*FEWEST, "solve", EXAMPLES / "turning-maze.toml", "--method", "bidirectional"])
