@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import math
@@ -17,6 +18,8 @@ FAULTS, RELEASED_PUZZLES = FIXTURES / "faults", FIXTURES / "puzzles"
 
 # Nothing goes into the user's own cache.
 os.environ["FEWEST_CACHE"] = str(ROOT / ".pytest_cache" / "fewest")
+
+gc.set_threshold(200_000)  # as the command does: the oracles make many objects and almost no garbage
 
 # The oracles' long runs, and whatever starts a cluster, a browser or an install.
 SLOW = """

@@ -18,6 +18,7 @@ from .pieces import Structure, structure_of
 from .redundancy import useful_successors
 from .relevance import relevant_rules
 from .reversal import reversed_rules, undoes_itself
+from .shifts import Shifts, shifts_of
 
 if TYPE_CHECKING:
     from .symmetry import Symmetry
@@ -75,6 +76,11 @@ class Analysis(Extensible):
     @cached_property
     def useful_successors(self) -> list[int]:
         return useful_successors(self.rules)
+
+    @cached_property
+    def shifts(self) -> Shifts | None:
+        """Where the moves commute."""
+        return shifts_of(self.rules)
 
     @cached_property
     def piece_moves(self) -> PieceMoves:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from math import gcd
 from typing import Literal, NamedTuple
 
 from .._model.checkpoints import with_checks
 from .._model.guards import State
+from .modular import Span
 from .pieces import Census, Flow, Structure, components
 
 _MOST_FEATURES = 1024
@@ -49,9 +50,13 @@ def invariants_of(structure: Structure, counts: Census) -> tuple[Invariant, ...]
     """The invariants of states that hold these conserved pieces."""
     census = Counter(dict(counts))
     twists = _twist_moduli(structure, census)
-    found = []
+    found, flows_in = [], defaultdict[int, list[Flow]](list)
+    for flow in with_checks(structure.flows if twists else ()):
+        for orbit in {structure.orbit_of[move.site] for move in flow.moves}:
+            flows_in[orbit].append(flow)
     for feature, modulus in with_checks(twists.items()):
-        modulus = gcd(modulus, *(_change(feature, structure, flow, modulus) for flow in structure.flows))
+        changes = (_change(feature, structure, flow, modulus) for flow in flows_in[feature.subject])
+        modulus = gcd(modulus, *changes)
         if modulus > 1:
             found.append(Invariant(((feature, 1),), modulus))
     primes = {prime for modulus in twists.values() for prime in _prime_factors(modulus)}
@@ -142,24 +147,13 @@ def _combinations(structure: Structure, features: Sequence[Feature], prime: int)
 
 
 def _null_space(equations: Iterator[Equation], unknowns: int, prime: int) -> Iterator[Equation]:
-    """A basis of the solutions modulo a prime, by Gauss-Jordan elimination."""
-
-    def minus(row: Equation, other: Equation, times: int) -> Equation:
-        values = ((i, (row.get(i, 0) - times * other.get(i, 0)) % prime) for i in row.keys() | other.keys())
-        return {index: value for index, value in values if value}
-
-    pivots: dict[int, Equation] = {}
+    """A basis of the solutions modulo a prime."""
+    span = Span(unknowns, prime)
     for equation in equations:
-        row = minus(equation, {}, 0)
-        for index in row.keys() & pivots.keys():
-            row = minus(row, pivots[index], row[index])
-        if row:
-            pivot = max(row)
-            row = minus({}, row, -pow(row[pivot], -1, prime))
-            pivots = {i: minus(old, row, old[pivot]) if pivot in old else old for i, old in pivots.items()}
-            pivots[pivot] = row
-    for free in sorted(set(range(unknowns)) - pivots.keys()):
-        yield {free: 1} | {pivot: -row[free] % prime for pivot, row in pivots.items() if free in row}
+        span.add(span.vector(equation))
+    rows = {pivot: span.entries(span.remainder(row, keeps_lead=True)) for pivot, row in span.rows.items()}
+    for free in sorted(set(range(unknowns)) - rows.keys()):
+        yield {free: 1} | {pivot: -row[free] % prime for pivot, row in rows.items() if free in row}
 
 
 def _prime_factors(number: int) -> list[int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from .checkpoints import with_checks
 
@@ -12,7 +12,7 @@ SymbolSet = frozenset[int]
 Guard = tuple[tuple[int, SymbolSet], ...]
 
 
-def holds(guard: Guard, state: State) -> bool:
+def holds(guard: Guard, state: Sequence[int]) -> bool:
     for site, allowed in guard:  # noqa: SIM110 (thrice as quick as `all`)
         if state[site] not in allowed:
             return False

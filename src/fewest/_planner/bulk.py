@@ -51,6 +51,8 @@ class Bulk:
             return
         if (task := batch.task_of(group)).exact is None or task.question.has_costs:
             return
+        if self._method == "auto" and task.commutes and task.bits > thresholds.SHARED_TABLE_BITS:
+            return
         Context.lasting.has_paid_for_kernels = True
         for sharing in batch.by_goal(task, group) if self._method != "bidirectional" else ():
             if len(sharing) >= thresholds.WORTH_BULK or self._method == "table":

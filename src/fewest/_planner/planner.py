@@ -155,6 +155,8 @@ class Planner:
         ):
             return None
         task, options = task_of(first, starts), Options(max_moves=self.options.whole_limit, first=False)
+        if task.commutes:
+            return None
         # An open goal is written out for one start's pieces, so with several the search runs forward only.
         most_goals = 0 if task.goal.patterns else thresholds.LARGE_GOALS
         self.run.progress.restart()

@@ -61,9 +61,23 @@ class RuleMethods:
             self._at_scale,
         ]
         try:
-            return finished(InSequence(self._next_stage, self._run).to_the_end())
+            return finished(self._with_elimination(InSequence(self._next_stage, self._run)).to_the_end())
         finally:  # these refer back to this object, and would keep the search's memory until a collection
             self._last, self._waiting, self._last_resorts = None, [], []
+
+    def _with_elimination(self, searches: Search) -> Search:
+        """Where moves commute. With a large null space it takes long, and a near goal is found sooner."""
+        task = self._task
+        if self._options.method != "auto" or task.exact is None or not task.commutes:
+            return searches
+        from .._search.elimination.search import elimination
+
+        found = elimination(task.exact, task.start, task.goal, self._options, self._run)
+        if found is None or not found.fits_in(thresholds.MOST_ELIMINATION):
+            return searches
+        if found.fits_in(thresholds.ELIMINATION_ALONE):
+            return found
+        return SideBySide(searches, lambda: found, Shares.of(1), self._run)
 
     def _next_stage(self, why: Handover) -> Stage | None:
         if why is Handover.VAST_COSTS:

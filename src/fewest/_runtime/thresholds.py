@@ -23,6 +23,7 @@ PROJECTION, MEASURING = 20_000, 15_000  # the calls that make a projection, and 
 PROJECTED, MEASURED, SUMMED = 12, 8, 0.7  # each of its parts, in those; and each look-up of a sum
 REFINED = 120  # for each transition of a pattern that was grown by counterexamples
 RELATED = 5_000  # a test of a rule, for each variable that reads its site
+WEIGHED = 0.05  # a member of a coset, for each amount of each axis
 CHOOSING_CLASSES = 1.2 * SECOND
 
 # Plain Python.
@@ -99,6 +100,10 @@ MOST_ABSTRACT_STATES, MOST_ABSTRACT_TRANSITIONS = 1_000_000, 5_000_000
 WORK_PER_TRANSITION = 100  # of a round, for each transition of its largest projection
 ROUND_BYTES_PER_WORK = 0.02  # that it keeps
 FIRST_TRIALS, TRIALS = 300 * MILLISECOND, 0.04  # where pieces travel: work, and a share of the search's
+
+# Elimination, where moves commute.
+FEW_BITS, SHARED_TABLE_BITS = 10, 24  # of a state: below which a search is as quick; and a batch's one table
+ELIMINATION_ALONE, MOST_ELIMINATION = SECOND, 36_000 * SECOND  # past the first, a search runs beside it
 
 # Bitmaps.
 MOST_RANKED_RULES, MOST_RANKED_SITES = 4096, 256  # for pattern databases too

@@ -153,11 +153,11 @@ class Solutions:
         paths: Paths,
         starts: Sequence[Any],
         total: int,
-        first: list[Label] | None = None,
+        first: Any = None,
         *,
         cost: Cost | None = None,
     ) -> None:
-        """Some starts reach a goal at that total, and none for less. `first` is from the first start."""
+        """Some starts reach a goal at that total, and none for less. `first` is labels, from the first."""
         self._paths, self._starts, self._total, self._first = paths, starts, total, first
         self._first_route: Route | None = None
         self.cost: Cost = total if cost is None else cost

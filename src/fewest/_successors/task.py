@@ -11,6 +11,7 @@ A space says whether it has predecessors. The kernels are imported only when a p
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -101,6 +102,16 @@ class Task:
         """Plain rules that can copy every real move at no greater cost."""
         analysis = self._analysis
         return analysis if isinstance(analysis, Analysis) else analysis.relaxation
+
+    @property
+    def commutes(self) -> bool:
+        """Whether its moves do, and its positions are too many for any search to be as quick."""
+        return self.exact is not None and self.exact.shifts is not None and self.bits >= thresholds.FEW_BITS
+
+    @property
+    def bits(self) -> float:
+        """That a state takes, site by site."""
+        return sum(math.log2(len(domain)) for domain in self._analysis.rules.domains)
 
     @property
     def has_vast_costs(self) -> bool:

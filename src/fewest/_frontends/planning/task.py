@@ -2,22 +2,24 @@
 
 Each variable is a site, and each of its values a symbol that no other site has.
 
-Conditional effects and axioms make a `Game`. It has one more site, on which an action only says that it was
-made. The first consequence then does all effects at once, and clears what was derived. The others are the
-axioms' strata: an earlier consequence settles before a later one begins, which is just their meaning.
+Axioms, and conditional effects that look at other sites than their own, make a `Game`. It has one more site,
+on which an action only says that it was made. The first consequence then does all effects at once, and clears
+what was derived. The others are the axioms' strata: an earlier consequence settles before a later one begins,
+which is just their meaning.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import NamedTuple
 
 from ..._model.checkpoints import with_checks
 from ..._model.game import Action, AnyRules, Consequence, Game
 from ..._model.guards import Guard, State
 from ..._model.limits import within_limit
-from ..._model.rules import Domains, Rule, Rules
+from ..._model.rules import Carry, Domains, Rule, Rules
 
 Writes = tuple[tuple[int, int], ...]
 _MOST_SYMBOLS = 65_000  # each is stored in 16 bits
@@ -57,8 +59,9 @@ def rules_of(task: FiniteTask, operators: list[Operator]) -> tuple[AnyRules, Sta
     """With the start. Any choice of the task's operators gives the same sites and symbols."""
     within_limit(len(task.domains) * len(task.symbols), _MOST_CODES, "variables times values")
     has_free_moves = any(operator.cost == 0 for operator in operators)
-    if not task.strata and not any(operator.conditional for operator in task.operators):
-        rules = tuple(Rule(guard, writes, (), cost, name) for name, guard, writes, _, cost in operators)
+    if not task.strata and all(map(_is_plain, task.operators)):
+        carry = cache(partial(_as_carry, len(task.symbols), task.domains))
+        rules = tuple(_as_rule(operator, carry) for operator in with_checks(operators))
         return Rules(tuple(task.symbols), task.domains, rules, (), has_free_moves), task.start
 
     turn, idle = len(task.domains), len(task.symbols)  # the further site, and its first symbol
@@ -91,6 +94,30 @@ def rules_of(task: FiniteTask, operators: list[Operator]) -> tuple[AnyRules, Sta
     )
     _, start = game.unfolding(Rule((), (), ()), (*task.start, idle))[-1]
     return game, start
+
+
+def _is_plain(operator: Operator) -> bool:
+    """Whether each of its conditional effects looks only at its own site, which no other effect writes."""
+    written = dict(operator.writes)
+    return all(site not in written and set(dict(guard)) <= {site} for guard, site, _ in operator.conditional)
+
+
+def _as_rule(operator: Operator, carry: Callable[[tuple[Effect, ...]], Carry]) -> Rule:
+    by_site: dict[int, tuple[Effect, ...]] = {}
+    for effect in operator.conditional:
+        by_site[effect.site] = (*by_site.get(effect.site, ()), effect)
+    return Rule(
+        operator.guard, operator.writes, tuple(map(carry, by_site.values())), operator.cost, operator.name
+    )
+
+
+def _as_carry(symbols: int, domains: Domains, effects: tuple[Effect, ...]) -> Carry:
+    """Of effects on one site. The first that changes it wins, as in a consequence."""
+    mapping, site = list(range(symbols)), effects[0].site
+    for guard, _, symbol in reversed(effects):
+        for held in dict(guard).get(site, domains[site]) - {symbol}:
+            mapping[held] = symbol
+    return Carry(site, site, tuple(mapping))
 
 
 def _is_conditional(effects: tuple[Writes, tuple[Effect, ...]]) -> bool:
