@@ -117,7 +117,7 @@ def test_random_dials(by_cases):
         assert counted.cost == quick.cost == sum(dials.costs[number] for number in expected[0])
         assert fewest.check(puzzle, None, quick.moves)
         assert not counted.cost or fewest.solve(puzzle, max_cost=counted.cost - 1).status == "beyond_limit"
-    assert seen["elimination", "solved"] > len(SEEDS) / 3 and seen["elimination", "unreachable"]
+    assert seen["elimination", "solved"] > len(SEEDS) / 3
 
 
 @pytest.mark.parametrize("modulus", [2, 3, 4, 12, 35])
@@ -155,6 +155,14 @@ def test_forty_dials_that_turn_either_way():
     # Each axis must turn by 2, which is twice up or twice down.
     result = fewest.solve(builder.build(goal="0" * 40), "2" + "0" * 39, count=True)
     assert (result.length, result.solutions) == (80, math.factorial(80))
+
+
+def test_a_sum_modulo_four_that_no_move_changes():
+    builder = fewest.Builder("gears", symbols="0123", sites=2)
+    up, down = (dict(zip("0123", images, strict=True)) for images in ("1230", "3012"))
+    builder.move("turn", change={1: up, 2: down})
+    result = fewest.solve(builder.build(goal="00"), "20")
+    assert (result.status, result.stats.method) == ("unreachable", "elimination")
 
 
 def test_a_near_goal_is_found_beside_a_large_null_space():

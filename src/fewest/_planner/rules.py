@@ -12,6 +12,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from .._analysis.counting import moves_by_counting
 from .._model.goal import Goal
 from .._runtime import thresholds
 from .._runtime.pausing import finished
@@ -50,6 +51,7 @@ class RuleMethods:
         self._waiting = [
             self._in_plain_python,
             self._with_vast_costs,
+            self._of_known_length,
             self._over_variables,
             self._guided_from_the_outset,
             self._on_packed_states,
@@ -108,6 +110,20 @@ class RuleMethods:
         Context.lasting.has_paid_for_kernels = True
         self._last_resorts = [self._as_few_pieces_after_all, self._as_a_tree_after_all]
         return None
+
+    def _of_known_length(self) -> Stage | None:
+        """A beam beside the other methods, if any solution will do and counting gives its length."""
+        task, options = self._task, self._options
+        if options.method != "auto" or not options.takes_any or task.question.has_costs:
+            return None
+        rules = task.relaxation.rules
+        if not (length := moves_by_counting(rules, task.start, task.goal)) or length > options.limit:
+            return None
+        from .._search.beam import Beam
+
+        beam = partial(Beam, task.space_of_moves(), rules, task.start, length, self._run)
+        shares = Shares(thresholds.BESIDE_BEAM, thresholds.BESIDE_BEAM, thresholds.CHALLENGERS_TRIAL)
+        return Stage(SideBySide(InSequence(self._next_stage, self._run), beam, shares, self._run))
 
     def _over_variables(self) -> Stage | None:
         """A* under projections, where no piece travels. They see no counts, and one goal is met halfway."""

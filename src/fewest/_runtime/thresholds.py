@@ -23,6 +23,7 @@ PROJECTION, MEASURING = 20_000, 15_000  # the calls that make a projection, and 
 PROJECTED, MEASURED, SUMMED = 12, 8, 0.7  # each of its parts, in those; and each look-up of a sum
 REFINED = 120  # for each transition of a pattern that was grown by counterexamples
 RELATED = 5_000  # a test of a rule, for each variable that reads its site
+BEAM_SITE = 8  # of each state that a beam ranks
 WEIGHED = 0.05  # a member of a coset, for each amount of each axis
 CHOOSING_CLASSES = 1.2 * SECOND
 
@@ -60,6 +61,7 @@ LAST_RESORT = 4  # times the work so far: for IDA* with no tables to hope for, o
 # Portfolios. A share is of the work that the first search does.
 BESIDE_IDASTAR, BESIDE_ASTAR = 0.03, 2  # shares, for a search that stores its states
 BESIDE_PROJECTIONS = 1  # the same, beside A* under projections
+BESIDE_BEAM = 0.25  # for a beam, which gets a trial at once too
 BESIDE_FUNCTION = 0.1  # the same, beside any search of a function
 LEAD_BONUS = 4  # times its share, while it has proved more than the first
 CHALLENGER, CHALLENGER_AHEAD = 1 / 16, 30  # for A* beside a blind search; and while it has proved more
@@ -78,6 +80,9 @@ CLUSTER_SECONDS = 15  # without a scheduler or a worker, before a search on a cl
 LEAST_BATCH = 96  # states that are expanded together
 MOST_STUBBORN = 0.8  # of the moves, that stubborn sets may leave and still be worth their time
 FEW_TIES, TIES_PER_STATE = 2_000, 1  # to expand before dives are tried; or so many for each earlier state
+
+# Beams.
+FIRST_BEAM, BEAM_GROWTH = 64, 4  # states in a layer
 
 # IDA*.
 WORTH_SHARING = 2_000  # nodes in an iteration, from which threads share the next

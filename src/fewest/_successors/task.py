@@ -58,7 +58,7 @@ class Task:
             from .turns import TurnSpace
 
             return TurnSpace(self.question)
-        return self.rule_space() if self.exact else self._game_space(None)
+        return self.space_of_moves()
 
     def why_unreachable(self) -> str | None:
         """None unless that is certain without a search."""
@@ -121,6 +121,9 @@ class Task:
             thresholds.GREATEST_COST_BESIDE_FREE if rules.has_free_moves else thresholds.GREATEST_PACKED_COST
         )
         return any(rule.cost > most for rule in rules.move_rules)
+
+    def space_of_moves(self) -> RuleSpace | CellSpace:
+        return self.rule_space() if self.exact else self._game_space(None)
 
     def rule_space(self, fixing: tuple[Goal, ...] = (), within: Domains | None = None) -> RuleSpace:
         """Where the relaxation is exact. States merge under the symmetries that keep each of `fixing`."""
