@@ -42,6 +42,7 @@ def set_up(extras: str) -> None:
         "install",
         "--quiet",
         "--disable-pip-version-check",
+        "--no-compile",  # most of these packages' modules are never imported
         "--editable",
         f".{extras}",
     ]

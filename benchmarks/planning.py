@@ -26,6 +26,7 @@ from fewest._runtime import thresholds
 thresholds.LARGE = float("inf")
 main()
 """
+_NO_PLAN, _PAST_A_LIMIT = 1, 2  # exit codes
 _ANSWERED = ("solved", "unreachable", "unsolvable")
 
 
@@ -44,14 +45,29 @@ def _listed(bench: Bench, kind: str) -> dict[Task, int]:
     return {Task(folder / t["domain"], folder / t["problem"]): t["cost"] for t in tasks if t["kind"] == kind}
 
 
+def _is_valid(bench: Bench, task: Task, plan: Path) -> bool:
+    """By VAL; or, where that cannot read the domain, by unified-planning. Neither shares code with fewest."""
+    said = subprocess.run([bench.path("val"), *task, plan], capture_output=True, text=True)
+    if "Problem in domain definition" not in said.stderr:
+        return "Plan valid" in said.stdout
+    from unified_planning.engines import SequentialPlanValidator
+    from unified_planning.environment import get_environment
+    from unified_planning.io import PDDLReader
+
+    get_environment().error_used_name = False
+    reader, validator = PDDLReader(), SequentialPlanValidator()
+    validator.skip_checks = True
+    problem = reader.parse_problem(*map(str, task))
+    return bool(validator.validate(problem, reader.parse_plan(problem, str(plan))))
+
+
 def _by_fewest(bench: Bench, task: Task, seconds: int, *options: Any) -> Run:
-    """Each plan goes through VAL, which shares no code with fewest."""
     plan, limits = bench.folder / "plan", ["--timeout", seconds, "--memory", "3G"]
     command = [*FEWEST, "solve", *task, "--any", "--json", "--stats", "--plan", plan, *limits, *options]
-    run = bench.once(command, may_give_up=True)
-    if run.objects[0]["status"] == "solved":
-        said = subprocess.run([bench.path("val"), *task, plan], capture_output=True, text=True).stdout
-        expect("Plan valid" in said, f"{task.name}: {said[-300:]}")
+    run = bench.once(command, may_give_up=True, other_codes=(_NO_PLAN, _PAST_A_LIMIT))
+    if not run.output:
+        return run._replace(output=json.dumps({"status": "refused"}))
+    expect(run.objects[0]["status"] != "solved" or _is_valid(bench, task, plan), task.name)
     return run
 
 
@@ -69,7 +85,9 @@ def planning(bench: Bench) -> Iterator[Row]:
         costs, sides = _listed(bench, kind), {side: list[Run]() for side in ["fewest", *_peers(bench)]}
         for task, cost in costs.items():
             sides["fewest"].append(run := _by_fewest(bench, task, _SECONDS_EACH))
-            expect(run.objects[0].get("cost") in (cost, None), task.name)
+            expect(
+                run.objects[0]["status"] == "out_of_budget" or run.objects[0].get("cost") == cost, task.name
+            )
             for peer in _peers(bench):
                 sides[peer].append(bench.once(_peer_command(bench, peer, task, _SECONDS_EACH)))
         means = {

@@ -95,10 +95,10 @@ def pancakes(bench: Bench) -> Iterator[Row]:
 
 
 def lights_out(bench: Bench) -> Iterator[Row]:
-    side = 5
-    own, peer = in_turns(
-        partial(bench.cold, "solve", f"lights-out:{side}x{side}", "1" * side**2, "--any", "--json"),
-        partial(bench.once, [sys.executable, SCRIPT, "lights-out", side]),
-    )
-    expect(own.objects[0]["length"] == int(peer.output), "Lights Out")
-    yield Row(f"`solve lights-out:{side}x{side}`, all lit", own, "elimination in Python, one core", peer)
+    for side in 5, 19:
+        own, peer = in_turns(
+            partial(bench.cold, "solve", f"lights-out:{side}x{side}", "1" * side**2, "--any", "--json"),
+            partial(bench.once, [sys.executable, SCRIPT, "lights-out", side]),
+        )
+        expect(own.objects[0]["length"] == int(peer.output), "Lights Out")
+        yield Row(f"`solve lights-out:{side}x{side}`, all lit", own, "elimination in Python, one core", peer)

@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -124,6 +124,7 @@ class Bench:
         stdin: Path | None = None,
         cache: Path | None = None,
         may_give_up: bool = False,
+        other_codes: Collection[int] = (),
     ) -> Run:
         report = self.folder / "peak"
         (self.folder / "output").unlink(missing_ok=True)  # clearing the last run's is no part of this one
@@ -132,7 +133,7 @@ class Bench:
         code = self.start(["time", "-q", "-f", "%M", "-o", report, *command], stdin, cache).wait()
         seconds = time.perf_counter() - began
         expect(
-            code == 0 or (may_give_up and code == _OUT_OF_BUDGET),
+            code in (0, *other_codes) or (may_give_up and code == _OUT_OF_BUDGET),
             f"exit {code} from {' '.join(map(str, command))}",
         )
         kilobytes = int(report.read_text())
