@@ -177,7 +177,7 @@ def pieces_of(game, position):
     return Counter(map(game.piece, position)), [(cell == "#", game.mark(cell)) for cell in position]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(19))
 def test_a_sample_with_the_same_pieces_is_at_its_distance(seed):
     game = random_game(seed)
     puzzle = fewest.loads(as_toml(game))

@@ -107,8 +107,10 @@ def test_a_korf_instance():  # number 12 of Korf (1985)
 def test_counts_past_64_bits(tuned):
     builder = fewest.Builder("two dials", symbols=range(41), sites=2)
     builder.rule("up", "$n -> $n+")
-    result = fewest.solve(builder.build(), "0 0", "40 40", count=True)
-    assert result.solutions == 107_507_208_733_336_176_461_620 and "hashed" in result.stats.using
+    for method, ran in [("auto", "elimination"), ("bidirectional", "hashed")]:
+        result = fewest.solve(builder.build(), "0 0", "40 40", count=True, method=method)
+        assert result.solutions == 107_507_208_733_336_176_461_620
+        assert ran in (result.stats.method, *result.stats.using)
 
 
 @pytest.mark.parametrize(("metric", "length"), [("piece", 81), ("slide", 90), ("step", 116)])

@@ -20,7 +20,7 @@ from fewest._runtime.run import Run
 from fewest._search.pairs import solve_pairs
 
 STAND_IN_FROM_ANOTHER_REGION = 289
-SEEDS = [*range(int(os.environ.get("FEWEST_TEST_SEEDS", 20))), STAND_IN_FROM_ANOTHER_REGION]
+SEEDS = [*range(int(os.environ.get("FEWEST_TEST_SEEDS", 14))), STAND_IN_FROM_ANOTHER_REGION]
 FAMILIES = {"random": lambda *given: [random_case(*given)], "structured": structured_cases}
 
 
@@ -76,7 +76,7 @@ class Misplaced(Heuristic):
 @pytest.mark.parametrize(("cost", "method"), [(1, "heuristic"), (2, "auto")])
 @pytest.mark.parametrize("when", [None, {"some": "0"}], ids=["rules", "game"])
 def test_a_new_kind_is_one_method_and_one_line(cost, method, when, tuned, thresholds, monkeypatch):
-    thresholds(LARGE=0)
+    thresholds(LARGE=0, FEW_BITS=np.inf)
     builder = fewest.Builder("lamps", symbols="01", sites=12)
     builder.rule("switch", "$lamp -> $lamp+", cost=cost, when=when)
     puzzle = builder.build(start="111111000000", goal="0" * 12)

@@ -131,7 +131,7 @@ def test_idastar_takes_over_when_the_states_do_not_fit(name, tuned, thresholds, 
     puzzle = fewest.load(name)
     start = "867254301" if name.startswith("tiles") else "1" * 20
     expected = fewest.solve(puzzle, start, method="table")
-    thresholds(LAST_RESORT=1000)
+    thresholds(LAST_RESORT=1000, FEW_BITS=1000)
     refuse_memory("_make_room")
     found = fewest.solve(puzzle, start)
     assert found == expected and found.stats.method == "idastar"

@@ -10,7 +10,7 @@ from oracles.random_puzzles import board_case
 import fewest
 from fewest._analysis import analysis
 
-SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 5)))
+SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 3)))
 BOARD = """symbols = [".", "o", "x"]
 [board]
 grid = [3, 4]

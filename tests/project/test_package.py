@@ -68,7 +68,8 @@ def test_kernels_inline_nothing_from_outside_their_folder():
 
 def test_the_public_names():
     assert {path.name for path in SOURCE.iterdir() if path.is_dir()} - {"__pycache__"} == set(LAYERS)
-    assert {name for name in dir(fewest) if not name.startswith("_")} == set(fewest.__all__)
+    names = {name for name in dir(fewest) if not name.startswith("_")}
+    assert names - {"planning"} == set(fewest.__all__)  # that module appears once it is imported
 
 
 def run(*command, **settings):

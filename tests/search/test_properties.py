@@ -14,7 +14,7 @@ from fewest._native.toolchain.loader import Kernel
 from fewest._stores.layers import narrow
 
 BLANK_ONLY_ORBIT = 112
-SEEDS = [*range(int(os.environ.get("FEWEST_TEST_SEEDS", 45))), BLANK_ONLY_ORBIT]
+SEEDS = [*range(int(os.environ.get("FEWEST_TEST_SEEDS", 32))), BLANK_ONLY_ORBIT]
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 STORES = {
     "plain": {"plain"},

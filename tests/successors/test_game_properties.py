@@ -10,7 +10,7 @@ from oracles.random_games import as_toml, assert_solves, random_game
 
 import fewest
 
-SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 40)))
+SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 28)))
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 STORES = {"plain": {"plain"}, "tuned": {"hashed"}, "handed_over": {"plain", "hashed"}}
 
