@@ -42,7 +42,6 @@ def set_up(extras: str) -> None:
         "install",
         "--quiet",
         "--disable-pip-version-check",
-        "--no-compile",  # most of these packages' modules are never imported
         "--editable",
         f".{extras}",
     ]
@@ -69,6 +68,7 @@ def test(arguments: list[str]) -> int:
     browsers = None if "--quick" in arguments else start_installing_browsers("--sudo" in arguments)
     arguments = [each for each in arguments if each != "--sudo"]
     set_up("[all,dev]")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of tests start Python afresh
     subprocess.call([PYTHON, "-m", "fewest._native.toolchain.building"])  # in case a kernel was edited
     codes = [
         subprocess.call([PYTHON, "-m", "ruff", *check], cwd=ROOT)

@@ -21,7 +21,10 @@ _QUESTIONS = {
     ),
     "`peg:english --any`": (["solve", "peg:english", "--any"], "solved in 31 moves"),
     "19 by 19 Lights Out, all lit": (["solve", "lights-out:19x19", "1" * 19**2], "solved in 141 moves"),
-    "100 by 100 Lights Out, all lit": (["solve", "lights-out:100x100", "1" * 100**2], "solved in 5320 moves"),
+    "100 by 100 Lights Out, all lit": (
+        ["solve", "lights-out:100x100", "1" * 100**2],
+        "solved in 5,320 moves",
+    ),
 }
 
 
