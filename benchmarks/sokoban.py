@@ -4,20 +4,55 @@ from __future__ import annotations
 
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 
 import fewest
 
-from .timing import EXAMPLES, Bench, Row, Run, altogether, expect, in_turns
+from .timing import EXAMPLES, Bench, Row, Run, altogether, expect, in_turns, within_limit
 
 _RULES = EXAMPLES / "sokoban.toml"
 _SECONDS_A_LEVEL = 20
+_PUSHES = ("--metric", "pushes", "--any")
+
+
+def _microban(bench: Bench) -> list[str]:
+    blocks = bench.path("microban").read_text().split("\n\n")
+    return [block + "\n" for block in blocks if block.lstrip().startswith("#")]
+
+
+def microban(bench: Bench) -> Iterator[Row]:
+    for metric, is_any in product(["pushes", "moves"], [True, False]):
+        work = f"Microban, fewest {metric}, {'any' if is_any else 'the first'} solution"
+        yield _coverage(
+            bench, work, _microban(bench), _SECONDS_A_LEVEL, ["--metric", metric, *["--any"] * is_any]
+        )
+
+
+def boxxle(bench: Bench) -> Iterator[Row]:
+    yield _coverage(bench, "the first 40 of Boxxle 1, fewest pushes", _numbered(bench, "boxxle1", 40), 10)
+
+
+def original_sokoban(bench: Bench) -> Iterator[Row]:
+    levels = _numbered(bench, "original-and-extra", 50)
+    yield _coverage(bench, "the original 50 Sokoban levels, fewest pushes", levels, 60)
+
+
+def _numbered(bench: Bench, name: str, count: int) -> list[str]:
+    return [(bench.path("sokoban_levels") / name / f"{n}.txt").read_text() for n in range(1, count + 1)]
+
+
+def _coverage(
+    bench: Bench, work: str, levels: list[str], seconds: int, options: Sequence[str] = _PUSHES
+) -> Row:
+    run = _by_fewest(bench, levels, seconds, options)
+    unsolved = [str(n) for n, answer in enumerate(run.objects, 1) if answer["status"] != "solved"]
+    return within_limit(work, run, len(levels), seconds, unsolved)
 
 
 def sokoban(bench: Bench) -> Iterator[Row]:
-    blocks = bench.path("microban").read_text().split("\n\n")
-    levels = [block + "\n" for block in blocks if block.lstrip().startswith("#")]
+    levels = _microban(bench)
     shared = [level for level in levels if _is_solved_by_the_peer(bench, level)]
     own, peer = in_turns(partial(_by_fewest, bench, shared), partial(_by_the_peer, bench, shared))
     pushes = [int(count) for count in re.findall(r"^Pushes: (\d+)", peer.output, re.MULTILINE)]
@@ -44,9 +79,11 @@ def _by_the_peer(bench: Bench, levels: list[str]) -> Run:
     return altogether([bench.once(_command(bench, level)) for level in levels])
 
 
-def _by_fewest(bench: Bench, levels: list[str]) -> Run:
+def _by_fewest(
+    bench: Bench, levels: list[str], seconds: int = _SECONDS_A_LEVEL, options: Sequence[str] = _PUSHES
+) -> Run:
     pack = bench.file("levels.xsb", "\n".join(levels))
-    options = ["--timeout-each", _SECONDS_A_LEVEL, "--metric", "pushes", "--any", "--json"]
+    options = [*options, "--timeout-each", str(seconds), "--json"]
     run = bench.cold("solve", _RULES, "--levels", pack, *options, may_give_up=True)
     puzzle = fewest.load(_RULES)
     for level, answer in zip(levels, run.objects, strict=True):

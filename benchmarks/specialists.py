@@ -12,10 +12,11 @@ from pathlib import Path
 
 from .checking import expect_solutions
 from .rewriting import as_toml, atomix_as_toml
-from .timing import EXAMPLES, Bench, Row, altogether, as_lines, expect, in_turns, memory
+from .timing import EXAMPLES, Bench, Row, altogether, as_lines, expect, in_turns, memory, within_limit
 
 SCRIPT = Path(__file__).with_name("user_specialists.py")
 LARGEST_CLUSTER = "BB.C...D.CEE.DAAFGH.IIFGH.JKK.LLJ..."  # from Michael Fogleman's Rush Hour database
+_SECONDS = 10  # for each level of a set
 _PEG_SOLUTIONS = 40_861_647_040_079_968
 
 
@@ -76,6 +77,20 @@ def atomix(bench: Bench) -> Iterator[Row]:
     length = own.objects[0]["length"]
     expect(f"Solution in {length} moves" in peer.output, "Atomix")
     yield Row(f"Atomix, `{level.name}`, {length} moves", own, "atomixer, one core", peer, memory(own, peer))
+
+
+def atomix_levels(bench: Bench) -> Iterator[Row]:
+    """Those of two sets whose length atomixer's authors have proved."""
+    folder = bench.path("atomixer_checkout")
+    proved = re.findall(r"^((?:atomix|kai)_\d+).*[ |]= ?(\d+)", (folder / "stats").read_text(), re.MULTILINE)
+    runs, unsolved = [], []
+    for name, length in proved:
+        file = bench.file("atomix.toml", atomix_as_toml((folder / "levels" / name).read_text("latin-1")))
+        runs.append(bench.cold("solve", file, "--any", "--json", "--timeout", _SECONDS, may_give_up=True))
+        (answer,) = runs[-1].objects
+        expect(answer["status"] == "out_of_budget" or answer.get("length") == int(length), name)
+        unsolved += [name] * (answer["status"] != "solved")
+    yield within_limit(f"{len(proved)} Atomix levels", altogether(runs), len(proved), _SECONDS, unsolved)
 
 
 def pancakes(bench: Bench) -> Iterator[Row]:

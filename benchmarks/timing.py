@@ -20,6 +20,7 @@ FEWEST = [sys.executable, "-m", "fewest"]
 EXAMPLES = Path(__file__).parent.parent / "examples"
 ADVENTURES = Path(__file__).with_name("adventures")
 _LEAST_RUNS, _MOST_RUNS, _ENOUGH_SECONDS = 3, 7, 14.0
+_CROWDED_ROOM = "#########/#...----#/#..-$$$-#/#-#-$@$-#/#--$-$--#/#-#$-#--#/#...----#/#########"
 _OUT_OF_BUDGET = 3  # the exit code
 
 
@@ -61,6 +62,13 @@ HEADER = "| work | fewest | against | its time | ratio | runs | note |\n" + "| -
 
 def memory(own: Run, peer: Run) -> str:
     return f"{own.megabytes:,.0f} MB against {peer.megabytes:,.0f} MB"
+
+
+def within_limit(work: str, own: Run, count: int, seconds: int, unsolved: list[str]) -> Row:
+    """For a set of which the number solved says more than the time."""
+    missed = f"; not {', '.join(unsolved)}" if unsolved else ""
+    note = f"{count - len(unsolved)} solved{missed}"
+    return Row(f"{work}, {seconds} s each", own, "the time allowed", Run(count * seconds, 0, ""), note)
 
 
 def as_lines(texts: Iterable[object]) -> str:
@@ -165,6 +173,7 @@ class Bench:
             self.once([*FEWEST, "solve", EXAMPLES / "ricochet.toml"])
             self.once([*FEWEST, "solve", "sokoban", "--batch", self.file("warm-up", "#@$.#/#####\n" * 20)])
             self.once([*FEWEST, "generate", "sokoban", "#?$.#", "--place=@=1", "--distance=1"])
+            self.once([*FEWEST, "solve", "sokoban", _CROWDED_ROOM, "--metric", "pushes", "--any"])
             self.once([*FEWEST, "solve", ADVENTURES / "dungeon.toml"])
             self.once([*FEWEST, "solve", "hanoi:11,pegs=4", "--goal", "?" * 10 + "4", "--any"])
             self.once([*FEWEST, "solve", EXAMPLES / "turning-maze.toml", "--method", "bidirectional"])

@@ -9,7 +9,7 @@ from functools import cache
 
 import pytest
 from conftest import EXAMPLES
-from oracles.random_games import as_toml, assert_solves, random_piece_game
+from oracles.random_games import as_toml, assert_solves, random_crowded_game, random_piece_game
 from oracles.tasks import each_heuristic, for_heuristics
 
 import fewest
@@ -45,11 +45,17 @@ def checked_piece_bounds(game, puzzle):
     kept = [position for position, state in states.items() if is_within(state, space.cells.domains)]
     assert costs.keys() <= set(kept)
     found = {"dead sites"} if len(kept) < len(states) else set()
+    said = {}
     for kind in [*kinds.WITHOUT_TABLES, *kinds.WITH_TABLES]:
         for heuristic in each_heuristic(kind, view.heuristic_task):
-            estimates = heuristic.estimates(space.pack(map(states.get, kept)))
+            estimates = said[heuristic.name] = heuristic.estimates(space.pack(map(states.get, kept)))
             assert (estimates <= [costs.get(position, DEAD_END) for position in kept]).all()
             found |= {heuristic.name} if estimates.any() else set()
+    if (
+        "dead_sets" in said
+        and ((said["matching"] < said["dead_sets"]) & (said["dead_sets"] < DEAD_END)).any()
+    ):
+        found.add("conflicts")
     return found
 
 
@@ -62,11 +68,6 @@ def checked_solutions(game, puzzle, thresholds):
         first, any_ = fewest.solve(puzzle), fewest.solve(puzzle, first=False)
         assert (first.status, first.moves, first.path) == (counted.status, counted.moves, counted.path)
         used |= {word for each in (first, any_) for word in each.stats.using}
-        used |= (
-            {"regions met"}
-            if "regions" in any_.stats.using and any_.stats.method == "bidirectional"
-            else set()
-        )
     return used
 
 
@@ -77,8 +78,8 @@ def test_pushing_and_sliding(has_costs, eager, thresholds, own_pattern_cache):
         game = random_piece_game(seed, has_costs)
         puzzle = fewest.loads(as_toml(game))
         used.update(checked_piece_bounds(game, puzzle) | checked_solutions(game, puzzle, thresholds))
-    wanted = ["matching", "dead_sets", "dead sites", "walks", "dives", "symmetry"]
-    assert [word for word in wanted + ["regions", "regions met"] * has_costs if not used[word]] == []
+    wanted = ["matching", "dead_sets", "dead sites", "walks", "dives", "conflicts"]
+    assert [word for word in wanted + ["regions", "symmetry"] * has_costs if not used[word]] == []
 
 
 @cache
@@ -186,6 +187,23 @@ def test_an_open_room(thresholds):
     level = "/".join([*rows, "--$--------", "-.-----$---", "--------.--", "-" * 11])
     result = fewest.solve(fewest.load("sokoban"), level)
     assert result.length == 28 and "walks" in result.stats.using and result.stats.expanded < 500_000
+
+
+def test_crowded_pushing(eager):
+    used = Counter()
+    for game in map(random_crowded_game, range(COUNT // 5)):
+        used.update(checked_piece_bounds(game, puzzle := fewest.loads(as_toml(game))))
+        assert_solves(game, puzzle)
+    assert used["conflicts"] > COUNT / 30
+
+
+def test_targets_are_filled_from_the_far_end_of_a_dead_end():
+    level = "#########/#...----#/####-$$-#/####-$@-#/####----#/#########"
+    question = fewest.load("sokoban")._pose(level, None, Variant(metric="pushes"))
+    view = FewPiecesView(task_of(question), run := Run.within(), takes_any=True)
+    rows = ["#...$$$@#", "#..*-$$@#", "#*..-$$@#", "#*.*--$@#", "#**.--$@#", "#***---@#"]
+    states = [question.read(f"#########/{row}/{'####----#/' * 3}#########") for row in rows]
+    assert view.fill_ranks(run)(view.space.pack(states)).tolist() == [3, 3, 2, 2, 1, 0]
 
 
 def test_show_lists_the_bounds(cli):

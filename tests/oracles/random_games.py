@@ -260,7 +260,7 @@ SLIDES = [
 ]
 
 
-def pushing_or_sliding(dice, has_costs, has_mover):
+def pushing_or_sliding(dice, has_costs, has_mover, counts=(2, 3)):
     rng = dice.rng
     dice.pieces, dice.has_thin_walls = rng.choice(["a", "a", "ab"]), False
     dice.ground = {"x": {"a": "A", "b": "B", "c": "C"}}
@@ -273,7 +273,7 @@ def pushing_or_sliding(dice, has_costs, has_mover):
     moves[0].cost = rng.choice([0, 0, 0, 2]) if has_costs and has_mover else moves[0].cost
 
     rows, columns = rng.choice([(3, 4), (4, 4), (3, 5)])
-    cells, count = rng.choices([dice.floor, "#"], [9, 1], k=rows * columns), rng.randint(2, 3)
+    cells, count = rng.choices([dice.floor, "#"], [9, 1], k=rows * columns), rng.randint(*counts)
     for site in rng.sample(range(len(cells)), count):
         cells[site] = "x"
     if rng.random() < 0.4:  # a half turn keeps the board
@@ -301,6 +301,19 @@ def random_piece_game(seed, has_costs):
         homes, side_by_side = {"count": {"a": 0}}, {"some": [dice.rule("", ["S", "S P", "C"])]}
         game.goals = [dice.rng.choice([homes, homes, homes, only_pieces, only_pieces, like, side_by_side])]
         if game.distances.get(game.start, 0) > 3 or (game.start not in game.distances and seed % 7 == 6):
+            return game
+    raise AssertionError("no game was large enough")
+
+
+@cache
+def random_crowded_game(seed):
+    """Pushing, mostly with free walks, and so many pieces that they wall the mover in."""
+    for attempt in range(2000):
+        dice = Dice(f"crowded {seed} {attempt}")
+        game = pushing_or_sliding(dice, True, True, (4, 5))
+        if game.explore(900) and len(game.graph) > 100:
+            like = dice.rng.choice(game.layers[-dice.rng.randint(1, 3)])
+            game.goals = [tuple(cell if game.piece(cell) in "ab" else "?" for cell in like)]
             return game
     raise AssertionError("no game was large enough")
 

@@ -75,3 +75,18 @@ def homes_in(pattern: Pattern, structure: Structure, census: Counter[int]) -> It
             piece = structure.piece_at[site][symbol]
             if len(pieces[site]) == 1 or named[piece] < census[piece]:
                 yield site, symbol
+
+
+def atoms_of_goals(goal: Goal, structure: Structure, census: Counter[int]) -> set[Atom]:
+    """All that some goal may have. Conserved pieces that have only as many homes as they need fill them."""
+    atoms = set[Atom]()
+    for pattern in with_checks(goal.as_patterns):
+        allowed = enumerate(pattern.choices(structure.rules.domains))
+        homes = {(site, s): structure.piece_at[site][s] for site, symbols in allowed for s in symbols}
+        sites_of: dict[int, set[int]] = {}
+        for (site, _), piece in homes.items():
+            sites_of.setdefault(piece, set()).add(site)
+        full = [piece for piece in structure.conserved if len(sites_of.get(piece, ())) == census[piece]]
+        owners = {site: piece for piece in full for site in sites_of.get(piece, ())}
+        atoms.update(atom for atom, piece in homes.items() if owners.get(atom[0], piece) == piece)
+    return atoms

@@ -35,7 +35,10 @@ def compile_game(game: Game, cells: Cells) -> kernels.GameMachine:
             ground.append(rule)
         line = rays.line(ray.origin.line, ray.stencil) + ray.origin.first if ray else 0
         actions.append((kind, which, line, condition_of[id(when)]))
-        listings += [(atom, number) for atom in cells.anchors(ray.head(game.surface) if ray else rule.guard)]
+        anchors = cells.anchors(ray.head(game.surface) if ray else rule.guard)
+        # Every state would try a ray that needs no piece, and most of those begin on a wall and never apply.
+        is_idle = ray and anchors == [cells.outside] and not any(game.written_out(game.actions[number]))
+        listings += [] if is_idle else [(atom, number) for atom in anchors]
     return kernels.GameMachine(
         layout=cells.layout,
         actions=np.array(actions, kernels.ACTION),

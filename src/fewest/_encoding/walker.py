@@ -20,13 +20,12 @@ def compile_walker(
     )
     for site, sites in steps.items():
         onward[site, : len(sites)] = sites
-    lifted = [_lifted(rule, mover, cells.background) for rule, _ in exits]
+    bare = [lifted(rule, mover, cells.background) for rule, _ in exits]
     records = [
-        (site, cells.atom(to, mover), weight)
-        for (_, site, to), (_, weight) in zip(lifted, exits, strict=True)
+        (site, cells.atom(to, mover), weight) for (_, site, to), (_, weight) in zip(bare, exits, strict=True)
     ]
     listings = [
-        (atom, number) for number, (rule, _, _) in enumerate(lifted) for atom in cells.anchors(rule.guard)
+        (atom, number) for number, (rule, _, _) in enumerate(bare) for atom in cells.anchors(rule.guard)
     ]
     return kernels.Walker(
         layout=cells.layout,
@@ -34,12 +33,12 @@ def compile_walker(
         steps=onward,
         step_weight=step_weight,
         exits=np.array(records, kernels.EXIT),
-        ground=cells.ground_rules(rule for rule, _, _ in lifted),
+        ground=cells.ground_rules(rule for rule, _, _ in bare),
         anchored=cells.index(listings),
     )
 
 
-def _lifted(rule: Rule, mover: int, background: int) -> tuple[Rule, int, int]:
+def lifted(rule: Rule, mover: int, background: int) -> tuple[Rule, int, int]:
     """The rule for a board without the mover, and the mover's sites before and after it."""
     site = next(site for site, allowed in rule.guard if allowed == {mover})
     landing = next((site for site, symbol in rule.writes if symbol == mover), site)

@@ -7,6 +7,7 @@ A move's cost is shared equally among the counted pieces that it moves, so table
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from math import gcd, lcm
 
 import numpy as np
@@ -18,6 +19,7 @@ from .._native import few_pieces as kernels
 from .._native.arrays import Array
 from .._native.cells import Index
 from .._native.few_pieces import BLOCKED, NO_WAY
+from .._native.heuristics import DEAD_END
 from .._runtime.run import Run
 
 _MOST_CELLS = 30_000_000  # of the table of what each rule does to each atom
@@ -62,18 +64,33 @@ class FewPieces:
         self._shares = np.array([share // self.worth for share in shares], np.int64)
         return True
 
+    def reversed(self) -> FewPieces:
+        """The same with every rule undone, once it is prepared."""
+        undone, (rules, afters) = copy(self), np.nonzero(self._before != BLOCKED)
+        undone._before = np.full_like(self._before, BLOCKED)
+        undone._before[rules, self._before[rules, afters]] = afters
+        return undone
+
     def as_costs(self, totals: Array) -> Array:
         """Costs are whole, so a total is rounded up."""
-        return np.asarray(-(-totals * self.worth // self.parts))
+        if self.worth == self.parts:
+            return totals
+        costs = -(-totals * self.worth // self.parts)
+        return np.where(totals == DEAD_END, DEAD_END, costs.clip(0, DEAD_END - 1))
 
-    def steps(self, pieces: Sequence[int], *, is_free: bool = False) -> kernels.Steps:
-        """For these atoms, numbered in this order. No rule may bring a piece to them from the others."""
+    def steps(self, pieces: Sequence[int], obstacles: Sequence[int] = ()) -> kernels.Steps:
+        """For these atoms, numbered in this order. No rule may bring a piece to them from the others.
+
+        Rules that would move the `obstacles`, or that those block, are left out.
+        """
+        standing = self.movers + np.array(obstacles, np.int64)
+        possible = (self._before[:, standing] == standing).all(axis=1)
         columns = [*range(self.movers), *(self.movers + piece for piece in pieces)]
         renumbered = np.full(BLOCKED + 1, BLOCKED, np.uint16)
         renumbered[columns] = np.arange(len(columns))
-        before = renumbered[self._before[:, columns]]
+        before = renumbered[self._before[possible][:, columns]]
         is_moved = (before != np.arange(len(columns))) & (before != BLOCKED)
-        shares = self._shares * is_moved[:, self.movers :].any(axis=1) * (not is_free)
+        shares = self._shares[possible] * is_moved[:, self.movers :].any(axis=1)
 
         distinct = {
             (row.tobytes(), share): rule
@@ -112,15 +129,19 @@ class FewPieces:
         return before, moved
 
 
-def search_back(steps: kernels.Steps, offsets: Array, size: int, goals: Array, run: Run) -> Array:
-    """The cost of each state in a table of that size. `goals[state, place]` are their atoms."""
+def search_back(
+    steps: kernels.Steps, offsets: Array, size: int, goals: Array, run: Run, costs: Array | None = None
+) -> Array:
+    """The cost of each state in a table of that size. `goals[state, place]` are atoms, at these costs."""
     places, bits = len(offsets), min(16, 64 // len(offsets))
-    indices, first = np.unique(offsets[np.arange(places), goals].sum(axis=1), return_index=True)
+    every = offsets[np.arange(places), goals].sum(axis=1)
+    indices, first = np.unique(every, return_index=True)
     table = kernels.Table(offsets, np.full(size, NO_WAY, np.uint16))
     atoms, earlier = np.empty((2, places), np.uint32)
     ring = np.empty(1 << size.bit_length(), np.uint64)
     queue = kernels.Queue(ring, np.zeros(size, np.uint8), bits, atoms, earlier)
-    table.costs[indices], queue.is_waiting[indices] = 0, 1
+    np.minimum.at(table.costs, every, np.uint16(0) if costs is None else costs.astype(np.uint16))
+    queue.is_waiting[indices] = 1
     shifts = np.arange(0, places * bits, bits, dtype=np.uint64)
     ring[: len(first)] = (goals[first].astype(np.uint64) << shifts).sum(axis=1)
     ends = 0, len(first)

@@ -65,8 +65,7 @@ class HeuristicTask(NamedTuple):
 
 class Heuristic(ABC):
     name: ClassVar[str]  # in the statistics
-    only_prunes: ClassVar[bool] = False  # it says 0 or DEAD_END, so it goes first and spares the others
-    is_fitted: ClassVar[bool] = False  # to the waiting states, so it helps whatever it says of the start
+    helps_later: ClassVar[bool] = False  # it helps with the waiting states, whatever it says of the start
 
     def __init__(self, task: HeuristicTask) -> None:
         self.task = task

@@ -9,8 +9,8 @@ from .._model.guards import State
 from .._runtime.run import Run
 from .between_pairs import PairForm
 from .classes.heuristic import class_tables
+from .conflicts import conflict_tables
 from .costed_patterns import costed_patterns
-from .deadlocks import deadlock_tables
 from .gaps import gap_heuristic
 from .heuristic import Candidate, Heuristic, HeuristicTask
 from .manhattan import manhattan_between_pairs, manhattan_distance
@@ -32,7 +32,7 @@ WITH_TABLES: list[Builder] = [
     pattern_databases,
     costed_patterns,
     cost_partitioning,
-    deadlock_tables,
+    conflict_tables,
 ]
 BETWEEN_PAIRS: dict[str, PairMaker] = {
     "travel": manhattan_between_pairs,

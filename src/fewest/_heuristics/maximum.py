@@ -23,9 +23,9 @@ class Maximum:
         self._last_estimate: dict[State, int] = {}
 
     def estimates(self, states: Array) -> Array:
-        """Dead ends are ruled out first, and spared the rest."""
+        """The newest goes first, and the dead ends that it finds are spared the rest."""
         greatest = None
-        for member in sorted(self.members, key=lambda member: not member.only_prunes):
+        for member in reversed(self.members):
             if greatest is None:
                 greatest = member.estimates(states)
             elif len(alive := (greatest < kernels.DEAD_END).nonzero()[0]) == len(states):

@@ -33,6 +33,16 @@ class PieceDistances(NamedTuple):
     fills_targets: bool  # every target needs a piece; or else every piece needs a target
     piece_count: int
     costs: Array  # [mover, atom, target]
+    is_lone: Array  # [atom]: there is one such piece, and no other can take its targets
+
+    def from_starts(self, starts: Sequence[State], run: Run) -> PieceDistances:
+        """The same for the rules in reverse: from any of these states, which all hold the same pieces."""
+        pieces, numbered = self.pieces.reversed(), dict[Target, int]()
+        number_of = {atom: number for number, atom in enumerate(pieces.atoms)}
+        held = ([number_of[atom] for atom in enumerate(start) if atom in number_of] for start in starts)
+        patterns = [[numbered.setdefault((atom,), len(numbered)) for atom in atoms] for atoms in held]
+        costs = costs_to(pieces, list(numbered), run)
+        return PieceDistances(pieces, patterns, list(numbered), False, self.piece_count, costs, self.is_lone)
 
     @property
     def live(self) -> list[int]:
@@ -87,14 +97,16 @@ def piece_distances(
         [numbered.setdefault(tuple(map(number_of.__getitem__, target)), len(numbered)) for target in each]
         for each in wanted
     ]
-    pieces = FewPieces(structure, roles.mover, atoms)
-    if pieces.movers * len(atoms) * len(numbered) > _MOST_ENTRIES:
+    pieces, columns = FewPieces(structure, roles.mover, atoms), max(len(numbered), len(patterns))
+    if pieces.movers * len(atoms) * columns > _MOST_ENTRIES:
         pieces = FewPieces(structure, None, atoms)
-    if len(atoms) * len(numbered) > _MOST_ENTRIES or not pieces.prepare():
+    if len(atoms) * columns > _MOST_ENTRIES or not pieces.prepare():
         return None
-    return PieceDistances(
-        pieces, targets_of, list(numbered), fills_targets, count, _costs(pieces, list(numbered), run)
-    )
+    targets, kinds = list(numbered), [structure.piece_at[site][symbol] for site, symbol in atoms]
+    rivals = {kinds[atom] for each in targets for atom in each if len({kinds[other] for other in each}) > 1}
+    is_lone = np.array([not fills_targets and census[kind] == 1 and kind not in rivals for kind in kinds])
+    costs = costs_to(pieces, targets, run)
+    return PieceDistances(pieces, targets_of, targets, fills_targets, count, costs, is_lone)
 
 
 def _homebound(analysis: Analysis, atoms: list[Atom], homes: list[set[Atom]]) -> set[Atom]:
@@ -122,10 +134,11 @@ def _by_site(atoms: set[Atom]) -> list[Sequence[Atom]]:
     return list(sites.values())
 
 
-def _costs(pieces: FewPieces, targets: list[Target], run: Run) -> Array:
+def costs_to(pieces: FewPieces, targets: list[Target], run: Run, obstacles: Sequence[int] = ()) -> Array:
+    """[mover, atom, target], while other pieces stay on the atoms that are `obstacles`."""
     movers, atoms = pieces.movers, len(pieces.atoms)
     run.budget.reserve(movers * atoms * (2 * len(targets) + 20))
-    steps, costs = pieces.steps(range(atoms)), np.empty((movers, atoms, len(targets)), np.uint16)
+    steps, costs = pieces.steps(range(atoms), obstacles), np.empty((movers, atoms, len(targets)), np.uint16)
     numbers = np.arange(movers + atoms)
     offsets = np.array([numbers * atoms, numbers - movers])
     for index, target in enumerate(targets):

@@ -1,4 +1,4 @@
-"""Bounds that read a state as its pieces: their cheapest matching with targets, and dead sets of a few."""
+"""The cheapest matching of a state's pieces with targets, by the Hungarian method."""
 
 from __future__ import annotations
 
@@ -6,14 +6,15 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from .arrays import I32, I64, U8, U32, Array, I64x2, States
-from .cells import Board, Layout, clear, spread
+from .arrays import I32, I64, U8, U32, U64, Array, I64x2, States
+from .cells import Layout
 from .few_pieces import NO_WAY
 from .heuristics import DEAD_END
-from .jit import i64, inline, kernel, short_loop, u64
+from .jit import count_bits, i64, inline, kernel, short_loop, u64
+from .moves import entry
 
 UNCOUNTED = -1
-_HOPELESS = 1 << 24  # more than any sum of real distances
+HOPELESS = 1 << 24  # more than any sum of real distances
 _UNSEEN = 1 << 40
 
 
@@ -26,15 +27,19 @@ class Roster(NamedTuple):
 
 
 class Matching(NamedTuple):
+    """A *lone* piece shares no target with another, so it needs no matching."""
+
+    lone_distances: Annotated[Array, np.int32, 3]  # [mover, piece, pattern]; 0 for the other pieces
+    is_lone: U8  # [piece]
     distances: Annotated[Array, np.uint16, 3]  # [mover, piece, target]
     first_target: U32  # [pattern], and one past the end
-    targets: U32
+    targets: U32  # of the other pieces
     fills_targets: int  # each of a pattern's targets needs a piece; else each piece needs one of its targets
 
 
 class Scratch(NamedTuple):
-    board: Board
-    held: I64  # the numbers of the counted pieces, and then a 0
+    held: I64  # the numbers of the counted pieces
+    lone: I64
     costs: I64x2  # [row, column]
     row_prices: I64
     column_prices: I64
@@ -45,38 +50,39 @@ class Scratch(NamedTuple):
     is_placed: U8  # [row]
 
 
-class Deadlocks(NamedTuple):
-    offsets: I64x2  # [place, number] for the mover and four pieces; an unused place takes number 0
-    size: int
-    is_dead: U8
-
-
 @inline
-def _list_held(roster: Roster, state: Array, scratch: Scratch) -> tuple[int, int]:
+def list_held(roster: Roster, state: Array, held: I64) -> tuple[int, int]:
     """Returns how many counted pieces there are, and the mover's number."""
-    pieces, count, mover = spread(roster.layout, state, scratch.board), u64(0), u64(0)
-    for index in range(pieces):
+    layout, count, mover = roster.layout, u64(0), u64(0)
+    for field in range(len(layout.fields)):
         short_loop()
-        atom = scratch.board.pieces[index]
-        scratch.held[count] = roster.pieces[atom]
+        atom = layout.atoms[entry(layout.fields[field], state, len(state))]
+        held[count] = roster.pieces[atom]
         count, mover = count + u64(roster.pieces[atom] != UNCOUNTED), mover + u64(roster.movers[atom])
-    scratch.held[count] = 0
-    clear(roster.layout, scratch.board, pieces)
     return i64(count), mover
 
 
 @inline
 def _place_greedily(rows: int, columns: int, scratch: Scratch) -> int:
-    """Give each row a cheapest column that is still free. The sum of those costs is a first bound."""
+    """Give each row a cheapest column that is still free. The sum of all prices is a first bound.
+
+    If every column is taken, any prices will do to begin with. Those of the last state leave little to mend.
+    """
     total = 0
     for column in range(columns):
         short_loop()
-        scratch.row_in[column], scratch.column_prices[column] = -1, 0
+        scratch.row_in[column] = -1
+        scratch.column_prices[column] *= rows == columns
+        total += scratch.column_prices[column]
     for row in range(rows):
         costs, best = scratch.costs[row], 0
         for column in range(columns):  # the least cost, then a free column, then which
             short_loop()
-            key = costs[column] << 9 | i64(scratch.row_in[column] >= 0) << 8 | column
+            key = (
+                costs[column] - scratch.column_prices[column] << 9
+                | i64(scratch.row_in[column] >= 0) << 8
+                | column
+            )
             best = min(best, key) if column else key
         scratch.row_prices[row], scratch.is_placed[row] = best >> 9, not best & 256
         if not best & 256:
@@ -126,14 +132,14 @@ def _cheapest_matching(
 ) -> int:
     rows, columns = (len(targets), count) if matching.fills_targets else (count, len(targets))
     if rows > columns:
-        return _HOPELESS
+        return HOPELESS
     for piece in range(count):
         distances = matching.distances[mover, u64(scratch.held[piece])]
         for target in range(len(targets)):
             short_loop()
             way = distances[targets[target]]
             row, column = (target, piece) if matching.fills_targets else (piece, target)
-            scratch.costs[row, column] = _HOPELESS if way == NO_WAY else way
+            scratch.costs[row, column] = HOPELESS if way == NO_WAY else way
     total = _place_greedily(rows, columns, scratch)
     for row in range(rows):
         if total < to_beat and not scratch.is_placed[row]:
@@ -141,38 +147,45 @@ def _cheapest_matching(
     return total
 
 
+@inline
+def _set_lone_apart(matching: Matching, count: int, scratch: Scratch) -> int:
+    """Returns how many other pieces are left."""
+    others = u64(0)
+    for index in range(count):
+        short_loop()
+        piece = scratch.held[others] = scratch.lone[u64(index) - others] = scratch.held[index]
+        others += u64(not matching.is_lone[u64(piece)])
+    return i64(others)
+
+
 @kernel
 def matching_estimates(
     roster: Roster, matching: Matching, states: States, scratch: Scratch, out: I64
 ) -> None:
+    first = matching.first_target
     for index in range(len(states)):
-        count, mover = _list_held(roster, states[index], scratch)
-        least = i64(_HOPELESS)
-        for pattern in range(len(matching.first_target) - 1):
-            targets = matching.targets[matching.first_target[pattern] : matching.first_target[pattern + 1]]
-            least = min(least, _cheapest_matching(matching, targets, count, mover, least, scratch))
-        out[index] = DEAD_END if least == _HOPELESS else least
-
-
-@inline
-def _has_deadlock(sets: Deadlocks, held: I64, count: int, mover: int) -> bool:
-    """Every choice of `size` pieces. A place that is not used stays on the 0 after the last piece."""
-    offsets, is_dead = sets.offsets, u64(0)
-    for fourth in range(3 if sets.size > 3 else count, count + (sets.size <= 3)):
-        for third in range(2 if sets.size > 2 else fourth, fourth + (sets.size <= 2)):
-            upper = offsets[0, mover] + offsets[4, u64(held[fourth])] + offsets[3, u64(held[third])]
-            for second in range(1, third):
-                slab = u64(upper + offsets[2, u64(held[second])])
-                for first in range(second):
-                    short_loop()
-                    is_dead |= u64(sets.is_dead[slab + u64(held[first])])
-            if is_dead:
-                return True
-    return False
+        count, mover = list_held(roster, states[index], scratch.held)
+        others, least = _set_lone_apart(matching, count, scratch), i64(HOPELESS)
+        for pattern in range(len(first) - 1):
+            total = i64(0)
+            for piece in range(count - others):
+                short_loop()
+                total += matching.lone_distances[mover, u64(scratch.lone[piece]), pattern]
+            if (others or matching.fills_targets) and total < least:
+                targets = matching.targets[first[pattern] : first[pattern + 1]]
+                total += _cheapest_matching(matching, targets, others, mover, least - total, scratch)
+            least = min(least, total)
+        out[index] = DEAD_END if least == HOPELESS else least
+        for column in range(len(scratch.column_prices) if least == HOPELESS else 0):
+            scratch.column_prices[column] = 0  # they may be vast by now
 
 
 @kernel
-def mark_deadlocks(roster: Roster, sets: Deadlocks, states: States, scratch: Scratch, out: I64) -> None:
+def count_filled(roster: Roster, bits: U64, states: States, held: I64, out: I64) -> None:
+    """`bits[piece]` is that of the target it fills. Counts the targets before the first that is empty."""
     for index in range(len(states)):
-        count, mover = _list_held(roster, states[index], scratch)
-        out[index] = DEAD_END if _has_deadlock(sets, scratch.held, count, mover) else 0
+        count, filled = list_held(roster, states[index], held)[0], u64(0)
+        for piece in range(count):
+            short_loop()
+            filled |= bits[u64(held[piece])]
+        out[index] = count_bits(filled & ~(filled + u64(1)))

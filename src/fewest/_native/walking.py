@@ -99,6 +99,21 @@ def _lift(walker: Walker, state: Words, scratch: Scratch) -> tuple[int, int]:
     return pieces - 1, origin
 
 
+@inline
+def stamp_of(index: int) -> int:
+    """For the walk of a batch's state. Later states have greater ones."""
+    return (index + 1) << _STEP_BITS
+
+
+@inline
+def walk_everywhere(walker: Walker, state: Words, stamp: int, scratch: Scratch) -> int:
+    """Spread the state out without its mover, and stamp all that it reaches. Returns the list's length."""
+    pieces, origin = _lift(walker, state, scratch)
+    scratch.reached[0], scratch.stamps[origin] = origin, stamp
+    _walk_on(walker, u64(len(walker.steps)), stamp, u64(0), u64(1), scratch)  # to the outside, in vain
+    return pieces
+
+
 @kernel
 def expand(walker: Walker, states: States, first: int, scratch: Scratch, out: Output) -> tuple[int, int]:
     """List the moves from `states[first:]` until `out` is full. Returns where it stopped, and how many."""
@@ -106,7 +121,7 @@ def expand(walker: Walker, states: States, first: int, scratch: Scratch, out: Ou
     for index in range(first, len(states)):
         if i64(count) + len(walker.exits) > len(out.states):
             return index, i64(count)
-        (pieces, origin), stamp = _lift(walker, states[index], scratch), (index + 1) << _STEP_BITS
+        (pieces, origin), stamp = _lift(walker, states[index], scratch), stamp_of(index)
         scratch.reached[0], scratch.stamps[origin], done, reached = origin, stamp, u64(0), u64(1)
         for piece in range(pieces):
             atom = u64(board.pieces[piece])

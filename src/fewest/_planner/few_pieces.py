@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from .._analysis.narrowing import is_within
+from .._heuristics.fill_order import FillOrder
 from .._heuristics.heuristic import HeuristicTask
+from .._heuristics.matching import MatchingHeuristic
 from .._heuristics.piece_distances import PieceDistances, piece_distances
 from .._model.goal import Goal
+from .._runtime import thresholds
 from .._runtime.run import Run
+from .._stores.frontiers.two_ended import Ends
 from .._successors.cells import CellSpace
-from .._successors.space import Space
+from .._successors.space import Estimates, Space
 from .._successors.task import Task
 
 
@@ -40,15 +44,34 @@ class FewPiecesView:
         space = task.piece_space(self._live, takes_any=self._takes_any, symmetries=symmetries)
         return space if space.group_order > 1 else None
 
-    def layered_space(self, of_macro_moves: CellSpace) -> Space | None:
-        """One in which every move costs 1: the same, or else that of the real moves."""
-        task = self._task
-        if task.walks is None or task.goal.has_clauses:
+    def fill_ranks(self, run: Run) -> Estimates | None:
+        """To break ties by, where pieces have one set of targets to fill."""
+        distances = self.heuristic_task.distances
+        if distances is None or len(distances.patterns) > 1 or distances.piece_count < 2:
             return None
-        if task.relaxation.rules.has_costs:
-            return of_macro_moves if of_macro_moves.goes_backward else None
-        fixing = (Goal((task.start,)), task.goal) if of_macro_moves.group_order > 1 else ()
-        return task.rule_space(fixing, self._live)
+        return FillOrder(self.heuristic_task, distances, self.space.cells, run).ranks
+
+    def both_ends(self, space: CellSpace, run: Run) -> Ends | None:
+        """None unless the pieces have distances, and the goals can be listed and searched back from."""
+        task, subject = self._task, self.heuristic_task
+        if subject.distances is None or space.cost_unit > 1 or not space.goes_backward:
+            return None
+        if (goals := task.relaxation.goal_states(task.goal, task.start, thresholds.LARGE_GOALS)) is None:
+            return None
+        # A canonical state stands for its images, and so its way may begin at any image of the start.
+        images = [each.apply(task.start) for each in task.goal_symmetries()] if space.group_order > 1 else []
+        behind = subject.distances.from_starts(list(dict.fromkeys([task.start, *images])), run)
+        to_goal, from_start = (
+            MatchingHeuristic(subject, distances, space.cells) for distances in (subject.distances, behind)
+        )
+        return Ends(space.pack_possible(goals), to_goal.estimates, from_start.estimates, to_goal.name)
+
+    def layered_space(self, *, is_symmetric: bool) -> Space | None:
+        """That of the real moves, where there are macro moves and every real one costs 1."""
+        task = self._task
+        if task.walks is None or task.goal.has_clauses or task.relaxation.rules.has_costs:
+            return None
+        return task.rule_space((Goal((task.start,)), task.goal) if is_symmetric else (), self._live)
 
 
 def _distances(task: Task, run: Run) -> PieceDistances | None:

@@ -30,6 +30,7 @@ from .plain_first import PlainFirst
 from .portfolio import InSequence, Shares, SideBySide, Stage
 
 if TYPE_CHECKING:
+    from .._successors.cells import CellSpace
     from .few_pieces import FewPiecesView
     from .heuristics import HeuristicPool
 
@@ -56,6 +57,7 @@ class RuleMethods:
             self._guided_from_the_outset,
             self._on_packed_states,
             self._with_more_goals,
+            self._from_both_ends,
             self._as_few_pieces,
             self._as_few_pieces_at_scale,
             self._deep_and_narrow,
@@ -190,6 +192,19 @@ class RuleMethods:
             self._blind(self._task.packed_space(), self._last, is_large=True), thresholds.LARGE
         )
 
+    def _from_both_ends(self) -> Stage | None:
+        """A* from the start and from the goals, for a few pieces whose distances say enough."""
+        task = self._task
+        if not self._may_use_heuristics or self._has_macro_moves or not task.goes_backward:
+            return None
+        if not task.roles.is_sparse:
+            return None
+        view, pool = self._on_cells
+        if pool.best.estimate(task.start) < thresholds.LEAST_USEFUL_DISTANCE:
+            return None
+        search = self._two_ended_astar(view, view.space)
+        return None if search is None else Stage(search)
+
     def _as_few_pieces(self) -> Stage | None:
         """A* on cells: for macro moves, or for a one-sided search if the heuristics there say enough."""
         if (
@@ -202,24 +217,30 @@ class RuleMethods:
         return None if search is None else Stage.up_to(search, thresholds.LARGE_FOR_FEW_PIECES)
 
     def _as_few_pieces_at_scale(self) -> Stage | None:
-        """The same under symmetry, beside a search that meets in the middle.
+        """The same under symmetry, beside a search from both ends: A* too if walking is free, or else blind.
 
         Piece distances say most on open boards. In tight ones it is the way back from the goal that has few
         branches, and nothing cheap tells the two apart.
         """
+        from .._stores.frontiers.packed import PackedFrontier
+
         if self._few_pieces is None or self._last is None:
             return None
-        (view, pool), start = self._few_pieces, self._task.start
+        (view, pool), start, run = self._few_pieces, self._task.start, self._run
         symmetric = view.symmetric_space()
         astar = self._last if symmetric is None else self._astar(symmetric, pool)
-        if (layered := view.layered_space(symmetric or view.space)) is None:
+        assert isinstance(astar, AStar) and isinstance(astar.frontier, PackedFrontier)
+        if (ranks := view.fill_ranks(run)) is not None:
+            astar.frontier.break_ties_by(ranks)
+        if self._task.walks and (two_ended := self._two_ended_astar(view, symmetric or view.space)):
+            shares = Shares(thresholds.TWO_ENDED, thresholds.TWO_ENDED_AHEAD, thresholds.CHALLENGERS_TRIAL)
+            return Stage(SideBySide(astar, lambda: two_ended, shares, run))
+        if (layered := view.layered_space(is_symmetric=symmetric is not None)) is None:
             return Stage(astar)
-        second = Bidirectional.in_memory(
-            layered, [start], thresholds.LARGE_GOALS, self._options, None, self._run
-        )
+        second = Bidirectional.in_memory(layered, [start], thresholds.LARGE_GOALS, self._options, None, run)
         if second.backward is None:
             return Stage(astar)
-        return Stage(SideBySide(astar, lambda: second, Shares.of(thresholds.BESIDE_ASTAR), self._run))
+        return Stage(SideBySide(astar, lambda: second, Shares.of(thresholds.BESIDE_ASTAR), run))
 
     def _deep_and_narrow(self) -> Stage | None:
         """Go on with a game, or a deep search of few states: IDA* and symmetry would not help."""
@@ -334,6 +355,15 @@ class RuleMethods:
         self._few_pieces, self._context.heuristics = (view, pool), pool if task.walks else None
         return self._astar(view.space, pool)
 
+    def _two_ended_astar(self, view: FewPiecesView, space: CellSpace) -> AStar | None:
+        from .._stores.frontiers.two_ended import TwoEndedFrontier
+
+        if (ends := view.both_ends(space, self._run)) is None:
+            return None
+        starts, options = [self._task.start], self._options
+        frontier = TwoEndedFrontier(space, starts, ends, self._run, takes_any=options.takes_any)
+        return AStar(frontier, starts, options, self._run)
+
     def _astar(self, space: Space, pool: HeuristicPool) -> AStar:
         return self._improving(self._packed_astar(space, pool), pool)
 
@@ -365,7 +395,7 @@ class RuleMethods:
             pool.count(work)
             if pool.improve(None, self._run):
                 newest = pool.best.members[-1]
-                if newest.only_prunes or newest.is_fitted or self._sees_farther(pool):
+                if newest.helps_later or self._sees_farther(pool):
                     frontier.adopt(pool.best)
 
         search.after_step = after_step

@@ -13,6 +13,7 @@ PLAIN_GAME_EFFORT = 8  # times that, for a game's move
 PLAIN_EXPANSION, PYTHON_LINE = 3_000, 70  # of a function's state; or, where they are counted, each line
 PACKED_MOVE, CELL_MOVE, MACRO_MOVE = 35, 100, 250  # for each word: made, and looked up in a hash table
 SYMMETRIC_IMAGE = 10  # of each such move
+CORRAL_SITE = 50  # of each state whose corrals are looked for
 COMPILED_EXPANSION = 200  # of a compiled function's state
 ESTIMATE = 200  # of a state that A* queues
 BATCH = 150_000  # of packed states, for handing it from kernel to kernel
@@ -60,7 +61,8 @@ LAST_RESORT = 4  # times the work so far: for IDA* with no tables to hope for, o
 
 # Portfolios. A share is of the work that the first search does.
 BESIDE_IDASTAR, BESIDE_ASTAR = 0.03, 2  # shares, for a search that stores its states
-BESIDE_PROJECTIONS = 1  # the same, beside A* under projections
+TWO_ENDED, TWO_ENDED_AHEAD = 0.2, 4  # for A* from both ends, beside A*; and while it has proved more
+BESIDE_PROJECTIONS = 1  # for a blind search, beside A* under projections
 BESIDE_BEAM = 0.25  # for a beam, which gets a trial at once too
 BESIDE_FUNCTION = 0.1  # the same, beside any search of a function
 LEAD_BONUS = 4  # times its share, while it has proved more than the first

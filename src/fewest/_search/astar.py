@@ -16,7 +16,7 @@ from .._model.errors import InputError
 from .._model.function_question import FunctionQuestion
 from .._runtime.pausing import Pausable, finished
 from .._runtime.run import Run
-from .._stores.frontiers.frontier import Frontier
+from .._stores.frontiers.frontier import Frontier, OneEndedFrontier
 from .._stores.frontiers.plain import graph_among
 from .options import Options
 from .outcome import NoSolution, beyond, unreachable
@@ -94,7 +94,7 @@ def among(
     return finished(AStar(graph, question.starts, options, run.aside()).to_the_end())
 
 
-def distances_in(frontier: Frontier, most: Cost, run: Run) -> Pausable[dict[Any, Cost]]:
+def distances_in(frontier: OneEndedFrontier, most: Cost, run: Run) -> Pausable[dict[Any, Cost]]:
     """The least cost of each state, up to the most. The frontier has no goal."""
     yield from expanding_to(frontier, most, run)
     return frontier.totals(most)

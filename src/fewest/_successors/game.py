@@ -39,6 +39,11 @@ def _machines(analysis: GameAnalysis) -> Callable[[Cells], kernels.GameMachine]:
     return lru_cache(maxsize=4)(partial(compile_game, analysis.rules))
 
 
+def _weights(analysis: GameAnalysis) -> Array:
+    game = analysis.rules
+    return np.array([weight(rule.cost, game.has_free_moves) for rule in game.move_rules], np.int64)
+
+
 @dataclass
 class _Played:
     """Steps that are made afresh each time, as those of a `RulePath` are."""
@@ -79,32 +84,31 @@ class GameSpace(CellSpace):
 
     def forward(self, states: Array) -> Iterator[PackedMoves]:
         try:
-            for moves in self.expander(backward=False)(states):
-                if self.analysis.rules.has_costs:
-                    moves.own_costs = self._weights.take(moves.numbers >> self._run_bits)
-                yield moves
+            yield from self._with_costs(self.analysis, self.expander(backward=False)(states))
         except UnsettledError as error:
             list(self.analysis.rules.successors(self.unpack(error.states)[0]))
             raise
 
     def backward(self, states: Array) -> Iterator[PackedMoves]:
-        return self.expander(backward=True)(states)
+        assert self.analysis.backward is not None
+        return self._with_costs(self.analysis.backward, self.expander(backward=True)(states))
 
     def goal_states(self, start: State, most: int) -> Array | None:
         states = self.analysis.goal_states(self.goal, start, most)
         return None if states is None else self.pack_possible(states)
 
     def steps(self, start: State, labels: Sequence[int]) -> Steps:
-        return _Played(self.analysis.rules, start, [divmod(label, 1 << self._run_bits) for label in labels])
+        runs = 1 << self._run_bits(self.analysis)
+        return _Played(self.analysis.rules, start, [divmod(label, runs) for label in labels])
 
-    @cached_property
-    def _run_bits(self) -> int:
-        return self.analysis.extension(_machines)(self.cells).run_bits
+    def _with_costs(self, analysis: GameAnalysis, batches: Iterator[PackedMoves]) -> Iterator[PackedMoves]:
+        for moves in batches:
+            if analysis.rules.has_costs:
+                moves.own_costs = analysis.extension(_weights).take(moves.numbers >> self._run_bits(analysis))
+            yield moves
 
-    @cached_property
-    def _weights(self) -> Array:
-        game = self.analysis.rules
-        return np.array([weight(rule.cost, game.has_free_moves) for rule in game.move_rules], np.int64)
+    def _run_bits(self, analysis: GameAnalysis) -> int:
+        return analysis.extension(_machines)(self.cells).run_bits
 
 
 def expand(machine: kernels.GameMachine, blank: Board, states: Array) -> Iterator[PackedMoves]:

@@ -14,8 +14,10 @@ import numpy as np
 
 from .._analysis.analysis import Analysis
 from .._analysis.games import GameAnalysis
+from .._analysis.piece_moves import atoms_of_goals
 from .._analysis.reversal import reversed_rules
 from .._analysis.roles import Roles, Walks
+from .._encoding import corrals as corral_arrays
 from .._encoding.piece_list import PieceList
 from .._encoding.regions import compile_images, compile_regions, gates_of
 from .._encoding.walker import compile_walker, scratch_for
@@ -25,7 +27,7 @@ from .._model.guards import State
 from .._model.question import COST_UNIT, weight
 from .._model.rule_question import RulePath
 from .._model.rules import Domains, Rule, Rules, rules_within
-from .._native import regions
+from .._native import corrals, regions
 from .._native import walking as kernels
 from .._native.arrays import Array
 from .._native.jit import fixed
@@ -47,6 +49,7 @@ class MacroPlan(NamedTuple):
 
 class _Walker(NamedTuple):
     arrays: kernels.Walker
+    checked: kernels.Walker  # the same, for kernels only
     exit_sites: Array
 
 
@@ -71,7 +74,8 @@ class MacroSpace(CellSpace):
         self._merges_regions = is_free and len(gates) <= regions.MOST_GATES and walks.can_be_undone
         needs_no_tie_break = self._merges_regions and all(rule.cost for rule in self._exits.rules)
         self.cost_unit = COST_UNIT if self._rules.has_free_moves and not needs_no_tie_break else 1
-        self._forward = self._walker(self._exits)
+        self._forward, self._start = self._walker(self._exits), start
+        self._may_reorder = is_free
 
         self._images, self.group_order = None, 1
         if self._merges_regions or len(actions) > 1:
@@ -79,6 +83,9 @@ class MacroSpace(CellSpace):
             images = compile_images(self.cells, roles.mover, merged, actions)
             self._images, self.group_order = fixed(images), len(images.atoms)
         self.using += ("regions" if self._merges_regions else "walks", *["symmetry"] * (self.group_order > 1))
+        if walks.can_be_undone:
+            self.using += ("corrals",)
+            self.pruning_price = thresholds.CORRAL_SITE * len(self.cells.changing)
 
     @property
     def goes_backward(self) -> bool:
@@ -99,6 +106,14 @@ class MacroSpace(CellSpace):
                 is_exit = moves.numbers < len(self._numbers)
                 moves = moves.where(is_exit | (self.is_goal(moves.states) & (moves.costs > 0)))
             yield moves
+
+    def promising(self, states: Array) -> Iterator[PackedMoves]:
+        for moves in self.forward(states):
+            marks = np.ones(len(moves.states), bool)
+            if self._corrals is not None:
+                scratch = corral_arrays.scratch_for(self.cells, len(self._forward.exit_sites))
+                corrals.mark_doors(self._corrals, states, moves.parents, moves.numbers, scratch, marks)
+            yield moves.where(marks)
 
     def canonical(self, states: Array) -> Array:
         if self._images is None:
@@ -135,6 +150,18 @@ class MacroSpace(CellSpace):
         return single, finishes_too
 
     @cached_property
+    def _corrals(self) -> corrals.Corrals | None:
+        if not self._walks.can_be_undone:
+            return None
+        structure = self._plan.analysis.structure
+        finished = atoms_of_goals(self.goal, structure, structure.census(self._start))
+        return fixed(
+            corral_arrays.compile_corrals(
+                self.cells, self._forward.arrays, self._exits.rules, finished, may_reorder=self._may_reorder
+            )
+        )
+
+    @cached_property
     def _backward(self) -> _Walker | None:
         """Only between regions, where a move is one exit, undone from wherever the mover can walk to."""
         if not self._merges_regions or any(rule.cost != 1 for rule in self._exits.rules):
@@ -154,7 +181,7 @@ class MacroSpace(CellSpace):
         steps = {site: [onward for _, onward in each] for site, each in self._walks.steps.items()}
         step_weight = 0 if self._merges_regions else weight(self._walks.cost, counts_moves)
         walker = compile_walker(self.cells, self._mover, steps, step_weight, weighed)
-        return _Walker(fixed(walker), walker.exits["site"])
+        return _Walker(walker, fixed(walker), walker.exits["site"])
 
     def _expand(self, walker: _Walker, states: Array) -> Iterator[PackedMoves]:
         room = min(_USUAL_BRANCHING * len(states), batch_length(self.words)) + len(walker.exit_sites)
@@ -162,7 +189,7 @@ class MacroSpace(CellSpace):
         while first < len(states):
             (parents, exits), weights = np.empty((2, room), np.uint32), np.empty(room, np.int64)
             out = kernels.Output(np.empty((room, self.words), np.uint64), parents, exits, weights)
-            first, count = kernels.expand(walker.arrays, states, first, scratch, out)
+            first, count = kernels.expand(walker.checked, states, first, scratch, out)
             yield PackedMoves(out.states[:count], parents[:count], exits[:count], own_costs=weights[:count])
 
     def _move_order(self, parents: Array, moves: PackedMoves) -> Array:

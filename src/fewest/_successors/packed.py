@@ -86,6 +86,7 @@ Expander = Callable[[Array], Iterator[PackedMoves]]  # it can be sent to another
 class PackedSpace(Space):
     words: int
     group_order = 1  # the most positions that one canonical state stands for
+    pruning_price = 0.0  # for each state that is given to `promising`
     _bare_move_price = thresholds.PACKED_MOVE
 
     @property
@@ -97,6 +98,10 @@ class PackedSpace(Space):
 
     @abstractmethod
     def backward(self, states: Array) -> Iterator[PackedMoves]: ...
+
+    def promising(self, states: Array) -> Iterator[PackedMoves]:
+        """Enough of the moves forward to keep each cheapest way to the goal; or one, if any will do."""
+        return self.forward(states)
 
     def count_images(self, states: Array) -> int:
         return len(states)

@@ -104,6 +104,12 @@ class Task:
         return analysis if isinstance(analysis, Analysis) else analysis.relaxation
 
     @property
+    def goes_backward(self) -> bool:
+        """Whether plain rules state its moves, and can be reversed."""
+        exact = self.exact if self.game is None else self.game.exact
+        return exact is not None and exact.backward is not None
+
+    @property
     def commutes(self) -> bool:
         """Whether its moves do, and its positions are too many for any search to be as quick."""
         return self.exact is not None and self.exact.shifts is not None and self.bits >= thresholds.FEW_BITS

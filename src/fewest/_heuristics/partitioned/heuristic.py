@@ -22,7 +22,7 @@ _STATES_AT_ONCE = 256
 
 class Partitioned(Heuristic):
     name = "cost_partitioning"
-    is_fitted = True
+    helps_later = True
 
     def __init__(self, task: HeuristicTask, lookups: Lookups, run: Run) -> None:
         super().__init__(task)

@@ -8,6 +8,7 @@ may be expanded before its cost is final. It is then expanded again.
 from __future__ import annotations
 
 import heapq
+import math
 from itertools import pairwise
 from typing import Any
 
@@ -24,13 +25,15 @@ from ..state_table import StateTable, take_last
 
 _GREATEST_COST = 1 << 59
 _ON_PATH = 1 << 61  # added to the cost of a state on a cheapest path
-_LARGEST_BATCH = 1 << 14  # for each thread
+_LARGEST_BATCH, _LARGEST_RANKED = 1 << 14, 1 << 8  # for each thread
 _GROWTH = 48  # under a heuristic, a batch is one part in so many of the search so far
 # States taken from later buckets, to fill a batch. With no heuristic, more of them are soon overtaken.
 _LARGEST_GUESS, _LARGEST_GUESS_BLIND = 2048, 512
 _WORTH_SHARING, _WORTH_SHARING_BLIND = 1_500, 8_000  # states; most of their time goes on a heuristic
+_WORK_WORTH_SHARING = 1e6  # of pruning, where that takes longer still
 
-Keyed = list[tuple[int, Array]]  # arrivals, by their estimate
+Key = tuple[int, int]  # an estimate, and a rank that breaks its ties
+Keyed = list[tuple[Key, Array]]  # arrivals
 
 
 class BucketQueue:
@@ -39,6 +42,7 @@ class BucketQueue:
     overflowed = False  # a total no longer fits the queue's integers
     expanded = 0
     cheapest_goal: int | None = None
+    ranks: Estimates | None = None  # small numbers. Of states that tie, the least goes first
 
     def __init__(
         self,
@@ -49,14 +53,20 @@ class BucketQueue:
         *,
         wants_ties: bool,
         takes_any: bool = False,
+        pace: int = 1,
+        is_backward: bool = False,
     ) -> None:
-        """The `starts` are canonical and distinct, and the `estimates` are in the space's weights."""
+        """The `starts` are canonical and distinct, and the `estimates` are in the space's weights.
+
+        The cost so far counts `pace` times in an estimate. Backward, there is no goal.
+        """
+        self._pace, self._is_backward = pace, is_backward
         self._space, self.estimates, self._run, self._wants_ties = space, estimates, run, wants_ties
         #: If any path will do, it may have more free moves than it needs. These bits count its moves.
         self.ignored = space.cost_unit - 1 if takes_any else 0
         self._spent = StateTable(space.words, run)
-        self._buckets: dict[int, list[Array]] = {}
-        self._keys: list[int] = []  # a heap
+        self._buckets: dict[Key, list[Array]] = {}
+        self._keys: list[Key] = []  # a heap
         self._waiting = 0
         self._goals: list[Array] = []
         self._log: list[Array] = []  # the arrivals that were expanded, and those that tied, in order
@@ -69,22 +79,25 @@ class BucketQueue:
 
     @property
     def least(self) -> int | None:
-        return self._keys[0] if self._keys else None
+        return self._keys[0][0] if self._keys else None
 
-    def expand(self, ceiling: float) -> None:
-        """Expand a few of the first states, up to this estimate. A goal is noted, and not expanded."""
-        arrivals = self._take(ceiling)
-        found = self._run.threads.share(self._offers, self._slices([arrivals]))
+    def expand(self, ceiling: float) -> list[Array]:
+        """Expand and return a few of the first arrivals, up to this estimate. A goal is only noted."""
+        found = self._run.threads.share(self._offers, self._slices([self._take(ceiling)]))
         for taken, goals, _ in found:
             self._log.append(taken)
             self.expanded += len(taken)
+            self._run.progress.work += len(taken) * self._space.pruning_price
             self._run.progress.expanded += len(taken) - len(goals)
             if len(goals):  # their estimates are their costs, and were at most the ceiling
                 self._goals.append(goals)
                 self.cheapest_goal = min(int(goals[:, SPENT].min()), self.cheapest_goal or _GREATEST_COST)
         offers = [batch for _, _, batches in found for batch in batches]
-        if self.overflowed or not offers:
-            return
+        if offers and not self.overflowed:
+            self._accept(offers)
+        return [taken for taken, _, _ in found]
+
+    def _accept(self, offers: list[Offers]) -> None:
         better, ties = zip(*self._spent.offer(offers, wants_ties=self._wants_ties), strict=True)
         work = thresholds.BATCH + self._space.move_price * sum(len(batch.states) for batch in offers)
         estimated = 0 if self.estimates is None else sum(map(len, better))
@@ -116,12 +129,25 @@ class BucketQueue:
         ]
         return self._space.joined(map(self._states_of, drawn))[dice.permutation(sum(map(len, drawn)))]
 
-    def mark_paths(self, total: int) -> Finishes:
-        """Mark the cheapest goals; then, latest first, whatever arrived at a marked state at its cost."""
-        goals = np.concatenate(self._goals)
-        goals = self._states_of(goals[goals[:, SPENT] == total])
-        self._spent.assign(goals, np.full(len(goals), total + _ON_PATH))
+    def cheapest_through(self, arrivals: Array) -> float:
+        """Of the paths that join these arrivals, which came from the other end, to this queue's own."""
+        return int(totals.min()) if len(totals := self._totals_through(arrivals)[1]) else math.inf
+
+    def _totals_through(self, arrivals: Array) -> tuple[Array, Array]:
+        spent = self.spent_on(self._states_of(arrivals))
+        known = arrivals[spent >= 0]
+        return known, known[:, SPENT].astype(np.int64) + spent[spent >= 0]
+
+    def mark_paths(self, total: int, backward: BucketQueue | None = None) -> Finishes:
+        """Mark the cheapest goals, or meetings; then whatever arrived at a marked state at its cost."""
         log = _in_larger_pieces(self._log)
+        if backward is None:
+            ends = [(goals, goals[:, SPENT]) for goals in self._goals]
+        else:
+            ends = list(map(backward._totals_through, log))
+        for arrivals, totals in ends:
+            cheapest = arrivals[totals == total]
+            self._spent.assign(self._states_of(cheapest), cheapest[:, SPENT].astype(np.int64) + _ON_PATH)
         while True:  # a tie may have been logged after the state that it arrives at was expanded
             marked = 0
             for piece in reversed(log):
@@ -159,9 +185,11 @@ class BucketQueue:
                 min(largest, max(thresholds.LEAST_BATCH, self.expanded // _GROWTH)),
                 _LARGEST_GUESS,
             )
+        if self.ranks is not None:  # a dive to the goal takes a batch for each move
+            largest = min(largest, _LARGEST_RANKED * self._run.threads.count)
         guess = min(guess, largest, 16 + self._waiting // 2)
         taken, count = list[Array](), 0
-        while count < guess and self._keys and self._keys[0] <= ceiling:
+        while count < guess and self._keys and self._keys[0][0] <= ceiling:
             bucket = self._buckets[self._keys[0]]
             some = take_last(bucket, guess - count if count else largest)
             taken, count = some + taken, count + sum(map(len, some))
@@ -176,11 +204,12 @@ class BucketQueue:
         current = (self._spent.numbers(states) == arrivals[:, SPENT].view(np.int64)).nonzero()[0]
         if len(current) < len(states):
             arrivals, states = arrivals.take(current, 0), states.take(current, 0)
-        is_goal, spent = space.is_goal(states), arrivals[:, SPENT].astype(np.int64)
+        is_goal = np.zeros(len(states), bool) if self._is_backward else space.is_goal(states)
+        spent = arrivals[:, SPENT].astype(np.int64)
         if len(goals := arrivals[is_goal]):
             states, spent = states[~is_goal], spent[~is_goal]
         dearest, offers = int(spent.max(initial=0)), []
-        for moves in space.forward(states):
+        for moves in space.backward(states) if self._is_backward else space.promising(states):
             costs = moves.costs
             self.overflowed |= int(costs.max(initial=0)) + dearest >= _GREATEST_COST
             totals = spent.take(moves.parents) + costs
@@ -189,20 +218,23 @@ class BucketQueue:
 
     def _keyed(self, arrivals: Array) -> Keyed:
         """Dead ends are left out."""
-        keys = arrivals[:, SPENT].astype(np.int64) & ~self.ignored
-        alive = None
+        keys = self._pace * (arrivals[:, SPENT].astype(np.int64) & ~self.ignored)
+        states, alive = self._states_of(arrivals), np.arange(len(keys))
         if self.estimates is not None and len(keys):
-            bounds = self.estimates(self._states_of(arrivals))
+            bounds = self.estimates(states)
             alive = (bounds < DEAD_END).nonzero()[0]
             keys = (keys + bounds).take(alive)
         if not len(keys):
             return []
         above = keys - keys.min()
-        order = np.argsort(above.astype(np.uint16) if above.max() < 1 << 16 else above, kind="stable")
-        keys, arrivals = keys.take(order), arrivals.take(order if alive is None else alive.take(order), 0)
-        firsts = [0, *(1 + (keys[1:] != keys[:-1]).nonzero()[0]).tolist()]
+        above = above.astype(np.uint16) if above.max() < 1 << 16 else above  # which sorts faster
+        ranks = np.zeros(len(keys), np.uint8) if self.ranks is None else self.ranks(states).take(alive)
+        order = np.argsort(above, kind="stable") if self.ranks is None else np.lexsort((ranks, above))
+        keys, ranks, arrivals = keys.take(order), ranks.take(order), arrivals.take(alive.take(order), 0)
+        firsts = [0, *(1 + ((keys[1:] != keys[:-1]) | (ranks[1:] != ranks[:-1])).nonzero()[0]).tolist()]
         pieces = (arrivals[first:stop] for first, stop in pairwise([*firsts, len(keys)]))
-        return list(zip(keys.take(firsts).tolist(), pieces, strict=True))
+        heads = zip(keys.take(firsts).tolist(), ranks.take(firsts).tolist(), strict=True)
+        return list(zip(heads, pieces, strict=True))
 
     def _file(self, keyed: Keyed) -> None:
         for key, arrivals in keyed:
@@ -215,6 +247,7 @@ class BucketQueue:
     def _slices(self, batches: list[Array] | tuple[Array, ...]) -> list[Array]:
         """One for each thread, where there are enough."""
         enough = _WORTH_SHARING_BLIND if self.estimates is None else _WORTH_SHARING
+        enough = min(enough, int(_WORK_WORTH_SHARING / max(1, self._space.pruning_price)) + 1)
         if len(batches) > 1 or len(batches[0]) < enough:
             return list(batches)
         return np.array_split(batches[0], min(self._run.threads.count, 2 * len(batches[0]) // enough))

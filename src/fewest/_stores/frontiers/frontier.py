@@ -2,6 +2,7 @@
 
 plain.py      any hashable states, with any numbers as costs. It asks for no state's moves twice
 packed.py     rules and games: batches on all cores, with whole costs
+two_ended.py  the same, from the goals as well
 compiled.py   a compiled function: one state after another inside a kernel, however narrow the search is
 """
 
@@ -59,6 +60,8 @@ class Frontier(ABC):
     def path_test(self) -> Pausable[PathTest]:
         """Once the cheapest goal is known, and its ties are expanded if all solutions are wanted."""
 
+
+class OneEndedFrontier(Frontier):
     @abstractmethod
     def totals(self, most: Cost) -> dict[Any, Cost]:
         """The least cost of each state, up to the most."""

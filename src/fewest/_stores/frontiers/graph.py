@@ -13,13 +13,13 @@ from abc import abstractmethod
 
 from ..._model.costs import Cost
 from ..._runtime.pausing import Pausable
-from .frontier import Frontier
+from .frontier import OneEndedFrontier
 
 ROOT = 0  # a node before the starts, with a move to each
 _FEW_NODES = 500
 
 
-class Graph(Frontier):
+class Graph(OneEndedFrontier):
     @abstractmethod
     def _look_for(self, total: Cost) -> None:
         """From now on, paths must end on a goal at no more than this. No path may cost less."""

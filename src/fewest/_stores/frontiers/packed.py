@@ -22,7 +22,7 @@ from ..._successors.space import Estimates
 from ..layers.layers import BYTES_PER_STATE
 from .buckets import BucketQueue
 from .dives import Dives
-from .frontier import Frontier, PathTest
+from .frontier import OneEndedFrontier, PathTest
 
 
 class Estimator(Protocol):
@@ -31,7 +31,7 @@ class Estimator(Protocol):
     def estimates(self, states: Array) -> Array: ...
 
 
-class PackedFrontier(Frontier):
+class PackedFrontier(OneEndedFrontier):
     has_whole_costs = True
 
     def __init__(
@@ -69,6 +69,11 @@ class PackedFrontier(Frontier):
 
     def sample(self, count: int) -> Array:
         return self._queue.sample(count)
+
+    def break_ties_by(self, ranks: Estimates) -> None:
+        self._queue.ranks = ranks
+        if self._queue.estimates is not None:
+            self._queue.reorder(self._queue.estimates)
 
     def adopt(self, heuristic: Estimator) -> None:
         """Go on with a stronger one. All that was expanded is kept."""
