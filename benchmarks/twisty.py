@@ -12,7 +12,7 @@ from pathlib import Path
 import fewest
 
 from .checking import expect_solutions, lengths_and_rests
-from .timing import FEWEST, Bench, Row, Run, as_lines, expect, in_turns, memory
+from .timing import FEWEST, Bench, Row, Run, altogether, as_lines, expect, in_turns, memory
 
 _OPTIONS = ["--memory", "2G", "--any", "--threads", 2, "--json"]
 _TWISTY = {"pyraminx_crystal": 10, "master_skewb": 15}  # moves in the scramble
@@ -74,6 +74,14 @@ def deep_cubes(bench: Bench) -> Iterator[Row]:
     ):
         own, peer = in_turns(partial(_by_fewest, bench, cubes), partial(_by_vcube, bench, cubes))
         yield row(work, own, peer, cubes)
+
+    def one_at_a_time() -> Run:
+        return altogether([_by_fewest(bench, [each]) for each in scrambles])
+
+    bench.forget_tables()
+    one_at_a_time()
+    own, peer = in_turns(one_at_a_time, partial(_by_vcube, bench, scrambles))
+    yield row("the ten, a process for each, after the same once before", own, peer, scrambles)
 
 
 def twisty(bench: Bench) -> Iterator[Row]:

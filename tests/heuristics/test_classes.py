@@ -140,6 +140,23 @@ def test_a_table_comes_back_if_a_larger_one_fails(built, free_tables, thresholds
     assert not pool.best.members[0].table.codes.words.flags.owndata  # mapped from the cache
 
 
+def test_runs_that_are_each_too_short_pay_for_a_table_together(built, free_tables, thresholds, monkeypatch):
+    case = next(case for case in map(group_case, SEEDS) if built(case, 200)[1])
+    task = for_heuristics(prepared([case]))
+    thresholds(CLASS_SIZES=(201,), TABLE_SIZES=(), CHOOSING_CLASSES=1000, WORTH_RECORDING=0, EARLIER_RUNS=1)
+    monkeypatch.setattr(kinds, "WITH_TABLES", [class_tables])
+
+    def builds(work, **limits):
+        pool = HeuristicPool(task, for_idastar=True)
+        has_built = pool.improve(work, Run.within(**limits))
+        pool.count(work)
+        return has_built
+
+    assert [builds(300), builds(300), builds(300)] == [False] * 3
+    assert not builds(300, timeout=1000) and not builds(10)
+    assert builds(300)
+
+
 def test_a_cube_is_solved_alike_with_and_without_classes(classes, thresholds):
     """Ten moves, on a group too large for the oracle."""
     thresholds(CLASS_SIZES=(300_000,))

@@ -19,6 +19,8 @@ from .._native.arrays import Array
 from .._runtime import thresholds
 from .._runtime.budget import OutOfMemoryError
 from .._runtime.run import Run
+from .._stores.files import cache
+from .ledger import Ledger
 
 
 class _InUse(NamedTuple):
@@ -38,6 +40,7 @@ class HeuristicPool:
         self._candidates: dict[kinds.Builder, list[Candidate]] = {}  # those stronger than the one in use
         self._work = self._worth_when_asked = 0.0  # since `best` last changed
         self._sample: WeakMethod[Any] | None = None  # of the search that it follows now
+        self._ledger: Ledger | None = None  # once IDA* has had to think of tables
         self.best = Maximum(task, ())
         self._left_out: list[Heuristic] = []  # they have no form that IDA* could read
         for make in kinds.WITHOUT_TABLES:
@@ -73,6 +76,8 @@ class HeuristicPool:
 
     def count(self, work: float) -> None:
         self._work += work
+        if self._ledger is not None and work > thresholds.WORTH_RECORDING:
+            self._ledger.add(work)
 
     def improve(self, work_ahead: float | None, run: Run) -> bool:
         """True if there are new tables. With no guess, as much work is taken to lie ahead as behind."""
@@ -84,6 +89,7 @@ class HeuristicPool:
             self.pruner.grow_to(min(thresholds.MOST_WORDS, worth / thresholds.WORK_PER_WORD), run.budget)
         if self.has_many_gaps:
             return False
+        to_build = worth + self._owed(worth, run)
         held = [each.entries for each in self._in_use.values()]
         room, has_improved = thresholds.TABLES_SHARE_OF_MEMORY * (run.budget.room() + sum(held)), False
         for builder in kinds.WITH_TABLES:
@@ -93,14 +99,26 @@ class HeuristicPool:
                 self._candidates[builder] = builder(self.task, 2 * room)
             strongest_first = reversed(self._candidates[builder].copy())
             worthwhile = (
-                each for each in strongest_first if _is_worth(each, worth, room, max(held, default=0))
+                each
+                for each in strongest_first
+                if _is_worth(each, worth, to_build, room, max(held, default=0))
             )
             has_improved |= self._builds_one(builder, worthwhile, run)
         return has_improved
 
+    def _owed(self, worth: float, run: Run) -> float:
+        """What earlier runs add. A search that is short, or has a time limit, does not wait for them."""
+        if not self._for_idastar or worth < thresholds.WORTH_RECORDING:
+            return 0
+        self._ledger = self._ledger or Ledger(self.task, run.threads)
+        owed = min(thresholds.EARLIER_RUNS * self._ledger.earlier, thresholds.MOST_FOR_EARLIER_RUNS * worth)
+        return 0 if run.budget.has_time_limit else owed
+
     def _builds_one(self, builder: kinds.Builder, worthwhile: Iterable[Candidate], run: Run) -> bool:
         candidates = self._candidates[builder]
         for candidate in worthwhile:
+            if self._ledger is not None and not candidate.is_cached():
+                self._ledger.clear()  # first, so that a build which is interrupted is not tried at once again
             if (heuristic := self._built(candidate, run)) is None:
                 candidates.remove(candidate)
                 continue
@@ -151,7 +169,7 @@ def _called(reference: WeakMethod[Callable[[int], Any]] | None, count: int) -> A
     return method(count)
 
 
-def _is_worth(candidate: Candidate, worth: float, room: float, largest_held: int) -> bool:
+def _is_worth(candidate: Candidate, worth: float, to_build: float, room: float, largest_held: int) -> bool:
     entries = candidate.entries
     if entries >= room or entries * thresholds.ENTRY_TO_LOAD > worth:
         return False
@@ -159,4 +177,5 @@ def _is_worth(candidate: Candidate, worth: float, room: float, largest_held: int
     if candidate.is_exclusive:
         is_leap = entries > max(thresholds.CLASS_SIZES[0], thresholds.LEAP * largest_held)
         work = thresholds.CHOOSING_CLASSES + work * (thresholds.LEAP_COST if is_leap else 1)
-    return work <= worth or candidate.is_cached()
+    may_serve_later = to_build > worth and entries < cache.capacity()
+    return work <= (to_build if may_serve_later else worth) or candidate.is_cached()

@@ -61,6 +61,10 @@ class Budget:
         if memory is not None:
             self._used()  # measured now, so that loading the engine counts against the budget
 
+    @property
+    def has_time_limit(self) -> bool:
+        return self.has_timeout or self._seconds_each < math.inf
+
     def cancel(self) -> None:
         """From any thread."""
         self.is_cancelled = True

@@ -94,8 +94,11 @@ WORK_PER_WORD, MOST_WORDS = 20_000, 4_000_000  # tried for the move-pruning auto
 # Heuristics that need tables. They are built once the search so far, and its next step, would pay for them.
 WORTH_TABLES = 30 * MILLISECOND  # even to plan them
 LOOK_AGAIN = 1.3  # times the work at the last look
+WORTH_RECORDING = 0.5 * SECOND  # in the cache, so that later runs count it too
+EARLIER_RUNS, MOST_FOR_EARLIER_RUNS = 2, 9  # times their work, as more will follow; and times this search's
 TABLE_SIZES = (200_000, 20_000_000, 200_000_000, 600_000_000, 2_000_000_000, 12_000_000_000)
 CLASS_SIZES = (5_000_000, 100_000_000, 600_000_000, 1_500_000_000, 3_200_000_000, 12_000_000_000)
+STOPGAP_CLASSES = 600_000_000  # only where the next size does not fit: it would put that off for long
 LEAP, LEAP_COST = 30, 5  # a table of classes so many times larger waits: a smaller one may well do
 TABLES_SHARE_OF_MEMORY = 0.8
 ASTAR_GROUPS = 1  # of look-ups: A* ranks each state afresh, where IDA* carries its ranks along

@@ -42,6 +42,8 @@ def class_tables(task: HeuristicTask, most_entries: float) -> list[Candidate]:
         return []
     selector = ClassSelector(group := Group(facelets, goal))
     sizes = [size for size in thresholds.CLASS_SIZES if size <= most_entries]
+    if any(thresholds.STOPGAP_CLASSES < size <= most_entries / 2 for size in sizes):
+        sizes = [size for size in sizes if size != thresholds.STOPGAP_CLASSES]
     return [
         Candidate(
             build=partial(_built, task, group, selector, smaller, size),

@@ -43,9 +43,12 @@ def load(key: str, threads: Threads) -> dict[str, Array] | None:
     return None
 
 
+def capacity() -> int:
+    return parse_size(os.environ.get("FEWEST_CACHE_LIMIT") or _USUAL_CAP)
+
+
 def store(key: str, arrays: dict[str, Array]) -> None:
-    cap = parse_size(os.environ.get("FEWEST_CACHE_LIMIT") or _USUAL_CAP)
-    room = cap - sum(array.nbytes + _INDEX_BYTES for array in arrays.values())
+    room = capacity() - sum(array.nbytes + _INDEX_BYTES for array in arrays.values())
     if room > 0 and (path := _path(key)):
         with suppress(OSError):
             clear_drafts(path.parent, _ENTRY_NAMES)
