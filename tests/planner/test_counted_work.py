@@ -52,7 +52,7 @@ QUESTIONS = {
 SIGNATURE = {
     "plain": ("bidirectional", "plain", 146),
     "handed over": ("bidirectional", "hashed", 29_360),
-    "symmetry": ("bidirectional", "hashed symmetry", 779_341),
+    "symmetry": ("bidirectional", "hashed symmetry time_reversal", 546_698),
     "tiles": ("idastar", "patterns", 200_646),
     "cube": ("idastar", "travel patterns", 216_757),
     "gaps": ("idastar", "bonds", 1_987),

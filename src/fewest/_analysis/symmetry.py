@@ -7,21 +7,22 @@ are the symmetries, so one search finds turns of a grid, renamings of pegs and r
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from .._model.checkpoints import with_checks
 from .._model.goal import Goal
-from .._model.guards import Guard
+from .._model.guards import Guard, State
 from .._model.rules import Carry, Rule, Rules
 from .._native.arrays import Array
 from .automorphisms import automorphisms, generators
-from .narrowing import guard_within
+from .narrowing import guard_within, is_within
 
 _MOST_SYMMETRIES = 48
 _MOST_LINKS = 200_000
-_ON, _TESTS, _WRITES, _CARRIES, _COUNTS = range(5)
+_ON, _TESTS, _WRITES, _CARRIES, _COUNTS, _OWNS = range(6)
 
 
 class Symmetry(NamedTuple):
@@ -42,6 +43,28 @@ def generators_of(rules: Rules, fixed: tuple[Goal, ...]) -> list[Symmetry]:
         return []
     found = (graph.symmetry(mapping, is_sparse=True) for mapping in with_checks(generators(*graph.arrays())))
     return [each for each in found if each.action.carries]
+
+
+def time_reversal(
+    rules: Rules, backward: Rules, ends: tuple[State, State], group: Sequence[Rule]
+) -> Rule | None:
+    """A symmetry that swaps the rules with their reverses, and the two ends, and keeps orbits whole.
+
+    It takes each path from one end to a path back from the other, so both ends have the same layers.
+    """
+    if not all(is_within(end, rules.domains) for end in ends) or len(rules.rules) != len(backward.rules):
+        return None
+    if (graph := _graph_of(replace(rules, rules=(*rules.rules, *backward.rules)), ())) is None:
+        return None
+    count = len(rules.rules)
+    ahead, behind = (graph.add_side(end, range(n * count, (n + 1) * count)) for n, end in enumerate(ends))
+    mapping = next((each for each in generators(*graph.arrays()) if each[ahead] == behind), None)
+    if mapping is None:
+        return None
+    action = graph.symmetry(mapping).action
+    mirror, *others = (graph.atom_mapping(each) for each in (action, *group))
+    is_normal = {mirror[each].tobytes() for each in others} == {each[mirror].tobytes() for each in others}
+    return action if is_normal else None
 
 
 def _graph_of(rules: Rules, fixed: tuple[Goal, ...]) -> _Graph | None:
@@ -106,6 +129,20 @@ class _Graph:
             counter = self._node(("count", count - self._rules.domains.count(frozenset([symbol]))))
             self.links.append((_COUNTS, node, counter, counter))
             self._link(_COUNTS, counter, [atom for atom in self.atoms if atom[1] == symbol])
+
+    def add_side(self, end: State, rules: range) -> int:
+        """A node for a search from this state by these rules."""
+        node = self._node("side")
+        self._link(_TESTS, node, list(enumerate(end)))
+        self.links += [(_OWNS, node, self._first_rule + rule, self._first_rule + rule) for rule in rules]
+        return node
+
+    def atom_mapping(self, action: Rule) -> Array:
+        mapping = np.arange(len(self.atoms))
+        for carry in action.carries:
+            for symbol in self._rules.domains[carry.source]:
+                mapping[self._atom[carry.source, symbol]] = self._atom[carry.site, carry.image(symbol)]
+        return mapping
 
     def arrays(self) -> tuple[Array, Array]:
         return np.array(self.colours, np.uint64), np.array(self.links, np.int64).reshape(-1, 4)

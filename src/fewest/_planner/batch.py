@@ -46,9 +46,7 @@ def solve_one_pair(task: Task, limit: int | None, run: Run) -> Solutions | Hando
     if (length := int(answers.lengths[0])) < 0:
         return Handover.OUTGROWN if length == UNDECIDED else None
     run.progress.method = "pairs"
-    return Solutions(
-        Paths(space, None, run.budget), (task.start,), length, answers.paths[0, :length].tolist()
-    )
+    return Solutions(Paths(space, None, run), (task.start,), length, answers.paths[0, :length].tolist())
 
 
 def _has_clauses(question: Question) -> bool:
@@ -105,7 +103,7 @@ class QuestionBatch:
         distances = table.look_up(starts)
         is_packed = task.exact is not None and sum(max(0, each) for each in distances) > most_plain_steps
         space = task.packed_space() if is_packed else task.plain_space()
-        paths = Paths(space, table.finishes_in(space), self._run.budget)
+        paths = Paths(space, table.finishes_in(space), self._run)
         # Past a cut-off table a function's moves may cost less than 1, so its depth then proves no cost.
         proves_no_cost = task.analysis is None and self._options.is_limited_by_cost
         outcomes = read_off(paths, starts, distances, -1 if proves_no_cost else table.depth, self._options)
@@ -142,7 +140,7 @@ class QuestionBatch:
         starts = self._starts(group)
         depths = layers.depths(layers.space.pack(starts)).tolist()
         distances = [unseen if depth == UNSEEN else depth for depth in depths]
-        paths = Paths(layers.space, lambda states, left: layers.depths(states) == left, self._run.budget)
+        paths = Paths(layers.space, lambda states, left: layers.depths(states) == left, self._run)
         self._share_out(group, read_off(paths, starts, distances, layers.depth, self._options), layers.using)
 
     def solve_pairs(self, task: Task, group: Group, kinds: dict[str, PairMaker], wants_ties: bool) -> None:
@@ -159,7 +157,7 @@ class QuestionBatch:
         ends = space.packing.pack_array(symbols.reshape(2 * len(group), -1))
         pairs = solve_pairs(space.program, ends, kinds, self._limit, self._run, with_paths=True)
 
-        seconds, paths = (time.perf_counter() - began) / len(group), Paths(space, None, self._run.budget)
+        seconds, paths = (time.perf_counter() - began) / len(group), Paths(space, None, self._run)
         unsolved = none_within(self._options)
         columns = (
             pairs.lengths,

@@ -273,6 +273,10 @@ class RuleMethods:
             return Stage(self._improving(last, self._astar_pool))
         if isinstance(last, AStar) or (is_one_sided and self._sees_farther(self._astar_pool)):
             return Stage(self._astar(space, self._astar_pool))
+        if space.symmetries and isinstance(last, Bidirectional) and self._options.method != "table":
+            mirror, most = space.mirror(task.start), thresholds.LARGE_GOALS
+            blind = Bidirectional.in_memory(space, [task.start], most, self._options, last, self._run, mirror)
+            return self._challenged(blind, space)
         return self._challenged(self._blind(space, last, is_large=True) if space.symmetries else last, space)
 
     def _challenged(self, blind: Search, space: Space | None) -> Stage:

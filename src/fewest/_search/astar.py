@@ -71,7 +71,7 @@ class AStar(Search):
         if frontier.cheapest_goal > options.limit:
             return self._beyond(frontier.cheapest_goal)
         test = yield from frontier.path_test()
-        paths = Paths(test.space, test.finishes, self._run.budget, test.confirms)
+        paths = Paths(test.space, test.finishes, self._run, test.confirms)
         return Solutions(paths, self._starts, test.total, cost=frontier.cheapest_goal)
 
     def _needs_ties(self) -> bool:

@@ -48,9 +48,7 @@ class Beam(Search):
         while self._has_cut:
             self._has_cut = False
             if (labels := (yield from self._dive(width))) is not None:
-                return Solutions(
-                    Paths(self._space, None, self._run.budget), [self._start], self._length, labels
-                )
+                return Solutions(Paths(self._space, None, self._run), [self._start], self._length, labels)
             width *= thresholds.BEAM_GROWTH
         return Handover.OUTGROWN
 

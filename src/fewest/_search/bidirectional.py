@@ -6,7 +6,7 @@ goals cannot be listed or the moves reversed, the forward side goes alone.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any, Self
@@ -15,6 +15,7 @@ from .._runtime.pausing import Pausable
 from .._runtime.run import Run
 from .._stores.layers.in_memory import continued_in, new_layers
 from .._stores.layers.layers import KeptLayers
+from .._stores.layers.mirrored import MirroredLayers
 from .._successors.space import Batch, DistinctStates, Mask, Numbers, Space
 from .options import Options
 from .outcome import beyond, unreachable
@@ -46,14 +47,17 @@ class Bidirectional(Search):
         options: Options,
         earlier: Bidirectional | None,
         run: Run,
+        mirror: Callable[[Batch], Batch] | None = None,
     ) -> Self:
         """Goes on from where an `earlier` search, in another space over the same states, left off."""
         if earlier is None:
             forward = new_layers(space, space.pack(starts), run)
         else:
             forward = continued_in(space, earlier.forward, run)
-        backward = None
-        if earlier is not None and earlier.backward is not None:
+        backward: KeptLayers | None = None
+        if mirror is not None:
+            backward = MirroredLayers(forward, mirror, run)
+        elif earlier is not None and earlier.backward is not None:
             backward = continued_in(space, earlier.backward, run)
         elif (goals := space.backward_seeds(starts[0], most_goals)) is not None:
             backward = new_layers(space, goals, run, backward=True)
@@ -61,7 +65,7 @@ class Bidirectional(Search):
 
     @property
     def using(self) -> tuple[str, ...]:
-        return self.forward.using
+        return *self.forward.using, *["time_reversal"] * isinstance(self.backward, MirroredLayers)
 
     @property
     def next_size(self) -> float:
@@ -116,26 +120,23 @@ class Bidirectional(Search):
     def _next_side(self) -> KeptLayers:
         """The method "table" grows only the backward side, as when a table is built."""
         forward, backward = self.forward, self.backward
-        if backward is not None and (
-            self._options.method == "table" or backward.sizes[-1] < forward.sizes[-1]
-        ):
+        if backward is not None and (self._options.method == "table" or backward.breadth < forward.breadth):
             return backward
         return forward
 
     def _meeting(self) -> Iterator[Batch]:
-        where = self._space.where
         if self.backward is None:
-            return (
-                where(piece, self._space.is_goal(piece)) for piece in self.forward.pieces(self.forward.depth)
-            )
-        small, large = sorted([self.forward, self.backward], key=lambda side: side.sizes[-1])
-        return (where(piece, large.holds(piece, large.depth)) for piece in small.pieces(small.depth))
+            side, meets = self.forward, self._space.is_goal
+        else:
+            side, other = sorted([self.forward, self.backward], key=lambda each: each.sizes[-1])
+            meets = partial(other.holds, depth=other.depth)
+        return self._shared(lambda piece: self._space.where(piece, meets(piece)), side.pieces(side.depth))
 
     def _solutions(self, met: DistinctStates) -> Solutions:
         length, backward, behind = self._length, self.backward, self._length - self.forward.depth
         starts = list(dict.fromkeys(self._starts))
         if not self._options.wants_ties and (known := self.forward.first_path(starts, met, backward)):
-            return Solutions(Paths(self._space, None, self._run.budget), known[:1], length, known[1])
+            return Solutions(Paths(self._space, None, self._run), known[:1], length, known[1])
 
         corridor = [met]  # the forward side's states on shortest paths, from the meeting back to the starts
         for depth in reversed(range(len(starts) == 1, self.forward.depth)):  # a lone start is known to be one
@@ -147,17 +148,26 @@ class Bidirectional(Search):
                 return backward.holds(states, rest)
             return corridor[rest - behind].holds(states)
 
-        return Solutions(Paths(self._space, finishes, self._run.budget), starts, length)
+        return Solutions(Paths(self._space, finishes, self._run), starts, length)
 
     def _leading_to(self, targets: DistinctStates, depth: int) -> Iterator[Batch]:
         """The states of a forward layer that have a move to one of the targets."""
         if self.backward is not None or self._space.goes_backward_at_once:
-            before = self._space.distinct(self._space.joined(self._space.predecessors(targets.states))).states
-            yield self._space.where(before, self.forward.holds(before, depth))
-        else:
-            pieces = self.forward.possible_parents(targets.states, depth)
-            while some := list(islice(pieces, self._run.threads.count)):
-                yield from self._run.threads.share(partial(self._leading_among, targets), some)
+            slices = self._space.slices(len(targets.states), self._run.threads.count)
+            return self._shared(partial(self._before, depth), (targets.states[each] for each in slices))
+        return self._shared(
+            partial(self._leading_among, targets), self.forward.possible_parents(targets.states, depth)
+        )
+
+    def _shared(self, task: Callable[[Batch], Batch], pieces: Iterator[Batch]) -> Iterator[Batch]:
+        """A few pieces at a time, since the caller may not want them all."""
+        while some := list(islice(pieces, self._run.threads.count)):
+            is_large = len(self._space.slices(sum(map(len, some)), len(some))) > 1
+            yield from self._run.threads.share(task, some) if is_large else map(task, some)
+
+    def _before(self, depth: int, states: Batch) -> Batch:
+        before = self._space.distinct(self._space.joined(self._space.predecessors(states))).states
+        return self._space.where(before, self.forward.holds(before, depth))
 
     def _leading_among(self, targets: DistinctStates, states: Batch) -> Batch:
         return self._space.leading_to(states, targets, self._run.budget)

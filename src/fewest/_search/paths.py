@@ -10,12 +10,13 @@ Where telling takes a search, `finishes` only rules states out, and `confirms` i
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from .._model.costs import Cost
 from .._model.errors import broken_promise
 from .._model.question import Question, Step, Steps
-from .._runtime.budget import Budget
+from .._runtime.run import Run
 from .._successors.plain import PlainSpace
 from .._successors.space import Batch, Confirms, Finishes, Label, Mask, Moves, Numbers, Space
 
@@ -30,10 +31,11 @@ class Route(NamedTuple):
 
 class Paths:
     def __init__(
-        self, space: Space, finishes: Finishes | None, budget: Budget, confirms: Confirms | None = None
+        self, space: Space, finishes: Finishes | None, run: Run, confirms: Confirms | None = None
     ) -> None:
         """With neither test, only a first path that is already known can be had."""
-        self.space, self._test, self._confirms, self._budget = space, finishes, confirms, budget
+        self.space, self._test, self._confirms, self._budget = space, finishes, confirms, run.budget
+        self._threads = run.threads
 
     def begins_at(self, start: Any, total: int) -> bool:
         return bool(self._finishes(self.space.pack([start]), [total])[0])
@@ -84,9 +86,20 @@ class Paths:
             states, ways = self.space.added_up(self.space.joined(batches), numbers)
             if not left:
                 return sum(map(int, ways))
-            for moves in self._onward(states, left):
-                for cost, after, carried in moves.carry(ways):
-                    arriving.setdefault(left - cost, []).append((self.space.canonical(after), carried))
+            # A search that confirms a state has the threads itself.
+            slices = self.space.slices(len(states), 1 if self._confirms else self._threads.count)
+            for carried in self._threads.share(partial(self._carried, states, ways, left), slices):
+                for cost, after, their_ways in carried:
+                    arriving.setdefault(left - cost, []).append((after, their_ways))
+
+    def _carried(
+        self, states: Batch, ways: Numbers, left: int, part: slice
+    ) -> list[tuple[int, Batch, Numbers]]:
+        return [
+            (cost, self.space.canonical(after), carried)
+            for moves in self._onward(states[part], left)
+            for cost, after, carried in moves.carry(ways[part])
+        ]
 
     def graph(self, question: Question, starts: Sequence[Any], total: int) -> dict[Any, list[Step]]:
         """Each state on a path, with its steps that stay on one. The search says where those lead."""

@@ -17,6 +17,7 @@ from .._runtime.budget import Budget
 from .space import DistinctStates, Finishes, Moves, Space
 
 _BATCH_BYTES = 1 << 20
+_WORTH_A_THREAD = 5_000  # states
 
 
 def batch_length(words: int) -> int:
@@ -114,6 +115,10 @@ class PackedSpace(Space):
 
     def where(self, states: Array, mask: Array) -> Array:
         return np.compress(mask, states, axis=0)
+
+    def slices(self, states: int, threads: int) -> list[slice]:
+        count = min(threads, 1 + states // _WORTH_A_THREAD)
+        return [slice(states * n // count, states * (n + 1) // count) for n in range(count)]
 
     def distinct(self, states: Array) -> StateSet:
         return StateSet(states)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
 from .._analysis.analysis import Analysis
-from .._encoding.machine import compile_symmetries
+from .._encoding.machine import compile_effects, compile_symmetries
 from .._encoding.program import program_of
 from .._model.goal import Goal
 from .._model.guards import State
@@ -76,6 +76,21 @@ class RuleSpace(PackedSpace):
 
     def canonical(self, states: Array) -> Array:
         return canonical(self.symmetries, states)
+
+    def mirror(self, start: State) -> Callable[[Array], Array] | None:
+        """Canonical images under a symmetry that reverses the moves, and swaps the start with the goal."""
+        goal, backward = self.goal.single_state, self.analysis.backward
+        if goal is None or backward is None:
+            return None
+        from .._analysis.symmetry import time_reversal
+
+        action = time_reversal(self.analysis.rules, backward.rules, (start, goal), self.actions)
+        return None if action is None else partial(self._mirrored, compile_effects([action], self.packing))
+
+    def _mirrored(self, effects: Effects, states: Array) -> Array:
+        images = np.empty(states.shape, np.uint64)
+        kernels.apply_rules(effects, states, np.zeros(len(states), np.uint32), images)
+        return self.canonical(images)
 
     def count_images(self, states: Array) -> int:
         return count_images(self.symmetries, states)

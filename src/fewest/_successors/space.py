@@ -91,6 +91,10 @@ class Space(ABC):
     def least(self, batches: Iterable[Batch], count: int) -> list[Any]:
         """The least positions that these states stand for."""
 
+    def slices(self, states: int, threads: int) -> list[slice]:
+        """Of a batch of so many states, for threads. Plain Python gains nothing by them."""
+        return [slice(None)]
+
     def canonical(self, states: Batch) -> Batch:
         """One state stands for all of its symmetric images."""
         return states

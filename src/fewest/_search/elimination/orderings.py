@@ -13,6 +13,7 @@ from ..._model.question import Step, Steps
 from ..._model.rule_question import RulePath, RuleStep
 from ..._model.rules import Rule
 from ..._runtime.budget import Budget
+from ..._runtime.run import Run
 from ..._successors.plain import PlainSpace
 from ..paths import Paths
 from .axes import Lengths
@@ -89,12 +90,12 @@ class _OnTheWay(PlainSpace):
 class Orderings(Paths):
     """Their number comes from a formula, and the first needs no state but the one in hand."""
 
-    def __init__(self, moves: Sequence[Move], start: State, lefts: list[Left], budget: Budget) -> None:
+    def __init__(self, moves: Sequence[Move], start: State, lefts: list[Left], run: Run) -> None:
         # A move that no cheapest way has now, none has later, since it could be made first.
         self._moves = [move for move in moves if _after(lefts, move)]
         self._start, self._lefts = start, lefts
         space = _OnTheWay(self._moves, start, lefts)
-        super().__init__(space, lambda states, _: [True] * len(states), budget)
+        super().__init__(space, lambda states, _: [True] * len(states), run)
 
     def count(self, start: State, total: int) -> int:
         """No two targets may overlap."""

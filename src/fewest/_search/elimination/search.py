@@ -104,7 +104,7 @@ class Elimination(Search):
         if (cost := total // self._system.unit) > self._options.limit:
             return beyond(self._options)
         self._prove(cost)
-        paths = Orderings(self._system.moves, self._start, by_weight[total], self._run.budget)
+        paths = Orderings(self._system.moves, self._start, by_weight[total], self._run)
         return Solutions(paths, [self._start], total, paths.first(), cost=cost)
 
     def _lightest(self, equations: Equations, amounts: dict[int, int]) -> Pausable[tuple[int, Left]]:

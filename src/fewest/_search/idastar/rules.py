@@ -161,4 +161,4 @@ class IdaStar(Search):
                 return bool(self._space.is_goal(state)[0])
             return self._iteration(tree(), state[0], int(left), cut, takes_any=True).moves() is not None
 
-        return Solutions(Paths(self._space, None, self._run.budget, confirms), (self._start,), cost, first)
+        return Solutions(Paths(self._space, None, self._run, confirms), (self._start,), cost, first)

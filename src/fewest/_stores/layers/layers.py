@@ -53,6 +53,11 @@ class Layers(ABC):
         return not self.sizes[-1]
 
     @property
+    def breadth(self) -> float:
+        """How many positions it must expand for another layer."""
+        return self.sizes[-1]
+
+    @property
     def next_total(self) -> float:
         """A guess at the number of positions once another layer is added."""
         return self.total + self.sizes[-1] ** 2 / max(1, self.sizes[-2] if self.depth else 1)
