@@ -54,9 +54,10 @@ class FewPiecesView:
     def both_ends(self, space: CellSpace, run: Run) -> Ends | None:
         """None unless the pieces have distances, and the goals can be listed and searched back from."""
         task, subject = self._task, self.heuristic_task
-        if subject.distances is None or space.cost_unit > 1 or not space.goes_backward:
+        if subject.distances is None or space.cost_unit > 1:
             return None
-        if (goals := task.relaxation.goal_states(task.goal, task.start, thresholds.LARGE_GOALS)) is None:
+        goals = task.relaxation.goal_states(task.goal, task.start, thresholds.LARGE_GOALS)
+        if goals is None or not space.goes_backward:
             return None
         # A canonical state stands for its images, and so its way may begin at any image of the start.
         images = [each.apply(task.start) for each in task.goal_symmetries()] if space.group_order > 1 else []

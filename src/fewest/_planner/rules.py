@@ -195,9 +195,12 @@ class RuleMethods:
     def _from_both_ends(self) -> Stage | None:
         """A* from the start and from the goals, for a few pieces whose distances say enough."""
         task = self._task
-        if not self._may_use_heuristics or self._has_macro_moves or not task.goes_backward:
-            return None
-        if not task.roles.is_sparse:
+        if (
+            not self._may_use_heuristics
+            or self._has_macro_moves
+            or not task.is_plain
+            or not task.roles.is_sparse
+        ):
             return None
         view, pool = self._on_cells
         if pool.best.estimate(task.start) < thresholds.LEAST_USEFUL_DISTANCE:

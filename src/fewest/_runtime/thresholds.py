@@ -23,7 +23,7 @@ ENTRY_TO_BUILD, ENTRY_TO_LOAD = 16, 0.8  # of a heuristic's table
 PROJECTION, MEASURING = 20_000, 15_000  # the calls that make a projection, and those that find its distances
 PROJECTED, MEASURED, SUMMED = 12, 8, 0.7  # each of its parts, in those; and each look-up of a sum
 REFINED = 120  # for each transition of a pattern that was grown by counterexamples
-RELATED = 5_000  # a test of a rule, for each variable that reads its site
+RELATED, RELATED_SITE = 5_000, 500  # a test of a rule, for each variable that reads it; and each other site
 BEAM_SITE = 8  # of each state that a beam ranks
 WEIGHED = 0.05  # a member of a coset, for each amount of each axis
 CHOOSING_CLASSES = 1.2 * SECOND
@@ -109,7 +109,7 @@ SEARCH_PER_ROUND = 1  # the work of the search, before and ahead, for each of a 
 MOST_ABSTRACT_STATES, MOST_ABSTRACT_TRANSITIONS = 1_000_000, 5_000_000
 WORK_PER_TRANSITION = 100  # of a round, for each transition of its largest projection
 ROUND_BYTES_PER_WORK = 0.02  # that it keeps
-FIRST_TRIALS, TRIALS = 300 * MILLISECOND, 0.04  # where pieces travel: work, and a share of the search's
+FIRST_TRIALS, TRIALS = 600 * MILLISECOND, 0.04  # where pieces travel: work; or a share of the search's
 
 # Elimination, where moves commute.
 FEW_BITS, SHARED_TABLE_BITS = 10, 24  # of a state: below which a search is as quick; and a batch's one table

@@ -104,10 +104,9 @@ class Task:
         return analysis if isinstance(analysis, Analysis) else analysis.relaxation
 
     @property
-    def goes_backward(self) -> bool:
-        """Whether plain rules state its moves, and can be reversed."""
-        exact = self.exact if self.game is None else self.game.exact
-        return exact is not None and exact.backward is not None
+    def is_plain(self) -> bool:
+        """Whether plain rules could state its moves, even if it is played as a game."""
+        return self.game is None or self.game.exact is not None
 
     @property
     def commutes(self) -> bool:
@@ -145,8 +144,7 @@ class Task:
     @cached_property
     def walks(self) -> Walks | None:
         """A lone mover's steps, if they can be made part of macro moves."""
-        is_exact = isinstance(self._analysis, Analysis) or self._analysis.exact is not None
-        return walks_of(self.relaxation.structure, self.roles, self.goal) if is_exact else None
+        return walks_of(self.relaxation.structure, self.roles, self.goal) if self.is_plain else None
 
     def piece_space(self, live: Domains, *, takes_any: bool, symmetries: Sequence[Rule] = ()) -> CellSpace:
         """On cells, with macro moves if the mover walks. States outside `live` must be dead ends."""

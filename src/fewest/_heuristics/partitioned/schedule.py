@@ -65,7 +65,7 @@ class Schedule:
         distances = self._task.distances
         if is_guided and (distances is None or distances.piece_count > 1):
             return thresholds.TRIALS * searched
-        return thresholds.TRIALS * searched + min(thresholds.FIRST_TRIALS, 2 * searched)
+        return max(thresholds.TRIALS * searched, min(thresholds.FIRST_TRIALS, 2 * searched))
 
 
 def _relating_work(task: HeuristicTask) -> float:
@@ -74,4 +74,5 @@ def _relating_work(task: HeuristicTask) -> float:
     moved = {flow.pinned.get(move.source) for flow in structure.flows for move in flow.moves}
     pieces = sum(count == 1 and (symbol in moved or None in moved) for symbol, count in held.items())
     touched = sum(1 + len(rule.guard) + len(rule.carries) for rule in structure.rules.rules)
-    return thresholds.RELATED * touched * (1 + pieces)
+    elsewhere = len(structure.rules.rules) * len(task.start)  # a rule leaves it be on each other site
+    return thresholds.RELATED * touched * (1 + pieces) + thresholds.RELATED_SITE * elsewhere * pieces
