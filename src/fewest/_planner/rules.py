@@ -195,12 +195,9 @@ class RuleMethods:
     def _from_both_ends(self) -> Stage | None:
         """A* from the start and from the goals, for a few pieces whose distances say enough."""
         task = self._task
-        if (
-            not self._may_use_heuristics
-            or self._has_macro_moves
-            or not task.is_plain
-            or not task.roles.is_sparse
-        ):
+        if not self._may_use_heuristics or self._has_macro_moves or self._is_deep:
+            return None
+        if not task.is_plain or not task.roles.is_sparse:
             return None
         view, pool = self._on_cells
         if pool.best.estimate(task.start) < thresholds.LEAST_USEFUL_DISTANCE:
@@ -250,8 +247,7 @@ class RuleMethods:
         task, last = self._task, self._last
         assert last is not None
         if task.exact:
-            is_deep = last.method != "astar" and last.proved > thresholds.LONG
-            return self._challenged(last, task.packed_space()) if is_deep else None
+            return self._challenged(last, task.packed_space()) if self._is_deep else None
         return self._challenged(last, None)
 
     def _as_a_tree(self) -> Stage | None:
@@ -276,10 +272,6 @@ class RuleMethods:
             return Stage(self._improving(last, self._astar_pool))
         if isinstance(last, AStar) or (is_one_sided and self._sees_farther(self._astar_pool)):
             return Stage(self._astar(space, self._astar_pool))
-        if space.symmetries and isinstance(last, Bidirectional) and self._options.method != "table":
-            mirror, most = space.mirror(task.start), thresholds.LARGE_GOALS
-            blind = Bidirectional.in_memory(space, [task.start], most, self._options, last, self._run, mirror)
-            return self._challenged(blind, space)
         return self._challenged(self._blind(space, last, is_large=True) if space.symmetries else last, space)
 
     def _challenged(self, blind: Search, space: Space | None) -> Stage:
@@ -329,7 +321,8 @@ class RuleMethods:
         is_large = is_large or options.method == "table"
         most_goals = thresholds.LARGE_GOALS if is_large else thresholds.SMALL_GOALS
         earlier = earlier if isinstance(earlier, Bidirectional) else None
-        return Bidirectional.in_memory(space, [task.start], most_goals, options, earlier, run)
+        mirror = None if options.method == "table" else space.mirror(task.start)
+        return Bidirectional.in_memory(space, [task.start], most_goals, options, earlier, run, mirror)
 
     def _guided(self) -> Search:
         """IDA* may never end on an unreachable goal, so a search that stores its states runs beside it."""
@@ -447,6 +440,10 @@ class RuleMethods:
     @property
     def _last_method(self) -> str | None:
         return self._last.method if self._last else None
+
+    @property
+    def _is_deep(self) -> bool:
+        return self._last is not None and self._last.method != "astar" and self._last.proved > thresholds.LONG
 
     @property
     def _may_deepen(self) -> bool:

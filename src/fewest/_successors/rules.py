@@ -78,9 +78,9 @@ class RuleSpace(PackedSpace):
         return canonical(self.symmetries, states)
 
     def mirror(self, start: State) -> Callable[[Array], Array] | None:
-        """Canonical images under a symmetry that reverses the moves, and swaps the start with the goal."""
-        goal, backward = self.goal.single_state, self.analysis.backward
-        if goal is None or backward is None:
+        """It is looked for only where other symmetries were found."""
+        goal = self.goal.single_state
+        if self.symmetries is None or goal is None or (backward := self.analysis.backward) is None:
             return None
         from .._analysis.symmetry import time_reversal
 

@@ -99,6 +99,10 @@ class Space(ABC):
         """One state stands for all of its symmetric images."""
         return states
 
+    def mirror(self, start: Any) -> Callable[[Batch], Batch] | None:
+        """Canonical images under a symmetry that reverses the moves, and swaps the start with the goal."""
+        return None
+
     def is_goal(self, states: Batch) -> Mask:
         """By default there is no goal."""
         return [False] * len(states)
