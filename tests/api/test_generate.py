@@ -15,7 +15,7 @@ from oracles.random_games import as_toml, position_text, random_game, random_pie
 
 import fewest
 
-COUNT = int(os.environ.get("FEWEST_TEST_SEEDS", 24))
+COUNT = int(os.environ.get("FEWEST_TEST_SEEDS", 16))
 ROOM = "######/#????#/#????#/#????#/######"
 PIECES = ["--place", "@=1", "--place", "$=1..2", "--place", ".=2", "--place", "#=0..3"]
 

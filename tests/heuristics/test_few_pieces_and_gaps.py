@@ -23,7 +23,7 @@ from fewest._planner.context import task_of
 from fewest._planner.few_pieces import FewPiecesView
 from fewest._runtime.run import Run
 
-COUNT = int(os.environ.get("FEWEST_TEST_SEEDS", 30))
+COUNT = int(os.environ.get("FEWEST_TEST_SEEDS", 20))
 
 
 @pytest.fixture

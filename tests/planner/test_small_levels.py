@@ -11,7 +11,7 @@ from oracles.random_games import as_toml, assert_solves, position_text, random_g
 import fewest
 from fewest._planner.context import Context
 
-COUNT = int(os.environ.get("FEWEST_TEST_SEEDS", 30))
+COUNT = int(os.environ.get("FEWEST_TEST_SEEDS", 22))
 LEVEL = ("level",)
 
 

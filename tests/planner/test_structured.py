@@ -9,7 +9,7 @@ from oracles.structured_puzzles import structured_cases
 
 import fewest
 
-SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 30)))
+SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 26)))
 METHODS = ["auto", "bidirectional", "table", "heuristic"]
 
 

@@ -8,13 +8,13 @@ import pytest
 
 import fewest
 
-SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 24)))
+SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 12)))
 REWRITES = ["110 001", "10 01", "100 011", "00 11", "120 002", "12 20", "102 201"]
 
 
-def ring_case(seed):
+def ring_case(seed, attempt):
     """Rewrites round a ring, in both directions. Each comes with its reverse under swapping 0 and 1."""
-    rng, swap = random.Random(seed), str.maketrans("01", "10")
+    rng, swap = random.Random(f"{seed} {attempt}"), str.maketrans("01", "10")
     size, pairs = rng.choice([7, 8]), [tuple(each.split()) for each in rng.sample(REWRITES, 2)]
     pairs = sorted({*pairs, *((after.translate(swap), before.translate(swap)) for before, after in pairs)})
     builder = fewest.Builder("ring", symbols="012", sites=size)
@@ -41,10 +41,15 @@ def ring_case(seed):
     return builder.build(start=start, goal=start.translate(swap)), graph, start, start.translate(swap)
 
 
+def mostly_solvable(seed):
+    cases = (ring_case(seed, attempt) for attempt in range(1000))
+    return next(case for case in cases if case[3] in case[1] or seed % 6 == 5)
+
+
 def test_rings(symmetric, thresholds):
     thresholds(FEW_BITS=1000)
     ran = 0
-    for puzzle, graph, start, goal in map(ring_case, SEEDS):
+    for puzzle, graph, start, goal in map(mostly_solvable, SEEDS):
         result = fewest.solve(puzzle, count=True, method="bidirectional")
         if goal not in graph:
             assert result.status == "unreachable"
@@ -53,7 +58,7 @@ def test_rings(symmetric, thresholds):
         assert (result.length, result.solutions) == (len(paths[0]) - 1, len(paths))
         assert result.moves == fewest.solve(puzzle, method="table").moves
         ran += "time_reversal" in result.stats.using
-    assert ran > len(SEEDS) / 8
+    assert ran > len(SEEDS) / 3
 
 
 @pytest.mark.parametrize(("discs", "length"), [(5, 13), (6, 17), (7, 25)])

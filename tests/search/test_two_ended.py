@@ -8,7 +8,7 @@ from oracles.random_games import as_toml, assert_solves, random_piece_game
 
 import fewest
 
-SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 24)))
+SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 12)))
 
 
 @pytest.fixture

@@ -163,7 +163,7 @@ class Bidirectional(Search):
         """A few pieces at a time, since the caller may not want them all."""
         while some := list(islice(pieces, self._run.threads.count)):
             is_large = len(self._space.slices(sum(map(len, some)), len(some))) > 1
-            yield from self._run.threads.share(task, some) if is_large else map(task, some)
+            yield from self._run.threads.share(task, some) if is_large else [task(each) for each in some]
 
     def _before(self, depth: int, states: Batch) -> Batch:
         before = self._space.distinct(self._space.joined(self._space.predecessors(states))).states
