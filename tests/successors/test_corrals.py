@@ -17,8 +17,8 @@ from fewest._runtime.run import Run
 SEEDS = range(int(os.environ.get("FEWEST_TEST_SEEDS", 12)))
 
 
-def space_of(question, takes_any):
-    return FewPiecesView(task_of(question), Run.within(), takes_any=takes_any).space
+def space_of(question):
+    return FewPiecesView(task_of(question), Run.within(), takes_any=True).space
 
 
 def moves_by_parent(space, batches):
@@ -32,12 +32,11 @@ def moves_by_parent(space, batches):
     return found
 
 
-@pytest.mark.parametrize("takes_any", [False, True])
-def test_a_cheapest_way_is_kept_from_every_state(takes_any):
+def test_a_cheapest_way_is_kept_from_every_state():
     seen = Counter()
     for game in (random_crowded_game(seed) for seed in SEEDS):
         question = fewest.loads(as_toml(game))._pose(None, None, Variant())
-        if "corrals" not in (space := space_of(question, takes_any)).using:
+        if "corrals" not in (space := space_of(question)).using:
             continue
         to_goal = {question.read(each): cost for each, cost in game.to_goal(lambda cost: cost).items()}
         states = [question.read(each) for each in game.graph if not game.is_goal(each)]
@@ -51,13 +50,13 @@ def test_a_cheapest_way_is_kept_from_every_state(takes_any):
             elif left != moves:
                 assert to_goal[state] == min(cost + to_goal.get(after, np.inf) for after, cost in left)
                 seen["reordered"] += 1
-    assert seen["dead"] and bool(seen["reordered"]) == takes_any
+    assert seen["dead"] and seen["reordered"] > len(SEEDS)
 
 
 def test_a_frozen_square_has_no_moves():
     board = "########/#------#/#-{}-$-#/#-{}@-#/#------#/#.....-#/########"
-    question = fewest.load("sokoban")._pose(board.format("$$", "$-$"), None, Variant())
-    space = space_of(question, takes_any=False)
+    question = fewest.load("sokoban")._pose(board.format("$$", "$-$"), None, Variant(metric="pushes"))
+    space = space_of(question)
     frozen = space.pack([question.read(board.format("$$", "$$-"))])
     counts = [sum(len(moves.states) for moves in way(frozen)) for way in (space.forward, space.promising)]
     assert counts[0] > counts[1] == 0
@@ -72,7 +71,7 @@ def test_a_frozen_square_has_no_moves():
 )
 def test_sokoban(level, every, kept):
     question = fewest.load("sokoban")._pose(level, None, Variant(metric="pushes"))
-    space = space_of(question, takes_any=True)
+    space = space_of(question)
     start = space.pack([question.start])
     counts = [sum(len(moves.states) for moves in way(start)) for way in (space.forward, space.promising)]
     assert counts == [every, kept]

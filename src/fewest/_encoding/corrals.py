@@ -15,9 +15,9 @@ from .cells import Cells
 
 
 def compile_corrals(
-    cells: Cells, walker: Walker, exits: Sequence[Rule], finished: Collection[Atom], *, may_reorder: bool
+    cells: Cells, walker: Walker, exits: Sequence[Rule], finished: Collection[Atom]
 ) -> kernels.Corrals:
-    """Every step must have its reverse. `finished` are the atoms that some goal has."""
+    """Steps must be free, and have their reverses. `finished` are the atoms that some goal has."""
     guards, lands_near = [], []
     for rule in exits:
         bare, site, landing = walkers.lifted(rule, walker.mover, cells.background)
@@ -41,7 +41,6 @@ def compile_corrals(
         touching=cells.index(listings),
         lands_near=np.array(lands_near, np.uint8),
         is_unfinished=is_unfinished,
-        may_reorder=may_reorder,
     )
 
 

@@ -7,7 +7,7 @@ An exit *touches* the sites that it tests or changes, or lands on. A set of site
 
 A door begins where the mover can walk now, touches only the set, and lands at most a step away. Nothing
 touches a sealed set before a door does. If the set holds something that no goal has there, every solution
-takes a door; so with no door the state is dead. Where walking is free, the first door can be taken at once,
+takes a door; so with no door the state is dead. Walking is free, so the first door can be taken at once,
 and the mover can step back and do the rest as before. That is a stubborn set; in Sokoban, a PI-corral or a
 frozen box.
 
@@ -34,7 +34,6 @@ class Corrals(NamedTuple):
     touching: Index  # [atom] -> the exits that touch its site, and pass their test there
     lands_near: U8  # [exit]
     is_unfinished: U8  # [atom]: no goal has it
-    may_reorder: int  # if not, only dead ends lose their moves
 
 
 class Scratch(NamedTuple):
@@ -173,7 +172,7 @@ def _grow(corrals: Corrals, seed: int, corral: int, to_beat: int, scratch: Scrat
 @inline
 def _fewest_doors(corrals: Corrals, stamp: int, scratch: Scratch) -> tuple[int, int]:
     """The seed of the best unfinished corral, and its doors. Corrals are numbered on from the stamp."""
-    layout, best, fewest = corrals.walker.layout, i64(_NO_SITE), i64(_ALL_EXITS if corrals.may_reorder else 1)
+    layout, best, fewest = corrals.walker.layout, i64(_NO_SITE), i64(_ALL_EXITS)
     for index in range(_find_zone(corrals, stamp, scratch)):
         site = u64(scratch.zone[index])
         held = scratch.walk.board.cells[site]

@@ -45,8 +45,8 @@ class FewPiecesView:
         return space if space.group_order > 1 else None
 
     def fill_ranks(self, run: Run) -> Estimates | None:
-        """To break ties by, where pieces have one set of targets to fill."""
-        distances = self.heuristic_task.distances
+        """To break ties by, where any solution will do and pieces have one set of targets to fill."""
+        distances = self.heuristic_task.distances if self._takes_any else None
         if distances is None or len(distances.patterns) > 1 or distances.piece_count < 2:
             return None
         return FillOrder(self.heuristic_task, distances, self.space.cells, run).ranks

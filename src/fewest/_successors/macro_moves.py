@@ -75,7 +75,7 @@ class MacroSpace(CellSpace):
         needs_no_tie_break = self._merges_regions and all(rule.cost for rule in self._exits.rules)
         self.cost_unit = COST_UNIT if self._rules.has_free_moves and not needs_no_tie_break else 1
         self._forward, self._start = self._walker(self._exits), start
-        self._may_reorder = is_free
+        self._has_corrals = is_free and walks.can_be_undone
 
         self._images, self.group_order = None, 1
         if self._merges_regions or len(actions) > 1:
@@ -83,7 +83,7 @@ class MacroSpace(CellSpace):
             images = compile_images(self.cells, roles.mover, merged, actions)
             self._images, self.group_order = fixed(images), len(images.atoms)
         self.using += ("regions" if self._merges_regions else "walks", *["symmetry"] * (self.group_order > 1))
-        if walks.can_be_undone:
+        if self._has_corrals:
             self.using += ("corrals",)
             self.pruning_price = thresholds.CORRAL_SITE * len(self.cells.changing)
 
@@ -151,14 +151,12 @@ class MacroSpace(CellSpace):
 
     @cached_property
     def _corrals(self) -> corrals.Corrals | None:
-        if not self._walks.can_be_undone:
+        if not self._has_corrals:
             return None
         structure = self._plan.analysis.structure
         finished = atoms_of_goals(self.goal, structure, structure.census(self._start))
         return fixed(
-            corral_arrays.compile_corrals(
-                self.cells, self._forward.arrays, self._exits.rules, finished, may_reorder=self._may_reorder
-            )
+            corral_arrays.compile_corrals(self.cells, self._forward.arrays, self._exits.rules, finished)
         )
 
     @cached_property

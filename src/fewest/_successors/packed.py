@@ -101,7 +101,7 @@ class PackedSpace(Space):
     def backward(self, states: Array) -> Iterator[PackedMoves]: ...
 
     def promising(self, states: Array) -> Iterator[PackedMoves]:
-        """Enough of the moves forward to keep each cheapest way to the goal; or one, if any will do."""
+        """The moves forward; or, where any solution will do, enough of them to keep a cheapest one."""
         return self.forward(states)
 
     def count_images(self, states: Array) -> int:
