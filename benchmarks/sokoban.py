@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 import subprocess
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -23,32 +26,47 @@ def _microban(bench: Bench) -> list[str]:
 
 
 def microban(bench: Bench) -> Iterator[Row]:
+    levels = _microban(bench)
     for metric, is_any in product(["pushes", "moves"], [True, False]):
+        run = _by_fewest(bench, levels, _SECONDS_A_LEVEL, ["--metric", metric, *["--any"] * is_any])
         work = f"Microban, fewest {metric}, {'any' if is_any else 'the first'} solution"
-        yield _coverage(
-            bench, work, _microban(bench), _SECONDS_A_LEVEL, ["--metric", metric, *["--any"] * is_any]
-        )
+        yield within_limit(work, run, len(levels), _SECONDS_A_LEVEL, _unsolved(run))
 
 
 def boxxle(bench: Bench) -> Iterator[Row]:
-    yield _coverage(bench, "the first 40 of Boxxle 1, fewest pushes", _numbered(bench, "boxxle1", 40), 10)
+    levels, seconds = _numbered(bench, "boxxle1", 40), 10
+    run = _by_fewest(bench, levels, seconds)
+    for number, answer in enumerate(run.objects, 1):
+        published = bench.path("sokoban_checkout") / f"solutions/pushes/boxxle1/{number}.txt"
+        if published.exists():
+            expect(f"Pushes: {answer.get('cost')}\n" in published.read_text(), f"Boxxle {number}")
+    yield within_limit("the first 40 of Boxxle 1, fewest pushes", run, len(levels), seconds, _unsolved(run))
 
 
 def original_sokoban(bench: Bench) -> Iterator[Row]:
-    levels = _numbered(bench, "original-and-extra", 50)
-    yield _coverage(bench, "the original 50 Sokoban levels, fewest pushes", levels, 60)
+    """Most take their whole minute, so each has one core, and all cores are busy."""
+    levels, seconds = _numbered(bench, "original-and-extra", 50), 60
+
+    def solve(number: int) -> Run:
+        own = replace(bench, folder=bench.folder / str(number), shared_cache=bench.cache)
+        own.folder.mkdir()
+        return _by_fewest(own, [levels[number]], seconds, [*_PUSHES, "--threads", "1", "--memory", "8G"])
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        run = altogether(list(pool.map(solve, range(len(levels)))))
+    work = "the original 50 Sokoban levels, fewest pushes, one core"
+    row = within_limit(work, run, len(levels), seconds, [])
+    costs = [f"{n}: {each['cost']}" for n, each in enumerate(run.objects, 1) if each["status"] == "solved"]
+    yield row._replace(note=f"{len(costs)} solved, by level and pushes: {', '.join(costs)}")
 
 
 def _numbered(bench: Bench, name: str, count: int) -> list[str]:
-    return [(bench.path("sokoban_levels") / name / f"{n}.txt").read_text() for n in range(1, count + 1)]
+    folder = bench.path("sokoban_checkout") / "levels" / name
+    return [(folder / f"{number}.txt").read_text() for number in range(1, count + 1)]
 
 
-def _coverage(
-    bench: Bench, work: str, levels: list[str], seconds: int, options: Sequence[str] = _PUSHES
-) -> Row:
-    run = _by_fewest(bench, levels, seconds, options)
-    unsolved = [str(n) for n, answer in enumerate(run.objects, 1) if answer["status"] != "solved"]
-    return within_limit(work, run, len(levels), seconds, unsolved)
+def _unsolved(run: Run) -> list[str]:
+    return [str(number) for number, answer in enumerate(run.objects, 1) if answer["status"] != "solved"]
 
 
 def sokoban(bench: Bench) -> Iterator[Row]:
