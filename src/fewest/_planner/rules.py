@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 from .._analysis.counting import moves_by_counting
@@ -21,16 +21,14 @@ from .._search.astar import AStar
 from .._search.bidirectional import Bidirectional
 from .._search.options import Options
 from .._search.search import Ending, Handover, Search
-from .._stores.frontiers.plain import PlainGraph
-from .._successors.plain import PlainSpace
 from .._successors.space import Space
 from .._successors.task import Task
 from .context import Context
 from .plain_first import PlainFirst
 from .portfolio import InSequence, Shares, SideBySide, Stage
+from .searches import Searches
 
 if TYPE_CHECKING:
-    from .._successors.cells import CellSpace
     from .few_pieces import FewPiecesView
     from .heuristics import HeuristicPool
 
@@ -43,7 +41,7 @@ class RuleMethods:
         self._task, self._options, self._context, self._plain, self._run = task, options, context, plain, run
         self._may_use_heuristics = options.method in ("auto", "heuristic")
         self._last: Search | None = None
-        self._has_tried_idastar = False
+        self._searches = Searches(task, options, context, run)
         self._few_pieces: tuple[FewPiecesView, HeuristicPool] | None = None
         self._waiting: list[Method] = []
         self._last_resorts: list[Method] = []  # once memory has run out
@@ -85,7 +83,7 @@ class RuleMethods:
 
     def _next_stage(self, why: Handover) -> Stage | None:
         if why is Handover.VAST_COSTS:
-            return Stage(self._blind(self._task.plain_space()))
+            return Stage(self._searches.blind(self._task.plain_space()))
         if why is Handover.NO_ROOM:
             self._last, self._waiting = None, self._last_resorts
         while self._waiting:
@@ -99,16 +97,18 @@ class RuleMethods:
     def _in_plain_python(self) -> Stage | None:
         """Until loading the kernels would pay. It is skipped if the last question like this outgrew it."""
         last = self._context.heuristics
-        is_like_last = self._task.exact and last and (last.task.cells is not None or self._suits(last))
+        is_like_last = (
+            self._task.exact and last and (last.task.cells is not None or self._searches.suits(last))
+        )
         if not (allowance := self._plain.allowance) or is_like_last:
             return None
-        search = self._blind(self._task.plain_space())
+        search = self._searches.blind(self._task.plain_space())
         return Stage(search, lambda: self._plain.goes_on(search.next_work, allowance))
 
     def _with_vast_costs(self) -> Stage | None:
         """If totals could overflow 64 bits, stay in Python. If not, the later methods use the kernels."""
         if self._task.has_vast_costs:
-            return Stage(self._last or self._blind(self._task.plain_space()))
+            return Stage(self._last or self._searches.blind(self._task.plain_space()))
         Context.lasting.has_paid_for_kernels = True
         self._last_resorts = [self._as_few_pieces_after_all, self._as_a_tree_after_all]
         return None
@@ -139,7 +139,9 @@ class RuleMethods:
         if any(pattern.counts for pattern in patterns) or not (patterns or task.question.has_costs):
             return None
         self._waiting = [self._over_variables_at_scale]
-        return Stage.up_to(self._astar(task.packed_space(), self._astar_pool), thresholds.LARGE)
+        return Stage.up_to(
+            self._searches.astar(task.packed_space(), self._searches.astar_pool), thresholds.LARGE
+        )
 
     def _over_variables_at_scale(self) -> Stage:
         """The same under symmetry, or pruned if any solution will do; beside meeting in the middle."""
@@ -152,13 +154,13 @@ class RuleMethods:
             space: Space = PrunedSpace(task.relaxation, task.goal, task.start, last.frontier.sample(_SAMPLES))
         else:
             space = task.rule_space(fixing=(Goal((task.start,)), task.goal))
-        astar = self._astar(space, self._astar_pool) if space.using else last
+        astar = self._searches.astar(space, self._searches.astar_pool) if space.using else last
         if (
             task.question.has_costs
             or task.packed_space().backward_seeds(task.start, thresholds.SMALL_GOALS) is None
         ):
             return Stage(astar)
-        second = partial(self._blind, task.packed_space())
+        second = partial(self._searches.blind, task.packed_space())
         return Stage(SideBySide(astar, second, Shares.of(thresholds.BESIDE_PROJECTIONS), self._run))
 
     def _guided_from_the_outset(self) -> Stage | None:
@@ -166,20 +168,24 @@ class RuleMethods:
         task = self._task
         if not self._may_deepen:
             return None
-        if self._options.method == "heuristic" or self._suits(self._context.heuristics):
-            return Stage(self._guided())
+        if self._options.method == "heuristic" or self._searches.suits(self._context.heuristics):
+            return Stage(self._searches.guided(self._last))
         structure = task.relaxation.structure
         may_have_gaps = (
             len(task.start) >= thresholds.MANY_GAPS and structure.only_permutes and structure.filler is None
         )
-        return Stage(self._guided()) if may_have_gaps and self._idastar_pool.has_many_gaps else None
+        return (
+            Stage(self._searches.guided(self._last))
+            if may_have_gaps and self._searches.idastar_pool.has_many_gaps
+            else None
+        )
 
     def _on_packed_states(self) -> Stage | None:
         """Meeting in the middle, or A* if moves have costs. Macro moves are better, where there are any."""
         if self._has_macro_moves:
             return None
         is_asked_to_guide = self._options.method == "heuristic" and not self._task.exact
-        search = self._blind(self._task.packed_space(), self._last)
+        search = self._searches.blind(self._task.packed_space(), self._last)
         return Stage.up_to(search, 0 if is_asked_to_guide else thresholds.LARGE)
 
     # Large questions
@@ -189,7 +195,7 @@ class RuleMethods:
         if self._has_macro_moves or not self._task.exact or self._last_method != "breadth_first":
             return None
         return Stage.up_to(
-            self._blind(self._task.packed_space(), self._last, is_large=True), thresholds.LARGE
+            self._searches.blind(self._task.packed_space(), self._last, is_large=True), thresholds.LARGE
         )
 
     def _from_both_ends(self) -> Stage | None:
@@ -199,10 +205,10 @@ class RuleMethods:
             return None
         if not task.is_plain or not task.roles.is_sparse:
             return None
-        view, pool = self._on_cells
+        view, pool = self._searches.on_cells
         if pool.best.estimate(task.start) < thresholds.LEAST_USEFUL_DISTANCE:
             return None
-        search = self._two_ended_astar(view, view.space)
+        search = self._searches.two_ended_astar(view, view.space)
         return None if search is None else Stage(search)
 
     def _as_few_pieces(self) -> Stage | None:
@@ -228,11 +234,11 @@ class RuleMethods:
             return None
         (view, pool), start, run = self._few_pieces, self._task.start, self._run
         symmetric = view.symmetric_space()
-        astar = self._last if symmetric is None else self._astar(symmetric, pool)
+        astar = self._last if symmetric is None else self._searches.astar(symmetric, pool)
         assert isinstance(astar, AStar) and isinstance(astar.frontier, PackedFrontier)
         if (ranks := view.fill_ranks(run)) is not None:
             astar.frontier.break_ties_by(ranks)
-        if self._task.walks and (two_ended := self._two_ended_astar(view, symmetric or view.space)):
+        if self._task.walks and (two_ended := self._searches.two_ended_astar(view, symmetric or view.space)):
             shares = Shares(thresholds.TWO_ENDED, thresholds.TWO_ENDED_AHEAD, thresholds.CHALLENGERS_TRIAL)
             return Stage(SideBySide(astar, lambda: two_ended, shares, run))
         if (layered := view.layered_space(is_symmetric=symmetric is not None)) is None:
@@ -260,7 +266,7 @@ class RuleMethods:
             or tree_likeness(task.rule_space(), task.start, self._run) <= thresholds.TREE_LIKE
         ):
             return None
-        return Stage(self._guided())
+        return Stage(self._searches.guided(self._last))
 
     def _at_scale(self) -> Stage:
         """Under symmetry. A one-sided search turns to A* if its heuristics say more than it has proved."""
@@ -269,10 +275,14 @@ class RuleMethods:
         space = task.rule_space(fixing=(Goal((task.start,)), task.goal))
         is_one_sided = self._options.method == "auto" and last.method == "breadth_first"
         if isinstance(last, AStar) and not space.symmetries:
-            return Stage(self._improving(last, self._astar_pool))
-        if isinstance(last, AStar) or (is_one_sided and self._sees_farther(self._astar_pool)):
-            return Stage(self._astar(space, self._astar_pool))
-        return self._challenged(self._blind(space, last, is_large=True) if space.symmetries else last, space)
+            return Stage(self._searches.improving(last, self._searches.astar_pool))
+        if isinstance(last, AStar) or (
+            is_one_sided and self._searches.sees_farther(self._searches.astar_pool)
+        ):
+            return Stage(self._searches.astar(space, self._searches.astar_pool))
+        return self._challenged(
+            self._searches.blind(space, last, is_large=True) if space.symmetries else last, space
+        )
 
     def _challenged(self, blind: Search, space: Space | None) -> Stage:
         """Beside a blind search, A* tries projections, and gets more of the work once it has proved more.
@@ -282,8 +292,8 @@ class RuleMethods:
 
         def astar() -> Search:
             if space is not None:
-                return self._astar(space, self._astar_pool)
-            return self._astar(self._on_cells[0].space, self._on_cells[1])
+                return self._searches.astar(space, self._searches.astar_pool)
+            return self._searches.astar(self._searches.on_cells[0].space, self._searches.on_cells[1])
 
         has_two_sides = blind.method == "bidirectional"
         if not self._may_use_heuristics or (has_two_sides and not self._task.goal.patterns):
@@ -301,141 +311,25 @@ class RuleMethods:
         return None if search is None else Stage(search)
 
     def _as_a_tree_after_all(self) -> Stage | None:
-        if not self._may_deepen or self._has_tried_idastar:
+        if not self._may_deepen or self._searches.has_tried_idastar:
             return None
         # Where pieces only change places, tables stand in for the memory. Elsewhere IDA* may never end.
-        progress, idastar = self._run.progress, self._idastar()
+        progress, idastar = self._run.progress, self._searches.idastar()
         has_tables = self._task.relaxation.structure.only_permutes
         most = math.inf if has_tables else (1 + thresholds.LAST_RESORT) * progress.work
         return Stage(idastar, lambda: progress.work + idastar.next_work < most)
 
-    # The searches
-
-    def _blind(self, space: Space, earlier: Search | None = None, *, is_large: bool = False) -> Search:
-        """Breadth first from both ends; or, where moves have costs, A* with no tables."""
-        task, options, run = self._task, self._options, self._run
-        if task.question.has_costs and isinstance(space, PlainSpace):
-            return AStar(PlainGraph(space.problem, [task.start], run), [task.start], options, run)
-        if task.question.has_costs:
-            return self._packed_astar(space, self._astar_pool if task.exact else None)
-        is_large = is_large or options.method == "table"
-        most_goals = thresholds.LARGE_GOALS if is_large else thresholds.SMALL_GOALS
-        earlier = earlier if isinstance(earlier, Bidirectional) else None
-        mirror = None if options.method == "table" else space.mirror(task.start)
-        return Bidirectional.in_memory(space, [task.start], most_goals, options, earlier, run, mirror)
-
-    def _guided(self) -> Search:
-        """IDA* may never end on an unreachable goal, so a search that stores its states runs beside it."""
-        task, earlier = self._task, self._last
-        if not self._suits(self._context.heuristics) and self._idastar_pool.lacks_the_best:
-            return self._astar(task.packed_space(), self._astar_pool)
-
-        def second() -> Search:
-            return self._blind(task.packed_space(), earlier, is_large=True)
-
-        share, spare = Shares.of(thresholds.BESIDE_IDASTAR), thresholds.SPARE_BYTES
-        return SideBySide(self._idastar(), second, share, self._run, spare_bytes=spare)
-
-    def _idastar(self) -> Search:
-        from .._search.idastar.rules import IdaStar
-
-        task, pool = self._task, self._context.heuristics
-        if pool is None or not self._suits(pool) or not pool.best.covers(task.start):
-            pool = self._context.heuristics = self._idastar_pool
-        pool.uses, self._has_tried_idastar = self._context.questions_ahead, True
-        return IdaStar(task.rule_space(), task.start, pool, self._options, self._run)
+    # What the methods ask
 
     def _few_pieces_astar(self) -> AStar | None:
         task = self._task
         if not self._may_use_heuristics or (task.exact and not task.walks and not task.roles.is_sparse):
             return None
-        view, pool = self._on_cells
+        view, pool = self._searches.on_cells
         if not task.walks and pool.best.estimate(task.start) < thresholds.LEAST_USEFUL_DISTANCE:
             return None
         self._few_pieces, self._context.heuristics = (view, pool), pool if task.walks else None
-        return self._astar(view.space, pool)
-
-    def _two_ended_astar(self, view: FewPiecesView, space: CellSpace) -> AStar | None:
-        from .._stores.frontiers.two_ended import TwoEndedFrontier
-
-        if (ends := view.both_ends(space, self._run)) is None:
-            return None
-        starts, options = [self._task.start], self._options
-        frontier = TwoEndedFrontier(space, starts, ends, self._run, takes_any=options.takes_any)
-        return AStar(frontier, starts, options, self._run)
-
-    def _astar(self, space: Space, pool: HeuristicPool) -> AStar:
-        return self._improving(self._packed_astar(space, pool), pool)
-
-    def _packed_astar(self, space: Space, pool: HeuristicPool | None) -> AStar:
-        from .._stores.frontiers.packed import PackedFrontier
-        from .._successors.packed import PackedSpace
-
-        assert isinstance(space, PackedSpace)
-        starts, options = [self._task.start], self._options
-        frontier = PackedFrontier(
-            space,
-            starts,
-            pool.best if pool else None,
-            self._run,
-            takes_any=options.takes_any,
-            wants_ties=options.wants_ties,
-        )
-        return AStar(frontier, starts, options, self._run)
-
-    def _improving(self, search: AStar, pool: HeuristicPool) -> AStar:
-        """A* adopts a new table if it finds dead ends, or says more of the start than has been proved."""
-        from .._stores.frontiers.packed import PackedFrontier
-
-        frontier, pool.uses = search.frontier, self._context.questions_ahead
-        assert isinstance(frontier, PackedFrontier)
-        pool.follow(frontier.sample)
-
-        def after_step(work: float) -> None:
-            pool.count(work)
-            if pool.improve(None, self._run):
-                newest = pool.best.members[-1]
-                if newest.helps_later or self._sees_farther(pool):
-                    frontier.adopt(pool.best)
-
-        search.after_step = after_step
-        return search
-
-    # What the methods ask
-
-    @cached_property
-    def _on_cells(self) -> tuple[FewPiecesView, HeuristicPool]:
-        from .few_pieces import FewPiecesView
-        from .heuristics import HeuristicPool
-
-        view = FewPiecesView(self._task, self._run, takes_any=self._options.takes_any)
-        return view, HeuristicPool(view.heuristic_task)
-
-    @cached_property
-    def _astar_pool(self) -> HeuristicPool:
-        return self._pool(thresholds.ASTAR_GROUPS)
-
-    @cached_property
-    def _idastar_pool(self) -> HeuristicPool:
-        return self._pool(None)
-
-    def _pool(self, most_groups: int | None) -> HeuristicPool:
-        from .._heuristics.heuristic import HeuristicTask
-        from .heuristics import HeuristicPool
-
-        task = self._task
-        subject = HeuristicTask(task.relaxation, task.goal, task.start, task.edges, most_groups)
-        return HeuristicPool(subject, for_idastar=most_groups is None)
-
-    def _suits(self, pool: HeuristicPool | None) -> bool:
-        """Whether IDA* can take over this pool from an earlier question."""
-        task = self._task
-        if pool is None or pool.task.cells is not None or task.exact is None:
-            return False
-        return pool.task.suits(task.exact, task.goal, task.start)
-
-    def _sees_farther(self, pool: HeuristicPool) -> bool:
-        return pool.best.estimate(self._task.start) > int(self._run.progress.lower_bound)
+        return self._searches.astar(view.space, pool)
 
     @property
     def _last_method(self) -> str | None:
