@@ -10,7 +10,6 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
@@ -157,9 +156,7 @@ def kept_result(bench: Bench, peer: str, task: Task) -> dict[str, Any]:
 
 
 def _in_sample(bench: Bench, task: Task) -> dict[str, Any]:
-    own = replace(bench, folder=bench.folder / task.name, shared_cache=bench.cache)
-    own.folder.mkdir()
-    run = _by_fewest(own, task, _SECONDS_IN_SAMPLE, "--threads", 1)
+    run = _by_fewest(bench.apart(task.name), task, _SECONDS_IN_SAMPLE, "--threads", 1)
     answer = run.objects[0] if run.seconds <= _SECONDS_IN_SAMPLE else {"status": "timeout"}
     return answer | {"total_cpu": run.seconds}
 

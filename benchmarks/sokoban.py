@@ -7,7 +7,6 @@ import re
 import subprocess
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -48,8 +47,7 @@ def original_sokoban(bench: Bench) -> Iterator[Row]:
     levels, seconds = _numbered(bench, "original-and-extra", 50), 60
 
     def solve(number: int) -> Run:
-        own = replace(bench, folder=bench.folder / str(number), shared_cache=bench.cache)
-        own.folder.mkdir()
+        own = bench.apart(str(number))
         return _by_fewest(own, [levels[number]], seconds, [*_PUSHES, "--threads", "1", "--memory", "8G"])
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -107,6 +107,11 @@ class Bench:
     def file(self, name: str, text: str) -> Path:
         (self.folder / name).write_text(text)
         return self.folder / name
+
+    def apart(self, name: str) -> Bench:
+        """For a run beside others: a folder of its own, and the same cache."""
+        (self.folder / name).mkdir()
+        return replace(self, folder=self.folder / name, shared_cache=self.cache)
 
     def forget_tables(self) -> None:
         shutil.rmtree(self.cache / "patterns", ignore_errors=True)

@@ -181,6 +181,14 @@ def test_top_spin():
         fewest.load("topspin:3")
 
 
+def test_counted_walks_under_symmetry(tuned, thresholds):
+    thresholds(LARGE_FOR_FEW_PIECES=0, BESIDE_ASTAR=0)
+    puzzle, level = fewest.load("sokoban"), "#######/#.---.#/#-$---#/#-@-$-#/#-----#/#######"
+    result = fewest.solve(puzzle, level, count=True)
+    assert {"walks", "symmetry"} <= set(result.stats.using)
+    assert result and result == fewest.solve(puzzle, level, count=True, method="bidirectional")
+
+
 def test_an_open_room(thresholds):
     thresholds(BESIDE_ASTAR=0)
     rows = ["-----------", "@$-------.-", "--------$--", "--.--------", "---$--.----", "-" * 11, "-" * 11]

@@ -31,7 +31,8 @@ class MatchingHeuristic(Heuristic):
         super().__init__(task)
         self._distances, self._cells = distances, cells
         self._roster = fixed(distances.roster(cells, range(len(distances.pieces.atoms))))
-        self._matching = fixed(_matching_of(distances))
+        matching = _matching_of(distances)
+        self._matching, self._matched_targets = fixed(matching), matching.targets
 
     def estimates(self, states: Array) -> Array:
         totals = np.empty(len(states), np.int64)
@@ -43,7 +44,7 @@ class MatchingHeuristic(Heuristic):
         distances, scratch = self._distances, _new_scratch()
         prices = np.zeros(len(distances.targets), np.int64)
         if len(distances.patterns) == 1:
-            start, targets = self._cells.packing.pack([self.task.start]), _matching_of(distances).targets
+            start, targets = self._cells.packing.pack([self.task.start]), self._matched_targets
             kernels.matching_estimates(self._roster, self._matching, start, scratch, np.empty(1, np.int64))
             prices[targets] = scratch.column_prices[: len(targets)]
         return prices

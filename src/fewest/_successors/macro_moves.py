@@ -109,11 +109,7 @@ class MacroSpace(CellSpace):
 
     def promising(self, states: Array) -> Iterator[PackedMoves]:
         for moves in self.forward(states):
-            marks = np.ones(len(moves.states), bool)
-            if self._corrals is not None:
-                scratch = corral_arrays.scratch_for(self.cells, len(self._forward.exit_sites))
-                corrals.mark_doors(self._corrals, states, moves.parents, moves.numbers, scratch, marks)
-            yield moves.where(marks)
+            yield moves.where(self._are_doors(states, moves)) if self._has_corrals else moves
 
     def canonical(self, states: Array) -> Array:
         if self._images is None:
@@ -149,10 +145,14 @@ class MacroSpace(CellSpace):
 
         return single, finishes_too
 
+    def _are_doors(self, states: Array, moves: PackedMoves) -> Array:
+        marks = np.empty(len(moves.states), bool)
+        scratch = corral_arrays.scratch_for(self.cells, len(self._forward.exit_sites))
+        corrals.mark_doors(self._corrals, states, moves.parents, moves.numbers, scratch, marks)
+        return marks
+
     @cached_property
-    def _corrals(self) -> corrals.Corrals | None:
-        if not self._has_corrals:
-            return None
+    def _corrals(self) -> corrals.Corrals:
         structure = self._plan.analysis.structure
         finished = atoms_of_goals(self.goal, structure, structure.census(self._start))
         return fixed(

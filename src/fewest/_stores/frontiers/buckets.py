@@ -219,17 +219,20 @@ class BucketQueue:
     def _keyed(self, arrivals: Array) -> Keyed:
         """Dead ends are left out."""
         keys = self._pace * (arrivals[:, SPENT].astype(np.int64) & ~self.ignored)
-        states, alive = self._states_of(arrivals), np.arange(len(keys))
+        alive = np.arange(len(keys))
         if self.estimates is not None and len(keys):
-            bounds = self.estimates(states)
+            bounds = self.estimates(self._states_of(arrivals))
             alive = (bounds < DEAD_END).nonzero()[0]
             keys = (keys + bounds).take(alive)
         if not len(keys):
             return []
         above = keys - keys.min()
         above = above.astype(np.uint16) if above.max() < 1 << 16 else above  # which sorts faster
-        ranks = np.zeros(len(keys), np.uint8) if self.ranks is None else self.ranks(states).take(alive)
-        order = np.argsort(above, kind="stable") if self.ranks is None else np.lexsort((ranks, above))
+        if self.ranks is None:
+            ranks, order = np.zeros(len(keys), np.uint8), np.argsort(above, kind="stable")
+        else:
+            ranks = self.ranks(self._states_of(arrivals)).take(alive)
+            order = np.lexsort((ranks, above))
         keys, ranks, arrivals = keys.take(order), ranks.take(order), arrivals.take(alive.take(order), 0)
         firsts = [0, *(1 + ((keys[1:] != keys[:-1]) | (ranks[1:] != ranks[:-1])).nonzero()[0]).tolist()]
         pieces = (arrivals[first:stop] for first, stop in pairwise([*firsts, len(keys)]))
